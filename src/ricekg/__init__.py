@@ -1,0 +1,1 @@
+"""A Chinese and English knowledge graph of rice."""

@@ -1,0 +1,1 @@
+"""Turns a workspace's inputs into a snapshot."""

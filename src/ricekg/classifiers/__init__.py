@@ -1,0 +1,1 @@
+"""Plain scikit-learn estimators; they know nothing of graphs or workspaces."""

@@ -1,0 +1,1 @@
+"""Scrapy spiders for ricedata.cn, its page parsers, and the page archive."""

@@ -1,0 +1,1 @@
+"""The graph: its schema, identity rules, snapshots and Cypher store."""

@@ -1,0 +1,1 @@
+"""From text to typed mentions and relations."""

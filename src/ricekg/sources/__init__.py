@@ -1,0 +1,1 @@
+"""One adapter per kind of input; each yields records with their provenance."""
