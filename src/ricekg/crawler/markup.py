@@ -1,0 +1,53 @@
+"""What the page parsers share: a tree from broken HTML, and its visible text."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lxml import etree, html
+
+type Element = html.HtmlElement
+
+_BLOCKS = frozenset(
+    {"p", "div", "br", "hr", "li", "ul", "ol", "table", "tr", "td", "th", "center", "blockquote"}
+)
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_INVISIBLE = ("script", "style", "iframe", "noscript", "object", "template")
+
+
+class LayoutError(Exception):
+    """Raised by a parser when a page is not laid out as expected. The message says what is missing."""
+
+
+class Line(NamedTuple):
+    text: str
+    is_heading: bool
+
+
+def parse_html(text: str) -> Element:
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    try:
+        root = html.document_fromstring(text.encode("utf-8", "replace"), parser=parser)
+    except etree.ParserError as error:
+        raise LayoutError("the page is empty") from error
+    etree.strip_elements(root, *_INVISIBLE, with_tail=False)
+    return root
+
+
+def squeeze(text: str) -> str:
+    return " ".join(text.split())
+
+
+def text_of(element: Element) -> str:
+    return " ".join(line.text for line in lines_of(element))
+
+
+def lines_of(element: Element) -> Iterator[Line]:
+    """Visible text, broken at block elements only: inline markup adds no spaces."""
+    pieces: list[str] = []
+    for event, node in etree.iterwalk(element, events=("start", "end")):
+        closes = event == "end"
+        if node.tag in _BLOCKS or node.tag in _HEADINGS or node is element:
+            if text := squeeze("".join(pieces)):
+                yield Line(text, closes and node.tag in _HEADINGS)
+            pieces = []
+        pieces.append((node.tail if closes else node.text) or "")
