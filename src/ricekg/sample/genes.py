@@ -1,0 +1,60 @@
+"""The facts of the sample genes, read from genes.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import NamedTuple
+
+# Far above the real site's page numbers, so that a sample page is never taken for a real one.
+FIRST_PAGE = 900001
+
+
+class SampleTerm(NamedTuple):
+    name_zh: str
+    category: str
+
+
+class SamplePaper(NamedTuple):
+    authors: list[str]
+    title: str
+    journal: str
+    year: int
+    location: str
+
+
+@dataclass(frozen=True)
+class SampleGene:
+    number: int
+    symbols: list[str]
+    name_zh: str
+    name_en: str
+    rap: str
+    msu: str
+    donors: list[str]
+    sections: dict[str, str]
+    terms: dict[str, SampleTerm]
+    paper: SamplePaper
+
+
+def sample_genes() -> list[SampleGene]:
+    facts = tomllib.loads(files(__package__).joinpath("genes.toml").read_text(encoding="utf-8"))
+    terms = {
+        term: SampleTerm(name, category)
+        for category, names in facts["terms"].items()
+        for term, name in names.items()
+    }
+    return [
+        SampleGene(
+            number=number,
+            symbols=gene["symbols"],
+            name_zh=gene["name_zh"],
+            name_en=gene["name_en"],
+            rap=gene["rap"],
+            msu=gene.get("msu", ""),
+            donors=gene.get("donors", []),
+            sections=gene["sections"],
+            terms={term: terms[term] for term in gene["terms"]},
+            paper=SamplePaper(**gene["paper"]),
+        )
+        for number, gene in enumerate(facts["gene"], FIRST_PAGE)
+    ]
