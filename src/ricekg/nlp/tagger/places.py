@@ -10,7 +10,8 @@ STARTING, ENDING, ANYWHERE = BEGIN | SINGLE, END | SINGLE, BEGIN | MIDDLE | END 
 # The kinds of character. A run of joining marks is one word; the two kinds after it stand alone.
 ORDINARY, JOINING, PARTICLE, PUNCTUATION, SPACE, LINE_BREAK = range(6)
 CHARACTERS = {
-    JOINING: "·|￥%&—-.<{}\\$^_罢呗啵的价家啦来唻了嘞哩咧咯啰喽吗嘛嚜哪呐否呵哈不兮般则连罗给噻哉阿呃欸哇呀也耶哟欤呕噢呦嘢",
+    JOINING: "·|￥%&—-.<{}\\$^_"
+    "罢呗啵的价家啦来唻了嘞哩咧咯啰喽吗嘛嚜哪呐否呵哈不兮般则连罗给噻哉阿呃欸哇呀也耶哟欤呕噢呦嘢",
     PARTICLE: "么呢吧啊",
     PUNCTUATION: "，。？！：；‘’“”【】、《》@#（）\"[]~/,:?◤☆★…'!*+>();=",
     SPACE: " \t\x1f\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B))),
