@@ -1,0 +1,133 @@
+"""The default stack for short terms: one linear SVM for each view, under a logistic regression."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold
+from sklearn.preprocessing import normalize
+from sklearn.svm import LinearSVC
+
+from ricekg.classifiers.linear_stack import CONTEXTS, LinearLearner, LinearStack, Scores, features_of
+from ricekg.classifiers.term_views import VIEWS, Term, lexicon_key, parse
+from ricekg.classifiers.text_stack import TextStack
+
+CONTEXT_CHARACTERS = 300
+_CONTEXT_DIMENSIONS = 50
+
+type Folds = list[tuple[NDArray[np.intp], NDArray[np.intp]]]
+
+
+class TermStackClassifier(TextStack):
+    """Classifies terms by their characters, head, shape, known parts and contexts.
+
+    The top learner sees only out-of-fold scores, which calibrates its probabilities for unseen terms.
+
+    `lexicon` maps known terms to kinds, which need not be the labels; the training terms join it.
+    `contexts` maps terms, whether trained on or to be predicted, to text about them.
+    `C` is the SVMs' penalty. After `fit`, `stack_` holds all that prediction needs.
+    """
+
+    def __init__(
+        self,
+        *,
+        lexicon: Mapping[str, str] | None = None,
+        contexts: Mapping[str, str] | None = None,
+        C: float = 1.0,
+        cv: int = 5,
+        random_state: int | None = 0,
+    ) -> None:
+        self.lexicon = lexicon
+        self.contexts = contexts
+        self.C = C
+        self.cv = cv
+        self.random_state = random_state
+
+    def fit(self, X: Iterable[str], y: ArrayLike) -> Self:
+        texts, codes = self._training_set(X, y)
+        terms = [parse(text) for text in texts]
+        lexicon = {"".join(term.units): str(code) for term, code in zip(terms, codes, strict=True)}
+        lexicon |= {lexicon_key(text): kind for text, kind in (self.lexicon or {}).items()}
+        splitter = StratifiedKFold(self.cv, shuffle=True, random_state=self.random_state)
+        folds = list(splitter.split(texts, codes))
+
+        learners, held_out = {}, []
+        for view in VIEWS:
+            names, matrix = _vectorise(features_of(view, terms, lexicon))
+            weights, scores = self._fit_base(matrix, codes, folds)
+            learners[view] = LinearLearner.of(names, weights)
+            held_out.append(scores)
+        if fitted := self._fit_contexts(terms, codes, folds):
+            learners[CONTEXTS] = fitted[0]
+            held_out.append(fitted[1])
+
+        top = LogisticRegression(max_iter=1000, tol=1e-3).fit(np.hstack(held_out), codes)
+        self.stack_ = LinearStack(lexicon, learners, _per_class(top.coef_), _per_class(top.intercept_))
+        return self
+
+    def predict_proba(self, X: Iterable[str]) -> Scores:
+        texts = self._texts_to_predict(X)
+        return self.stack_.predict_proba(texts)
+
+    def predict_base(self, X: Iterable[str]) -> dict[str, NDArray[Any]]:
+        texts = self._texts_to_predict(X)
+        return {view: self.classes_[s.argmax(axis=1)] for view, s in self.stack_.base_scores(texts).items()}
+
+    def _fit_base(self, matrix: Any, codes: NDArray[np.intp], folds: Folds) -> tuple[Scores, Scores]:
+        """The weights fitted on all rows, and each row's scores from the folds that left it out."""
+        scores = np.zeros((len(codes), len(self.classes_)))
+        for train, test in folds:
+            scores[test] = matrix[test] @ self._svm_weights(matrix[train], codes[train])
+        return self._svm_weights(matrix, codes), scores
+
+    def _svm_weights(self, matrix: Any, codes: NDArray[np.intp]) -> Scores:
+        # Without an intercept, a view that knows nothing of a term scores zero for every class.
+        svm = LinearSVC(C=self.C, fit_intercept=False, dual=True, tol=0.1, random_state=self.random_state)
+        return _per_class(svm.fit(matrix, codes).coef_)
+
+    def _fit_contexts(
+        self, terms: Sequence[Term], codes: NDArray[np.intp], folds: Folds
+    ) -> tuple[LinearLearner, Scores] | None:
+        contexts = {
+            parse(term).text: parse(text[:CONTEXT_CHARACTERS]) for term, text in (self.contexts or {}).items()
+        }
+        contexts = {term: text for term, text in contexts.items() if text.units}
+        row_of = {term: row for row, term in enumerate(contexts)}
+        rows = np.array([row_of.get(term.text, -1) for term in terms])
+        if len(set(codes[rows >= 0])) < 2:
+            return None
+        topics = self._topics([text.units for text in contexts.values()])
+        padded = np.vstack([topics, np.zeros(topics.shape[1])])
+        weights, scores = self._fit_base(csr_array(padded)[rows], codes, folds)
+        return LinearLearner.of(list(contexts), topics @ weights), scores
+
+    def _topics(self, documents: list[list[str]]) -> Scores:
+        """LSI of the contexts, as unit vectors."""
+        weighted = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(documents)
+        if min(weighted.shape) <= _CONTEXT_DIMENSIONS:
+            return np.asarray(weighted.toarray())
+        lsi = TruncatedSVD(_CONTEXT_DIMENSIONS, n_iter=2, random_state=self.random_state)
+        return np.asarray(normalize(lsi.fit_transform(weighted)))
+
+
+def _vectorise(features: Sequence[Sequence[str]]) -> tuple[list[str], csr_array]:
+    """Feature names, and the matrix that `LinearLearner.score` multiplies by without building it."""
+    columns: dict[str, int] = {}
+    indices = np.array([columns.setdefault(name, len(columns)) for name in chain(*features)], np.int32)
+    counts = np.array([len(names) for names in features])
+    values = np.repeat(1 / np.sqrt(np.maximum(counts, 1)), counts)
+    starts = np.cumulative_sum(counts, include_initial=True, dtype=np.int32)
+    matrix = csr_array((values, indices, starts), shape=(len(features), len(columns)))
+    matrix.sum_duplicates()
+    return list(columns), matrix
+
+
+def _per_class(fitted: Scores) -> Scores:
+    """Classes along the last axis. For two classes scikit-learn keeps only their difference."""
+    return (np.concatenate([-fitted, fitted]) / 2 if len(fitted) == 1 else fitted).T

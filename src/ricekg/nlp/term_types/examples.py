@@ -1,0 +1,103 @@
+"""The labelled terms that a typer learns from."""
+
+import heapq
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ricekg.classifiers.term_views import tidy
+from ricekg.errors import RicekgError
+
+LABELS = ("Gene", "Phenotype", "Chemical", "Environment", "Pathology", "Other")
+MAX_TERMS = 200_000
+MAX_LABELS = 100
+
+# More would slow the first build, and let one source outweigh the terms written for the purpose.
+_IMPLIED_PER_LABEL = 300
+_TERMS = Path(__file__).with_name("terms")
+_LABEL_OF = {label.lower(): label for label in LABELS}
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What a workspace adds to the shipped terms. Every mapping is keyed by term."""
+
+    implied: Mapping[str, str] = field(default_factory=dict)  # labels that the loaded sources imply
+    corrections: Mapping[str, str] = field(default_factory=dict)  # the user's labels, which always win
+    contexts: Mapping[str, str] = field(default_factory=dict)  # definitions, entries or sentences
+
+
+def written_terms() -> dict[str, str]:
+    """The model-labelled terms in `terms/`, which has one file for each label."""
+    return {
+        line: label
+        for label in LABELS
+        for line in (_TERMS / f"{label.lower()}.txt").read_text(encoding="utf-8").splitlines()
+        if line and not line.startswith("#")
+    }
+
+
+def lexicon_kinds() -> dict[str, str]:
+    from ricekg.nlp.lexicon import entries
+
+    return {
+        tidy(name): entry.kind
+        for entry in entries()
+        for name in (entry.name, entry.name_zh, *entry.synonyms)
+        if name
+    }
+
+
+def shipped_terms(kinds: Mapping[str, str]) -> dict[str, str]:
+    """The lexicon's names and the written terms. Organs, stages and varieties are Other."""
+    return {name: kind if kind in LABELS else "Other" for name, kind in kinds.items()} | written_terms()
+
+
+def sample_implied(implied: Mapping[str, str]) -> dict[str, str]:
+    terms_of = defaultdict(list)
+    for term, label in implied.items():
+        terms_of[label].append(term)
+    return {
+        tidy(term): rice_label(label)
+        for label in sorted(terms_of)
+        for term in stable_sample(terms_of[label], _IMPLIED_PER_LABEL)
+    }
+
+
+def stable_sample(terms: Iterable[str], size: int) -> list[str]:
+    """A sample that does not depend on the order of `terms`, and barely changes when some are added."""
+    return heapq.nsmallest(size, terms, key=lambda term: (zlib.crc32(term.encode(errors="replace")), term))
+
+
+def rice_label(label: str) -> str:
+    if known := _LABEL_OF.get(label.strip().lower()):
+        return known
+    raise RicekgError(f"{label!r} is not an entity type. Use one of {', '.join(LABELS)}.")
+
+
+def checked_examples(terms: Sequence[str], labels: Sequence[str]) -> dict[str, str]:
+    """A user's labelled terms, each once. Labels that differ only in letter case are one label."""
+    if len(terms) != len(labels):
+        raise RicekgError(f"There are {len(terms)} terms but {len(labels)} labels. Give each term one label.")
+    if len(terms) > MAX_TERMS:
+        raise RicekgError(f"{len(terms):,} labelled terms exceed the limit of {MAX_TERMS:,}. Use a sample.")
+    spelling = dict(_LABEL_OF)
+    examples: dict[str, str] = {}
+    for number, pair in enumerate(zip(terms, labels, strict=True), 1):
+        term, label = ("" if cell is None else tidy(str(cell)) for cell in pair)
+        if not term and not label:
+            continue
+        if not term or not label:
+            raise RicekgError(
+                f"Row {number} ({term or label}) needs a term and a label. Complete or remove it."
+            )
+        label = spelling.setdefault(label.lower(), label)
+        if examples.setdefault(term, label) != label:
+            raise RicekgError(f"{term} is labelled both {examples[term]} and {label}. Keep one of them.")
+    if not 2 <= (count := len(set(examples.values()))) <= MAX_LABELS:
+        raise RicekgError(
+            f"The terms need 2 to {MAX_LABELS} different labels, and have {count}. Check the label column."
+        )
+    return examples

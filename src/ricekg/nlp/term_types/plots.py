@@ -1,0 +1,85 @@
+"""Plots of an evaluation."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
+from sklearn.metrics import ConfusionMatrixDisplay
+
+from ricekg.errors import RicekgError
+from ricekg.nlp.term_types.training import MODELS
+
+# Users' labels may be Chinese, which matplotlib's own font lacks.
+_CHINESE_FONTS = {
+    "Microsoft YaHei",
+    "SimHei",
+    "PingFang SC",
+    "Heiti TC",
+    "Noto Sans CJK SC",
+    "Noto Sans CJK JP",
+    "WenQuanYi Zen Hei",
+}
+
+
+def write_plots(
+    scores: pl.DataFrame, truth: Sequence[str], predicted: Mapping[str, Sequence[str]], folder: Path
+) -> None:
+    fonts = ["DejaVu Sans", *sorted(_CHINESE_FONTS.intersection(get_font_names()))]
+    with rc_context({"font.family": fonts, "text.parse_math": False}):
+        figures = {"accuracy": _accuracy(scores), "scores": _scores_by_label(scores)}
+        for model in predicted.keys() & MODELS:
+            figures[f"confusion-{model}"] = _confusion(model, truth, predicted[model])
+        try:
+            for name, figure in figures.items():
+                figure.savefig(folder / f"{name}.png", dpi=120)
+        except OSError as error:
+            raise RicekgError(
+                f"Cannot write to {folder}: {error.strerror}. Choose another folder."
+            ) from error
+
+
+def _accuracy(scores: pl.DataFrame) -> Figure:
+    rows = scores.filter(metric="accuracy")
+    figure = Figure((7, 1.2 + 0.35 * len(rows)), layout="constrained")
+    axes = figure.subplots()
+    colours = ["lightgrey" if "/" in model else "seagreen" for model in rows["model"]]
+    bars = axes.barh(rows["model"].to_list(), rows["value"].to_list(), color=colours)
+    axes.bar_label(bars, fmt="{:.1%}", padding=3)
+    axes.set(xlim=(0, 1.12), xlabel="Accuracy", title="Stacks (green) and their base learners (grey)")
+    axes.invert_yaxis()
+    return figure
+
+
+def _scores_by_label(scores: pl.DataFrame) -> Figure:
+    scores = scores.drop_nulls("label")
+    size = (4 + 1.6 * scores["label"].n_unique(), 2 + 0.35 * scores["model"].n_unique())
+    figure = Figure(size, layout="constrained")
+    for axes, metric in zip(figure.subplots(1, 3, sharey=True), ("precision", "recall", "f1"), strict=True):
+        _heat_map(axes, scores.filter(metric=metric).pivot("label", index="model", values="value"))
+        axes.set_title(metric.capitalize())
+    return figure
+
+
+def _heat_map(axes: Axes, table: pl.DataFrame) -> None:
+    values = table[:, 1:].to_numpy()
+    axes.imshow(values, cmap="Greens", vmin=0, vmax=1, aspect="auto")
+    axes.set_xticks(range(values.shape[1]), table.columns[1:], rotation=45, ha="right")
+    axes.set_yticks(range(len(values)), table[:, 0].to_list())
+    for (row, column), value in np.ndenumerate(values):
+        axes.text(column, row, f"{value:.2f}", ha="center", va="center", color="w" if value > 0.6 else "k")
+
+
+def _confusion(model: str, truth: Sequence[str], predicted: Sequence[str]) -> Figure:
+    side = 3 + 0.5 * len(set(truth))
+    figure = Figure((side, side), layout="constrained")
+    axes = figure.subplots()
+    ConfusionMatrixDisplay.from_predictions(
+        truth, predicted, ax=axes, cmap="Greens", colorbar=False, xticks_rotation="vertical"
+    )
+    axes.set_title(f"The {model} stack")
+    return figure

@@ -1,0 +1,113 @@
+"""A trained model at work, and its file: a zip of NumPy arrays that holds no pickle."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import zipfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from ricekg.classifiers.term_views import tidy
+from ricekg.errors import RicekgError
+from ricekg.files.atomic import replacing
+from ricekg.files.text import MAX_BYTES, read_bytes
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+CONFIDENT = 0.8
+
+# Raise this when a view changes, as saved weights then no longer fit the features.
+_FORMAT = 1
+
+
+class Typed(NamedTuple):
+    term: str
+    type: str
+    probability: float
+
+
+class Model(Protocol):
+    def predict_proba(self, texts: Sequence[str]) -> NDArray[Any]: ...
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]: ...
+
+
+@dataclass(frozen=True, repr=False)
+class Typer:
+    model_name: str
+    model: Model
+    labels: Sequence[str]
+    corrections: Mapping[str, str] = field(default_factory=dict)
+
+    def classify(self, terms: Sequence[str]) -> list[Typed]:
+        """The likeliest type of each term, in the order given."""
+        distinct = list(dict.fromkeys(terms))
+        if not distinct:
+            return []
+        probabilities = self.model.predict_proba(distinct)
+        best = zip(distinct, probabilities.argmax(1).tolist(), probabilities.max(1).tolist(), strict=True)
+        typed = {term: Typed(term, self.labels[code], probability) for term, code, probability in best}
+        if self.corrections:
+            for term in distinct:
+                if label := self.corrections.get(tidy(term)):
+                    typed[term] = Typed(term, label, 1.0)
+        return [typed[term] for term in terms]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever the answers could."""
+        digest = hashlib.sha256()
+        for array in self._arrays().values():
+            digest.update(array.tobytes())
+        return digest.hexdigest()[:16]
+
+    def save(self, path: Path) -> None:
+        import numpy as np
+
+        try:
+            with replacing(Path(path)) as temporary, temporary.open("wb") as file:
+                np.savez(file, allow_pickle=False, **self._arrays())
+        except OSError as error:
+            raise RicekgError(f"Cannot write {path}: {error.strerror}. Choose another path.") from error
+
+    def _arrays(self) -> dict[str, NDArray[Any]]:
+        from ricekg.classifiers.linear_stack import pack_json
+
+        header = [_FORMAT, self.model_name, list(self.labels), sorted(self.corrections.items())]
+        return {"header": pack_json(header), **self.model.to_arrays()}
+
+
+def load_typer(path: Path) -> Typer:
+    data = read_bytes(Path(path))
+    try:
+        typer = _from_bytes(data)
+        typer.classify(["株高"])
+    except (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, AttributeError) as error:
+        raise RicekgError(
+            f"{path} is not a typing model that this version can read ({error}). Train the model again."
+        ) from error
+    return typer
+
+
+def _from_bytes(data: bytes) -> Typer:
+    import numpy as np
+
+    from ricekg.classifiers.linear_stack import LinearStack, unpack_json
+
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+            raise ValueError(f"it unpacks to more than {MAX_BYTES // 2**20} MB")
+    arrays = np.load(io.BytesIO(data), allow_pickle=False)
+    version, model_name, labels, corrections = unpack_json(arrays["header"])
+    if version != _FORMAT:
+        raise ValueError(f"its format is {version}, not {_FORMAT}")
+    if model_name == "published":
+        from ricekg.nlp.term_types.published import PublishedModel
+
+        return Typer(model_name, PublishedModel.from_arrays(arrays), labels, dict(corrections))
+    return Typer(model_name, LinearStack.from_arrays(arrays), labels, dict(corrections))
