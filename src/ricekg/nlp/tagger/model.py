@@ -10,21 +10,9 @@ from numpy.typing import NDArray
 
 from ricekg.errors import RicekgError
 from ricekg.nlp.tagger.places import BEGIN, END, ENDING, MIDDLE, SINGLE, STARTING
-from ricekg.nlp.tagger.viterbi import IMPOSSIBLE, LABELS
-
-type Integers = NDArray[np.int32]
+from ricekg.nlp.tagger.viterbi import IMPOSSIBLE, LABELS, Grammar, Integers
 
 REINSTALL = "Install it with: pip install --force-reinstall thulac==0.2.2"
-
-
-class Grammar(NamedTuple):
-    """Which label may follow which. A label is a character's place in its word, and that word's tag."""
-
-    places: Integers  # by label
-    transitions: Integers  # label by next label
-    leads: Integers  # [a, b]: the most that word-ending label b gains on a in one transition
-    enders: Integers  # the labels that end a word
-    inner_steps: Integers  # the pairs of labels that can be neighbours inside a word
 
 
 class Model(NamedTuple):
@@ -66,12 +54,13 @@ def read_model(folder: Path) -> Model:
     starts, ends = places & STARTING > 0, places & ENDING > 0
     inside = np.outer(~ends, ~starts) & (tags[:, None] == tags)
     to_starts = rows[:LABELS, starts]
+    transitions = np.where(np.outer(ends, starts) | inside, rows[:LABELS], IMPOSSIBLE)
     grammar = (
         places,
-        np.where(np.outer(ends, starts) | inside, rows[:LABELS], IMPOSSIBLE),
-        (to_starts[None, :] - to_starts[:, None]).max(axis=2),
-        np.flatnonzero(ends),
-        np.argwhere(inside),
+        transitions,
+        transitions.T,
+        np.where(ends, (to_starts[None, :] - to_starts[:, None]).max(axis=2), IMPOSSIBLE),
+        [(label, *np.flatnonzero(inside[:, label])[[0, -1]]) for label in np.flatnonzero(~starts)],
     )
     return Model(
         tag_names=np.array([*tags.tolist(), *(tag for _, tag, _ in DICTIONARIES)], object),

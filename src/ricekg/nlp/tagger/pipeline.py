@@ -20,7 +20,7 @@ def find_words(text: str) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray
     model = load_model()
     code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     codes, offsets, allowed = allowed_places(code_points, KINDS)
-    labels = best_labels(codes, allowed, model.features, model.weights, *model.grammar)
+    labels = best_labels(codes, allowed, model.features, model.weights, model.grammar)
     words = split_words(labels, model.ends_word)
     for index, (_, _, fewest_words) in enumerate(DICTIONARIES):
         words = join_entries(words, codes, model.dictionaries[index], LABELS + index, fewest_words)

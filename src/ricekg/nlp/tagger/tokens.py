@@ -1,7 +1,7 @@
 """From texts to tokens."""
 
 from collections.abc import Iterable
-from itertools import accumulate, pairwise, repeat
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 
@@ -18,25 +18,31 @@ def tag(text: str) -> list[Token]:
     """The words of a text, in order. Every character but white space is in exactly one."""
     from ricekg.nlp.tagger.pipeline import find_words
 
-    starts, ends, tags = find_words(text)
-    return _tokens(text, starts.tolist(), ends.tolist(), tags.tolist())
+    starts, ends, tags = (column.tolist() for column in find_words(text))
+    return _tokens(_slices(text, starts, ends), tags, starts, ends)
 
 
 def tag_many(texts: Iterable[str]) -> list[list[Token]]:
     """`tag` for each text, and quicker when they are short."""
+    import numpy as np
+
     from ricekg.nlp.tagger.pipeline import find_words
 
     texts = list(texts)
-    starts, ends, tags = find_words("\n".join(texts))
-    offsets = list(accumulate((len(text) + 1 for text in texts), initial=0))
-    bounds = starts.searchsorted(offsets).tolist()
-    return [
-        _tokens(text, (starts[a:b] - offset).tolist(), (ends[a:b] - offset).tolist(), tags[a:b].tolist())
-        for text, offset, (a, b) in zip(texts, offsets, pairwise(bounds), strict=False)
-    ]
+    joined = "\n".join(texts)
+    starts, ends, tags = find_words(joined)
+    offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
+    bounds = starts.searchsorted(offsets)
+    shifts = np.repeat(offsets[:-1], np.diff(bounds))
+    words = _slices(joined, starts.tolist(), ends.tolist())
+    tokens = _tokens(words, tags.tolist(), (starts - shifts).tolist(), (ends - shifts).tolist())
+    return [tokens[first:last] for first, last in pairwise(bounds.tolist())]
 
 
-def _tokens(text: str, starts: list[int], ends: list[int], tags: list[str]) -> list[Token]:
-    words = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+def _slices(text: str, starts: list[int], ends: list[int]) -> list[str]:
+    return [text[start:end] for start, end in zip(starts, ends, strict=True)]
+
+
+def _tokens(words: list[str], tags: list[str], starts: list[int], ends: list[int]) -> list[Token]:
     # Token(...) runs Python code for each word, and would take as long as the decoding.
     return list(map(tuple.__new__, repeat(Token), zip(words, tags, starts, ends, strict=True)))
