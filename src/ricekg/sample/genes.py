@@ -15,7 +15,7 @@ class SampleTerm(NamedTuple):
 
 
 class SamplePaper(NamedTuple):
-    authors: list[str]
+    authors: str
     title: str
     journal: str
     year: int
@@ -28,6 +28,7 @@ class SampleGene:
     symbols: list[str]
     name_zh: str
     name_en: str
+    chromosome: int
     rap: str
     msu: str
     donors: list[str]
@@ -49,7 +50,8 @@ def sample_genes() -> list[SampleGene]:
             symbols=gene["symbols"],
             name_zh=gene["name_zh"],
             name_en=gene["name_en"],
-            rap=gene["rap"],
+            chromosome=gene["chromosome"],
+            rap=gene.get("rap", ""),
             msu=gene.get("msu", ""),
             donors=gene.get("donors", []),
             sections=gene["sections"],

@@ -6,7 +6,6 @@ from html import escape
 from itertools import batched
 from typing import NamedTuple
 
-from ricekg.loci import chromosome_of
 from ricekg.sample.genes import SampleGene, sample_genes
 from ricekg.sample.server import GENE_LIST
 
@@ -113,7 +112,7 @@ def _general(gene: SampleGene, older: bool) -> str:
     fields = {
         "基因(座)名称": f"{escape(gene.name_zh)}{gap}<font><i>{escape(gene.name_en)}</i></font>",
         "基因符号": f"<em>{escape('; '.join(gene.symbols))}</em>",
-        "所在染色体": f"{chromosome_of(gene.rap)}&nbsp;（已克隆）",
+        "所在染色体": f"{gene.chromosome}&nbsp;（已克隆）",
     }
     if older:
         fields["供体材料"] = escape(", ".join(gene.donors))
@@ -158,7 +157,7 @@ def _reference(gene: SampleGene) -> str:
     # Each gene has one paper, which borrows the gene's page number.
     return (
         "<tr><td colspan=2 style='background:#eef9de'><b>1</b>.&nbsp;"
-        f"<a href=../../reference/list/{gene.number}.htm>{escape('; '.join(paper.authors))}</a>"
+        f"<a href=../../reference/list/{gene.number}.htm>{escape(paper.authors)}</a>"
         f"<br>{escape(paper.title)}"
         f"<br><i>{escape(paper.journal)}</i>,&nbsp;{paper.year},&nbsp;{escape(paper.location)}</td></tr>"
     )
