@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ricekg.crawler.markup import Element, LayoutError, Line, lines_of, parse_html, squeeze, text_of
 from ricekg.loci import find_loci, is_rap
+from ricekg.names import HAN
 
 _ACCESSIONS = "【相关登录号】"
 _SHARE_WIDGET = "将本文分享到"
@@ -64,7 +65,7 @@ def parse_gene_page(html: str) -> GenePage:
         if label not in fields:
             raise LayoutError(f"no row labelled {label}")
     names_zh, names_en = _names(fields["基因(座)名称"])
-    symbols = _split(text_of(fields["基因符号"]), ";；")
+    symbols = _split(text_of(fields["基因符号"]), ";；,，")
     if not (symbols or names_zh or names_en):
         raise LayoutError("the gene has neither a name nor a symbol")
     place = text_of(fields["所在染色体"])
@@ -114,7 +115,9 @@ def _split(text: str, separators: str) -> list[str]:
 def _names(cell: Element) -> tuple[list[str], list[str]]:
     italics = cell.xpath("font[i]") or cell.xpath("i")
     english = text_of(italics[-1]) if italics else ""
-    return _split(text_of(cell).removesuffix(english), ";；"), _split(english, ";；")
+    upright = _split(text_of(cell).removesuffix(english), ";；")
+    chinese = [name for name in upright if HAN.search(name)]
+    return chinese, _split(";".join([english, *(name for name in upright if name not in chinese)]), ";；")
 
 
 def _accession_lines(root: Element) -> list[str]:
@@ -153,8 +156,8 @@ def _split_title(line: Line) -> tuple[str, str]:
 def _terms(root: Element) -> list[TermLink]:
     table = _block(root, "ONTOLOGY及相关基因")
     if table is None:
-        if any(_TERM_ID.fullmatch(text_of(link)) for link in root.xpath("//a[contains(@href, 'ontology')]")
-               if not link.xpath("ancestor::p")):  # fmt: skip
+        links = root.xpath("//a[contains(@href, 'ontology')][not(ancestor::p)]")
+        if any(_TERM_ID.fullmatch(text_of(link)) for link in links):
             raise LayoutError("ontology links stand outside a table headed ONTOLOGY及相关基因")
         return []
     terms = [term for label, cell in _labelled_cells(table) for term in _row_terms(_label(label), cell)]
@@ -178,15 +181,10 @@ def _row_terms(category: str, cell: Element) -> list[TermLink]:
 
 def _papers(table: Element) -> list[Citation]:
     cells = (row.find("td") for row in _rows(table))
-    return [_citation(cell) for cell in cells if cell is not None and cell.find(".//br") is not None] or (
-        _no_papers(table)
-    )
-
-
-def _no_papers(table: Element) -> list[Citation]:
-    if table.xpath(".//a[contains(@href, 'reference')]"):
+    papers = [_citation(cell) for cell in cells if cell is not None and cell.find(".//br") is not None]
+    if not papers and table.xpath(".//a[contains(@href, 'reference')]"):
         raise LayoutError("the references are not laid out as authors, title and journal")
-    return []
+    return papers
 
 
 def _citation(cell: Element) -> Citation:

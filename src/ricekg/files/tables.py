@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 import polars as pl
@@ -38,7 +39,7 @@ class _Sheet(NamedTuple):
     separator: str = ""
 
     def rows(self, strict: bool) -> Iterator[_Row]:
-        """Stripped cells, without empty rows and comments."""
+        """Stripped cells, without empty rows."""
         for number, cells in self._raw_rows(strict):
             if any(cells := [cell.strip() for cell in cells]):
                 yield _Row(number, cells)
@@ -77,7 +78,7 @@ class _Header(NamedTuple):
     matches: dict[str, int]
 
 
-def read_table(path: Path, columns: Headers, optional: Headers = {}) -> pl.DataFrame:
+def read_table(path: Path, columns: Headers, optional: Headers = MappingProxyType({})) -> pl.DataFrame:
     """Every cell as stripped text, "" where empty.
 
     `columns` and `optional` map our names to the headers accepted for them, best first. Matched
@@ -169,13 +170,13 @@ def _find_header(sheets: Sequence[_Sheet], columns: Headers, optional: Headers) 
 
 def _matches(cells: Sequence[str], wanted: Headers) -> dict[str, int]:
     """Our name to its column. An exact header goes before one that differs in case or punctuation."""
-    loose = [_loosely(cell) for cell in cells]
+    loose = [loosely(cell) for cell in cells]
     matches: dict[str, int] = {}
     for key, accepted in wanted.items():
         found = (
             index
             for header in (*accepted, key)
-            for spelling, spellings in ((header, cells), (_loosely(header), loose))
+            for spelling, spellings in ((header, cells), (loosely(header), loose))
             if spelling and spelling in spellings
             for index, cell in enumerate(spellings)
             if cell == spelling and index not in matches.values()
@@ -185,7 +186,7 @@ def _matches(cells: Sequence[str], wanted: Headers) -> dict[str, int]:
     return matches
 
 
-def _loosely(header: str) -> str:
+def loosely(header: str) -> str:
     return _IGNORED_IN_HEADERS.sub("", unicodedata.normalize("NFKC", header).casefold())
 
 

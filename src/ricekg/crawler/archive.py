@@ -1,0 +1,99 @@
+"""Raw pages with their address and time, so that parsing can be redone without crawling."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from ricekg.errors import RicekgError
+from ricekg.fingerprint import digest
+
+# Every distinct body of a page is kept, so a redesigned or broken page never displaces a good one.
+_TABLE = """
+CREATE TABLE IF NOT EXISTS pages (
+    kind TEXT NOT NULL, path TEXT NOT NULL, digest TEXT NOT NULL, url TEXT NOT NULL,
+    fetched TEXT NOT NULL, crawled INTEGER NOT NULL, encoding TEXT NOT NULL, problem TEXT, body BLOB NOT NULL,
+    PRIMARY KEY (kind, path, digest)
+)"""
+_NEWEST_FIRST = "ORDER BY path, fetched DESC, digest"
+GENE, GENE_LIST = "gene", "gene list"
+
+
+class Page(NamedTuple):
+    """`path` identifies the page whichever host served it. `problem` says why it did not parse."""
+
+    kind: str
+    path: str
+    url: str
+    fetched: str
+    crawled: bool
+    encoding: str
+    problem: str | None
+    body: bytes
+
+    @property
+    def text(self) -> str:
+        return self.body.decode(self.encoding, "replace").removeprefix("\ufeff")
+
+
+def timestamp(moment: datetime | None = None) -> str:
+    return (moment or datetime.now(UTC)).isoformat(timespec="microseconds")
+
+
+class Archive:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def store(self, *pages: Page) -> None:
+        with self._connection:
+            self._connection.executemany(
+                "INSERT INTO pages (kind, path, url, fetched, crawled, encoding, problem, body, digest) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET url = excluded.url, "
+                "fetched = excluded.fetched, crawled = excluded.crawled, encoding = excluded.encoding, "
+                "problem = excluded.problem WHERE excluded.fetched >= fetched",
+                ((*page[:-1], zlib.compress(page.body), digest(page.body)) for page in pages),
+            )
+
+    def pages(self, kind: str) -> Iterator[Page]:
+        """Grouped by path, newest first."""
+        columns = ", ".join(Page._fields)
+        for row in self._connection.execute(f"SELECT {columns} FROM pages WHERE kind = ? {_NEWEST_FIRST}", [kind]):
+            yield Page._make((*row[:-1], zlib.decompress(row[-1])))
+
+    def fresh_paths(self, kind: str, since: str) -> set[str]:
+        """Pages whose newest version is sound and was crawled after `since`."""
+        newest = "SELECT path, problem, max(fetched) AS fetched FROM pages WHERE kind = ? AND crawled GROUP BY path"
+        rows = self._connection.execute(f"SELECT path FROM ({newest}) WHERE problem IS NULL AND fetched > ?", [kind, since])
+        return {path for (path,) in rows}
+
+    def summary(self, kind: str) -> tuple[int, str | None]:
+        """The number of pages, and when the last one came."""
+        query = "SELECT count(DISTINCT path), max(fetched) FROM pages WHERE kind = ?"
+        count, last = self._connection.execute(query, [kind]).fetchone()
+        return count, last
+
+    def digest(self, kind: str) -> str:
+        query = f"SELECT path, digest, url, encoding FROM pages WHERE kind = ? {_NEWEST_FIRST}"
+        return digest(repr(self._connection.execute(query, [kind]).fetchall()))
+
+    def move_out(self, kinds: tuple[str, ...], destination: Path) -> None:
+        with open_archive(destination) as removed:
+            for kind in kinds:
+                removed.store(*self.pages(kind))
+        with self._connection:
+            self._connection.executemany("DELETE FROM pages WHERE kind = ?", [[kind] for kind in kinds])
+
+
+@contextmanager
+def open_archive(path: Path) -> Iterator[Archive]:
+    try:
+        with closing(sqlite3.connect(path, timeout=120)) as connection:
+            connection.execute(_TABLE)
+            yield Archive(connection)
+    except (sqlite3.DatabaseError, zlib.error) as error:
+        raise RicekgError(
+            f"The page archive {path} cannot be used: {error}. Free some disk space, or restore the file."
+        ) from error

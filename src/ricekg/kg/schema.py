@@ -1,0 +1,87 @@
+"""The graph's schema, declared once. Checks, stores and the documentation follow from it."""
+
+from typing import NamedTuple
+
+
+class Relationship(NamedTuple):
+    subjects: tuple[str, ...]
+    objects: tuple[str, ...]
+    meaning: str
+
+
+class Property(NamedTuple):
+    type: str
+    meaning: str
+
+
+KINDS = {
+    "Gene": "a locus, or a classical gene that has none",
+    "Phenotype": "a trait",
+    "Pathology": "a disease, pest or pathogen",
+    "Environment": "a stress, condition or treatment",
+    "Chemical": "a hormone, nutrient or other substance",
+    "Anatomy": "an organ, tissue or cell",
+    "Stage": "a growth stage",
+    "Function": "a Gene Ontology function, process or component",
+    "Domain": "an InterPro domain or protein family",
+    "GeneFamily": "a gene family",
+    "Keyword": "a literature keyword that fits no term",
+    "Taxon": "a species or subspecies",
+    "Variety": "a variety or line",
+    "Paper": "a paper, or a document of yours",
+}
+TERM_KINDS = tuple(kind for kind in KINDS if kind not in ("Gene", "Paper"))
+
+_GENE = ("Gene",)
+RELATIONSHIPS = {
+    "AFFECTS": Relationship(_GENE, ("Phenotype",), "the gene affects the trait"),
+    "RESISTS": Relationship(_GENE, ("Pathology",), "the gene takes part in resistance to it"),
+    "RESPONDS_TO": Relationship(_GENE, ("Environment", "Chemical"), "the gene responds to it"),
+    "EXPRESSED_IN": Relationship(_GENE, ("Anatomy",), "the gene is expressed there"),
+    "REGULATES": Relationship(_GENE, _GENE, "the first gene regulates the second"),
+    "INTERACTS_WITH": Relationship(_GENE, _GENE, "their products interact; match it in either direction"),
+    "HAS_FUNCTION": Relationship(_GENE, ("Function",), "a Gene Ontology annotation"),
+    "ASSOCIATED_WITH": Relationship(_GENE, TERM_KINDS, "a source links them without saying how"),
+    "MEMBER_OF": Relationship(_GENE, ("GeneFamily",), "the gene belongs to the family"),
+    "HAS_DOMAIN": Relationship(_GENE, ("Domain",), "the gene's protein has the domain"),
+    "HAS_DONOR": Relationship(_GENE, ("Variety",), "the gene was found in the variety"),
+    "DESCRIBED_IN": Relationship(_GENE, ("Paper",), "a database cites the paper for the gene"),
+    "MENTIONS": Relationship(("Paper",), ("Gene", *TERM_KINDS), "your document names it"),
+    "IS_A": Relationship(TERM_KINDS, TERM_KINDS, "the term is a kind of the other"),
+    "PART_OF": Relationship(TERM_KINDS, TERM_KINDS, "the term is a part of the other"),
+}
+
+NODE_PROPERTIES = {
+    "id": Property("text", "RAP locus, else MSU locus, else `source:number`; a term's ontology id; `PMID:n`"),
+    "kind": Property("text", "the node's label other than `Entity`"),
+    "name": Property("text", "usual symbol, English name or title"),
+    "name_zh": Property("text", "Chinese name"),
+    "aliases": Property("list", "every other name and id"),
+    "detail": Property("text", "descriptions and definitions from all sources"),
+    "sources": Property("list", "the sources that know it"),
+    "symbol": Property("text", "genes: usual symbol"),
+    "msu": Property("list", "genes: MSU loci"),
+    "chromosome": Property("integer", "genes: 1 to 12"),
+    "start": Property("integer", "genes: first base on IRGSP-1.0"),
+    "end": Property("integer", "genes: last base on IRGSP-1.0"),
+    "strand": Property("text", "genes: `+` or `-`"),
+    "cloned": Property("boolean", "genes: whether ricedata.cn lists it as cloned"),
+    "namespace": Property("text", "terms: branch of the ontology"),
+    "obsolete": Property("boolean", "terms: withdrawn with no successor, but still used by a source"),
+    "authors": Property("text", "papers"),
+    "journal": Property("text", "papers"),
+    "year": Property("integer", "papers"),
+    "pmid": Property("text", "papers"),
+    "doi": Property("text", "papers"),
+}
+
+EDGE_PROPERTIES = {
+    "tier": Property("text", "`curated` if a curator stated it, else `extracted` from text"),
+    "sources": Property("list", "the sources that state it"),
+    "evidence": Property("list", "one entry per statement: source, address, paper and sentence"),
+    "papers": Property("list", "ids of the papers named in the evidence"),
+    "effects": Property("list", "as sentences say it, such as `decreases (mutant)`"),
+    "hedged": Property("boolean", "true if every statement says may or might"),
+}
+
+CURATED, EXTRACTED = "curated", "extracted"

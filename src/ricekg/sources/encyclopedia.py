@@ -1,0 +1,27 @@
+"""Encyclopaedia dumps in the Hudong Baike layout."""
+
+from collections.abc import Iterator
+
+from ricekg.files.text import read_text
+from ricekg.sources.records import Article, Record, Skipped
+from ricekg.sources.source import RawFile
+from ricekg.sources.tables import rows_of
+
+_OPTIONAL = ("url", "openTypeList", "baseInfoKeyList", "baseInfoValueList")
+
+
+def read(file: RawFile) -> Iterator[Record]:
+    for row in rows_of(read_text(file.path), file.name, ("title", "detail"), _OPTIONAL):
+        if isinstance(row, Skipped):
+            yield row
+            continue
+        facts = zip(row["baseInfoKeyList"].split("##"), row["baseInfoValueList"].split("##"), strict=False)
+        lines = (
+            " ".join(row["detail"].split()),
+            "；".join(f"{key.rstrip('：: ')}：{' '.join(value.split())}" for key, value in facts if key and value),
+            row["openTypeList"].replace("##", "、"),
+        )
+        if row["title"] and any(lines):
+            yield Article(row["title"], "\n".join(filter(None, lines)), row["url"] or file.name)
+        else:
+            yield Skipped(f"{file.name}: {row['title'] or row['url']}", "entry has no title or no text")

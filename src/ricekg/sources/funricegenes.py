@@ -1,0 +1,72 @@
+"""funRiceGenes: cloned genes, gene families, and keywords that occur with a gene in a paper."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+from ricekg.files.text import read_bytes, read_text
+from ricekg.kg.schema import EXTRACTED
+from ricekg.loci import find_loci, is_rap
+from ricekg.names import minted_id
+from ricekg.sources.records import Gene, Link, Name, Paper, Record, Skipped
+from ricekg.sources.source import RawFile
+from ricekg.sources.tables import Row, rows_of, split_names
+from ricekg.sources.terms import term_named
+
+_SITE = "https://funricegenes.github.io"
+_GENE_COLUMNS = ("Symbol", "RAPdb", "MSU")
+
+
+def read_genes(file: RawFile) -> Iterator[Record]:
+    return _read(read_text(file.path), file, (), lambda key, row: iter(()))
+
+
+def read_families(file: RawFile) -> Iterator[Record]:
+    def membership(key: str, row: Row) -> Iterator[Record]:
+        family, declaration = term_named(row["Name"].replace("_", " "), "GeneFamily")
+        yield from declaration
+        yield Link(key, None, family, f"{_SITE}/famInfo.table.txt")
+
+    return _read(read_text(file.path), file, ("Name",), membership)
+
+
+def read_keywords(file: RawFile) -> Iterator[Record]:
+    address = f"{_SITE}/geneKeyword.table.txt"
+    keyword_term = cache(term_named)
+
+    def occurrence(key: str, row: Row) -> Iterator[Record]:
+        term, declaration = keyword_term(row["Keyword"], "Keyword")
+        paper = minted_id("funricegenes-paper", row["Title"])
+        yield from declaration
+        yield Paper(paper, row["Title"])
+        yield Link(key, None, paper, address)
+        yield Link(key, None, term, address, EXTRACTED, paper, f"Keyword in the paper: {row['Keyword']}")
+
+    # The published file is UTF-8 with a few stray GBK letters in titles, so no one encoding reads it.
+    return _read(read_bytes(file.path).decode("utf-8-sig", "replace"), file, ("Keyword", "Title"), occurrence)
+
+
+def _read(
+    text: str, file: RawFile, columns: Sequence[str], links: Callable[[str, Row], Iterator[Record]]
+) -> Iterator[Record]:
+    seen: set[tuple[str, ...]] = set()
+    keys: dict[tuple[str, ...], str] = {}
+    for row in rows_of(text, file.name, (*_GENE_COLUMNS, *columns)):
+        if isinstance(row, Skipped):
+            yield row
+            continue
+        cells = tuple(row.values())
+        if cells in seen:
+            yield Skipped(f"{file.name}: {' '.join(cells)[:80]}", "repeats an earlier row")
+        elif not all(row[column] for column in ("Symbol", *columns)):
+            yield Skipped(f"{file.name}: {' '.join(cells)[:80]}", "row has an empty cell")
+        else:
+            seen.add(cells)
+            if cells[:3] not in keys:
+                loci = find_loci(f"{row['RAPdb']} {row['MSU']}")
+                key = keys[cells[:3]] = minted_id("funricegenes", " ".join([row["Symbol"], *loci]))
+                yield Gene(key, [*filter(is_rap, loci)], [locus for locus in loci if not is_rap(locus)])
+                # A family table numbers its members, which is seldom what researchers call them.
+                is_usual = "Name" not in columns
+                for place, symbol in enumerate(split_names(row["Symbol"], "|")):
+                    yield Name(key, symbol, "symbol", primary=is_usual and place == 0)
+            yield from links(keys[cells[:3]], row)

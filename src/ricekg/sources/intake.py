@@ -1,0 +1,183 @@
+"""Taking files into a workspace. A file is read in full first, so a bad one changes nothing."""
+
+import io
+import re
+import tarfile
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ricekg.crawler.archive import open_archive, timestamp
+from ricekg.errors import RicekgError
+from ricekg.files.atomic import replacing
+from ricekg.files.text import read_bytes
+from ricekg.fingerprint import digest
+from ricekg.folder import Folder
+from ricekg.progress import progress, say
+from ricekg.sources.catalog import Input, read_catalog, write_catalog
+from ricekg.sources.loading import cached_records
+from ricekg.sources.source import Part, RawFile, Source
+
+_HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype|html|head|body|!--)", re.IGNORECASE)
+_DATE = r"\d{4}-\d\d-\d\d"
+
+
+class UnknownFile(RicekgError):
+    """Raised for a file that is none of a source's parts. Inside a folder, such a file is passed over."""
+
+
+@dataclass(frozen=True)
+class Added:
+    """`outcome` is added, replaced, unchanged, or why the file was not taken."""
+
+    source: str
+    part: str | None
+    file: str
+    records: int | None
+    outcome: str
+
+
+def add_files(folder: Folder, source: Source, paths: Sequence[Path]) -> list[Added]:
+    files = list(_files_in(paths))
+    if not source.parts:
+        return _add_pages(folder, files)
+    checked, passed_over = [], []
+    with progress(f"Reading {source.name}") as report:
+        for done, (file, is_named) in enumerate(files):
+            try:
+                checked.append(check(folder, source, file, str(file.resolve())))
+            except RicekgError as error:
+                # One scan should not keep a library of papers out.
+                if is_named or not (isinstance(error, UnknownFile) or source.parts[0].suffixes):
+                    raise
+                passed_over.append(Added(source.name, None, str(file), None, f"skipped: {error}"))
+            report(done + 1, len(files))
+    if not checked:
+        reason = passed_over[0].outcome.removeprefix("skipped: ") if passed_over else "Check the path."
+        raise RicekgError(f"No {source.name} file was found in {', '.join(map(str, paths))}. {reason}")
+    return admit(folder, source, checked) + passed_over
+
+
+def check(folder: Folder, source: Source, file: Path, origin: str, expected: Part | None = None) -> Input:
+    """Read `file` as one of the source's parts, and put a copy where the catalog will find it."""
+    data, name = read_bytes(file), "standard-input" if str(file) == "-" else file.name.removesuffix(".gz")
+    if data[257:262] == b"ustar":
+        data, name = _locus_file(data, name), f"{name.removesuffix('.tar')}_locus.gff"
+    head = data[:200_000].replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n")
+    part = _identify(source, name, head, origin)
+    if expected and part != expected:
+        raise RicekgError(f"{origin} holds the {part.name} of {source.name}, not its {expected.name}.")
+    content = digest(data)
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, name)
+        copy.write_bytes(data)
+        try:
+            records = len(cached_records(folder, source, part, RawFile(name, copy), content))
+        except RicekgError as error:
+            raise RicekgError(str(error).replace(str(copy), origin)) from error
+    if not records:
+        raise RicekgError(f"{origin} holds no {source.name} records. It may be truncated; download it again.")
+    dated = re.search(rf"^data-version: *\S*?({_DATE})", head, re.MULTILINE) or re.search(f"({_DATE})", name)
+    version = dated[1] if dated else f"content {content[:8]}"
+    item = Input(source.name, part.name, name, content, version, records, origin, timestamp()[:19])
+    item.path(folder).parent.mkdir(parents=True, exist_ok=True)
+    with replacing(item.path(folder)) as temporary:
+        temporary.write_bytes(data)
+    return item
+
+
+def admit(folder: Folder, source: Source, new: Sequence[Input]) -> list[Added]:
+    """Enter checked files in the catalog, all or none."""
+
+    def place(item: Input) -> tuple[str, ...]:
+        is_many = item.source == source.name and source.part(item.part).many
+        is_piped = item.name == "standard-input"
+        return (item.source, item.part, (item.digest if is_piped else item.origin) if is_many else "")
+
+    with folder.lock():
+        held = {place(item): item for item in read_catalog(folder)}
+        arriving: dict[tuple[str, ...], Input] = {}
+        outcomes = []
+        for item in new:
+            rival = arriving.setdefault(place(item), item)
+            if rival.digest != item.digest:
+                raise RicekgError(
+                    f"{rival.origin} and {item.origin} are both the {item.part} of {item.source}. Add one of them."
+                )
+            old = held.get(place(item))
+            if old and not source.part(item.part).many and item.records < old.records / 2:
+                raise RicekgError(
+                    f"{item.origin} holds {item.records:,} records, and the copy in use {old.records:,}, so it "
+                    f"looks truncated. If it is right, run `ricekg remove {item.source} {item.part}` first."
+                )
+            outcome = "added" if not old else "unchanged" if old.digest == item.digest else f"replaced {old.name}"
+            outcomes.append(Added(item.source, item.part, item.origin, item.records, outcome))
+        write_catalog(folder, list((held | arriving).values()))
+    return outcomes
+
+
+def _files_in(paths: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
+    """Each file, and whether the user named it rather than its folder."""
+    for path in paths:
+        if not path.is_dir():
+            yield path, True
+            continue
+        for file in sorted(path.rglob("*")):
+            if file.is_file() and not any(step.startswith((".", "~$")) for step in file.relative_to(path).parts):
+                yield file, False
+
+
+def _identify(source: Source, name: str, head: str, origin: str) -> Part:
+    for part in source.parts:
+        if part.suffixes:
+            if name == "standard-input" or name.lower().endswith(part.suffixes):
+                return part
+            raise UnknownFile(f"{origin} is not one of {', '.join(part.suffixes)}. Save it as one of these.")
+        if _HTML.match(head):
+            raise UnknownFile(f"{origin} is a web page, not {source.name} data. Download the file itself.")
+        if re.search(part.signature, re.sub(r"(?m)^(.{2000}).+", r"\1", head), re.IGNORECASE | re.MULTILINE):
+            return part
+    if not head.strip():
+        raise UnknownFile(f"{origin} is empty. Download or copy it again.")
+    first_line = head.strip().partition("\n")[0][:60]
+    begins = "It is a workbook or zip file" if head.startswith("PK\3\4") else f"It begins {first_line!r}"
+    raise UnknownFile(
+        f"{origin} is none of the files of {source.name} ({', '.join(part.name for part in source.parts)}). "
+        f"{begins}. Check the kind, and add the file as it was published."
+    )
+
+
+def _locus_file(archive: bytes, name: str) -> bytes:
+    try:
+        with tarfile.open(fileobj=io.BytesIO(archive)) as bundle:
+            for member in bundle:
+                if member.name.rpartition("/")[2] == "locus.gff" and (content := bundle.extractfile(member)):
+                    return content.read()
+    except tarfile.TarError as error:
+        raise RicekgError(f"{name} is truncated or damaged ({error}). Download it again.") from error
+    raise UnknownFile(f"{name} holds no locus.gff. Unpack it, and add the files you need.")
+
+
+def _add_pages(folder: Folder, files: list[tuple[Path, bool]]) -> list[Added]:
+    from ricekg.crawler.saved import SUFFIXES, saved_page
+
+    wanted = [file for file, is_named in files if is_named or file.suffix.lower() in SUFFIXES]
+    pages = []
+    with progress("Reading pages") as report:
+        for file in wanted:
+            pages.append(saved_page(file))
+            report(len(pages), len(wanted))
+    failed = [(file, page.problem) for file, page in zip(wanted, pages, strict=True) if page.problem]
+    if len(failed) == len(pages):
+        reason = f"{failed[0][0]}: {failed[0][1]}" if failed else "there is no .htm file"
+        raise RicekgError(f"No ricedata.cn gene page was found ({reason}). Save pages as HTML and add their folder.")
+    with open_archive(folder.pages) as archive:
+        archive.store(*pages)
+    if len(files) > len(wanted):
+        say(f"Passed over {len(files) - len(wanted):,} file(s) that are not HTML.")
+    sound = len(pages) - len(failed)
+    return [
+        Added("ricedata", "gene pages", f"{sound:,} file(s)", sound, "added"),
+        *(Added("ricedata", "gene pages", str(file), 0, f"kept, but does not parse: {why}") for file, why in failed),
+    ]

@@ -1,0 +1,210 @@
+"""What adapters yield. A `key` is the source's own handle on a thing; the build turns keys into node ids."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, NamedTuple, get_args, get_type_hints
+
+import polars as pl
+
+from ricekg.kg.schema import CURATED
+
+
+class Gene(NamedTuple):
+    key: str
+    rap: list[str]
+    msu: list[str]
+    chromosome: int | None = None
+    cloned: bool | None = None
+
+
+class Mapping(NamedTuple):
+    """A row of the official map. Either side can be missing."""
+
+    rap: str | None
+    msu: str | None
+
+
+class CrossReference(NamedTuple):
+    """The locus that this source gives to another source's gene."""
+
+    key: str
+    rap: str
+
+
+class Position(NamedTuple):
+    key: str
+    chromosome: int
+    start: int
+    end: int
+    strand: str | None
+
+
+class Term(NamedTuple):
+    """`defined` is true in the ontology that owns the term, and false where a source only uses it."""
+
+    key: str
+    kind: str
+    defined: bool = False
+    obsolete: bool = False
+    namespace: str | None = None
+
+
+class Redirect(NamedTuple):
+    key: str
+    successor: str
+
+
+class Paper(NamedTuple):
+    key: str
+    title: str | None = None
+    authors: str | None = None
+    journal: str | None = None
+    year: int | None = None
+    pmid: str | None = None
+    doi: str | None = None
+    is_document: bool = False
+
+
+class Citation(NamedTuple):
+    """A paper that names its genes by symbol only."""
+
+    paper: str
+    symbols: list[str]
+    synonyms: list[str]
+    address: str
+
+
+class Name(NamedTuple):
+    """`field` is id, symbol, name, name_zh, synonym or related. A `copied` name repeats another source."""
+
+    key: str
+    name: str
+    field: str
+    primary: bool = False
+    copied: bool = False
+
+
+class Description(NamedTuple):
+    key: str
+    text: str
+    address: str
+
+
+class Article(NamedTuple):
+    """An encyclopaedia entry. It describes whichever term bears its title."""
+
+    title: str
+    text: str
+    address: str
+
+
+class Link(NamedTuple):
+    """With no `type`, the kind of the object decides it."""
+
+    subject: str
+    type: str | None
+    object: str
+    address: str
+    tier: str = CURATED
+    paper: str | None = None
+    sentence: str | None = None
+
+
+class Passage(NamedTuple):
+    """Text to extract links from: about the gene `subject`, or from the document `paper`."""
+
+    text: str
+    address: str
+    subject: str | None = None
+    section: str = ""
+    paper: str | None = None
+
+
+class Skipped(NamedTuple):
+    record: str
+    reason: str
+
+
+type Record = (
+    Gene
+    | Mapping
+    | CrossReference
+    | Position
+    | Term
+    | Redirect
+    | Paper
+    | Citation
+    | Name
+    | Description
+    | Article
+    | Link
+    | Passage
+    | Skipped
+)
+
+
+class Records:
+    """One table per type of record, each with a `source` column."""
+
+    def __init__(self, tables: dict[str, pl.DataFrame]) -> None:
+        self.tables = tables
+
+    @classmethod
+    def collect(cls, source: str, records: Iterable[Record]) -> "Records":
+        by_type: dict[type, list[Record]] = defaultdict(list)
+        for record in records:
+            by_type[type(record)].append(record)
+        return cls({kind.__name__: _table(kind, rows, source) for kind, rows in by_type.items()})
+
+    @classmethod
+    def merge(cls, parts: Iterable["Records"]) -> "Records":
+        by_name = defaultdict(list)
+        for part in parts:
+            for name, table in part.tables.items():
+                by_name[name].append(table)
+        return cls({name: pl.concat(tables, rechunk=True) for name, tables in by_name.items()})
+
+    @classmethod
+    def load(cls, folder: Path) -> "Records | None":
+        """None unless everything that `save` wrote is there and sound."""
+        try:
+            names = (folder / "tables").read_text(encoding="utf-8").split()
+            return cls({name: pl.read_parquet((folder / name).read_bytes()) for name in names})
+        except (OSError, pl.exceptions.PolarsError):
+            return None
+
+    def save(self, folder: Path) -> None:
+        for name, table in self.tables.items():
+            table.write_parquet(folder / name, compression="lz4")
+        (folder / "tables").write_text(" ".join(self.tables), encoding="utf-8")
+
+    def __getitem__(self, record_type: type) -> pl.DataFrame:
+        table = self.tables.get(record_type.__name__)
+        return _table(record_type, [], "") if table is None else table
+
+    def __len__(self) -> int:
+        """The number of things read, not counting their names and links."""
+        return max(len(self[kind]) for kind in (Gene, Mapping, Term, Paper, Article))
+
+
+def _table(record_type: type, rows: list[Record], source: str) -> pl.DataFrame:
+    schema = {field: _without_none(hint) for field, hint in get_type_hints(record_type).items()}
+    columns = dict(zip(schema, zip(*rows, strict=True), strict=False))
+    series = [_series(field, columns.get(field, ()), hint) for field, hint in schema.items()]
+    return pl.DataFrame(series).with_columns(source=pl.lit(source))
+
+
+def _series(field: str, values: tuple[Any, ...], hint: Any) -> pl.Series:
+    if hint != list[str]:
+        return pl.Series(field, values, hint)
+    # Polars makes a list column from joined text far faster than from Python lists.
+    joined = pl.Series(field, ["\0".join(value) or None for value in values], pl.String)
+    return joined.str.split("\0").fill_null([])
+
+
+def _without_none(hint: Any) -> Any:
+    if isinstance(hint, UnionType):
+        return next(option for option in get_args(hint) if option is not NoneType)
+    return hint
