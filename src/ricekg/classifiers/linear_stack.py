@@ -9,14 +9,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ricekg.classifiers.term_views import VIEWS, Term, View, parse
+from ricekg.classifiers.term_views import VIEWS, Term, parse
 
 type Scores = NDArray[np.float64]
 
 CONTEXTS = "contexts"
 _BATCH = 2_000
-# A term's contexts are known when the stack is fitted, so their scores are stored under the term itself.
-_VIEWS: dict[str, View] = {**VIEWS, CONTEXTS: lambda term, _: [term.text]}
 
 
 @dataclass(frozen=True)
@@ -49,10 +47,10 @@ class LinearStack:
 
     def base_scores(self, texts: Sequence[str]) -> dict[str, Scores]:
         terms = [parse(text) for text in texts]
-        return {
-            name: learner.score(features_of(name, terms, self.lexicon))
-            for name, learner in self.learners.items()
-        }
+        features = features_by_view(terms, self.lexicon)
+        # Contexts are known when the stack is fitted, so their scores are stored under the term itself.
+        features[CONTEXTS] = [[term.text] for term in terms]
+        return {view: learner.score(features[view]) for view, learner in self.learners.items()}
 
     def predict_proba(self, texts: Sequence[str]) -> Scores:
         logits = np.empty((len(texts), len(self.top_intercept)))
@@ -78,8 +76,10 @@ class LinearStack:
         return cls(names["lexicon"], learners, arrays["top_weights"], arrays["top_intercept"])
 
 
-def features_of(view: str, terms: Sequence[Term], lexicon: Mapping[str, str]) -> list[list[str]]:
-    return list(map(_VIEWS[view], terms, repeat(lexicon)))
+def features_by_view(terms: Sequence[Term], lexicon: Mapping[str, str]) -> dict[str, list[list[str]]]:
+    """Each term's features in each view, and in one more view that joins them all."""
+    features = {name: list(map(view, terms, repeat(lexicon))) for name, view in VIEWS.items()}
+    return features | {"joint": [list(chain(*views)) for views in zip(*features.values(), strict=True)]}
 
 
 def pack_json(value: object) -> NDArray[np.uint8]:

@@ -45,7 +45,8 @@ class PublishedStackClassifier(TextStack):
         self.lsi_ = GensimLsi(self.n_topics, self.random_state).fit(texts)
         topics = self.lsi_.transform(texts)
         folds = StratifiedKFold(self.cv, shuffle=True, random_state=self.random_state)
-        learners = self._base_learners()
+        most_neighbours = min(len(train) for train, _ in folds.split(topics, codes))
+        learners = self._base_learners(min(6, most_neighbours))
         self.best_params_ = {}
         if self.grid_search:
             for name, learner in learners.items():
@@ -67,10 +68,10 @@ class PublishedStackClassifier(TextStack):
         learners = self.stack_.named_estimators_
         return {name: self.classes_[learner.predict(topics)] for name, learner in learners.items()}
 
-    def _base_learners(self) -> dict[str, BaseEstimator]:
+    def _base_learners(self, neighbours: int) -> dict[str, BaseEstimator]:
         return {
             "svm": SVC(kernel="rbf", C=3, gamma=0.1),
-            "knn": KNeighborsClassifier(n_neighbors=6, weights="distance", algorithm="brute"),
+            "knn": KNeighborsClassifier(n_neighbors=neighbours, weights="distance", algorithm="brute"),
             "forest": self._forest(),
             "gbdt": GradientBoostingClassifier(
                 n_estimators=100, learning_rate=0.1, max_depth=3, random_state=self.random_state

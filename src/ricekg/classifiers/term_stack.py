@@ -1,5 +1,6 @@
 """The default stack for short terms: one linear SVM for each view, under a logistic regression."""
 
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any, Self
@@ -14,12 +15,13 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from ricekg.classifiers.linear_stack import CONTEXTS, LinearLearner, LinearStack, Scores, features_of
-from ricekg.classifiers.term_views import VIEWS, Term, lexicon_key, parse
+from ricekg.classifiers.linear_stack import CONTEXTS, LinearLearner, LinearStack, Scores, features_by_view
+from ricekg.classifiers.term_views import MAX_CHARACTERS, Term, lexicon_key, parse
 from ricekg.classifiers.text_stack import TextStack
 
-CONTEXT_CHARACTERS = 300
 _CONTEXT_DIMENSIONS = 50
+# liblinear has one random generator for the whole process, so fits in two threads would not be repeatable.
+_LIBLINEAR = threading.Lock()
 
 type Folds = list[tuple[NDArray[np.intp], NDArray[np.intp]]]
 
@@ -58,8 +60,8 @@ class TermStackClassifier(TextStack):
         folds = list(splitter.split(texts, codes))
 
         learners, held_out = {}, []
-        for view in VIEWS:
-            names, matrix = _vectorise(features_of(view, terms, lexicon))
+        for view, features in features_by_view(terms, lexicon).items():
+            names, matrix = _vectorise(features)
             weights, scores = self._fit_base(matrix, codes, folds)
             learners[view] = LinearLearner.of(names, weights)
             held_out.append(scores)
@@ -89,13 +91,14 @@ class TermStackClassifier(TextStack):
     def _svm_weights(self, matrix: Any, codes: NDArray[np.intp]) -> Scores:
         # Without an intercept, a view that knows nothing of a term scores zero for every class.
         svm = LinearSVC(C=self.C, fit_intercept=False, dual=True, tol=0.1, random_state=self.random_state)
-        return _per_class(svm.fit(matrix, codes).coef_)
+        with _LIBLINEAR:
+            return _per_class(svm.fit(matrix, codes).coef_)
 
     def _fit_contexts(
         self, terms: Sequence[Term], codes: NDArray[np.intp], folds: Folds
     ) -> tuple[LinearLearner, Scores] | None:
         contexts = {
-            parse(term).text: parse(text[:CONTEXT_CHARACTERS]) for term, text in (self.contexts or {}).items()
+            parse(term).text: parse(text[:MAX_CHARACTERS]) for term, text in (self.contexts or {}).items()
         }
         contexts = {term: text for term, text in contexts.items() if text.units}
         row_of = {term: row for row, term in enumerate(contexts)}

@@ -62,10 +62,11 @@ def head(term: Term, lexicon: Mapping[str, str]) -> list[str]:
     if len(last) > 1:
         features += ["~" + last[-size:] for size in (3, 4, 5, 6)]
     else:
-        # Unicode orders Han characters by radical, so neighbours share one: insects, metals, diseases.
-        features += [f"@{ord(last) >> 6}", f"@@{ord(last) >> 8}"]
+        features.append(f"@@{ord(last) >> 8}")
+    # Unicode orders Han characters by radical, so neighbours share one: insects, metals, diseases.
+    features += [f"@{ord(unit) >> 6}" for unit in units[-3:] if len(unit) == 1]
     if len(units) > 1:
-        features.append("<" + units[-2])
+        features += ["<" + units[-2], f"{units[0]}..{last}", f"{units[0]}..{len(units)}"]
     return features
 
 

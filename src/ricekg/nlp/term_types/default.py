@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ricekg import classifiers
-from ricekg.classifiers.term_views import MAX_CHARACTERS, tidy
+from ricekg.classifiers.term_views import MAX_CHARACTERS
 from ricekg.errors import RicekgError
 from ricekg.nlp.term_types.examples import (
     Knowledge,
@@ -14,6 +14,7 @@ from ricekg.nlp.term_types.examples import (
     rice_label,
     sample_implied,
     shipped_terms,
+    spelling,
 )
 from ricekg.nlp.term_types.training import fit_default
 from ricekg.nlp.term_types.typer import Typer, load_typer
@@ -26,9 +27,9 @@ def default_typer(knowledge: Knowledge | None = None, cache: Path | None = None)
     """The default stack, fitted once for the same knowledge and then read from the folder `cache`."""
     knowledge = knowledge or Knowledge()
     kinds = lexicon_kinds()
-    corrections = {tidy(term): rice_label(label) for term, label in knowledge.corrections.items()}
+    corrections = {spelling(term): rice_label(label) for term, label in knowledge.corrections.items()}
     examples = sample_implied(knowledge.implied) | shipped_terms(kinds) | corrections
-    contexts = {term: text[:MAX_CHARACTERS] for term, text in sorted(knowledge.contexts.items())}
+    contexts = {spelling(term): text[:MAX_CHARACTERS] for term, text in sorted(knowledge.contexts.items())}
 
     path = (cache or _user_cache()) / f"typer-{_content_key(examples, kinds, contexts, corrections)}.npz"
     with suppress(RicekgError):  # absent or damaged

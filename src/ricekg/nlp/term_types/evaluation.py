@@ -8,12 +8,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ricekg.classifiers.term_views import lexicon_key, tidy
+from ricekg.classifiers.term_views import lexicon_key
 from ricekg.errors import RicekgError
 from ricekg.nlp.term_types.examples import (
     checked_examples,
     lexicon_kinds,
     shipped_terms,
+    spelling,
     stable_sample,
     written_terms,
 )
@@ -57,7 +58,7 @@ def evaluate_typing(
     held_out = _held_out_terms(examples, split, folds, seed)
     if plots is not None:
         _make_folder(plots)
-    contexts = {tidy(term): text for term, text in (contexts or {}).items()}
+    contexts = {spelling(term): text for term, text in (contexts or {}).items()}
 
     truth = [examples[term] for test in held_out for term in test]
     predicted: dict[str, list[str]] = defaultdict(list)
@@ -92,7 +93,7 @@ def score_table(truth: Sequence[str], predicted: Mapping[str, Sequence[str]]) ->
     by_label: list[tuple[str, str | None, str, float]] = []
     for model, answers in predicted.items():
         overall.append((model, None, "accuracy", accuracy_score(truth, answers)))
-        values = precision_recall_fscore_support(truth, answers, labels=labels, zero_division=0)
+        values = precision_recall_fscore_support(truth, answers, labels=labels, average=None, zero_division=0)
         for metric, row in zip(("precision", "recall", "f1"), values, strict=False):
             overall.append((model, None, metric, row.mean()))
             by_label += [(model, label, metric, value) for label, value in zip(labels, row, strict=True)]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ricekg.classifiers.term_views import tidy
 from ricekg.errors import RicekgError
+from ricekg.nlp.folding import fold
 
 LABELS = ("Gene", "Phenotype", "Chemical", "Environment", "Pathology", "Other")
 MAX_TERMS = 200_000
@@ -29,10 +30,15 @@ class Knowledge:
     contexts: Mapping[str, str] = field(default_factory=dict)  # definitions, entries or sentences
 
 
+def spelling(term: str) -> str:
+    """One spelling for traditional and simplified characters, either width and any spacing."""
+    return tidy(fold(term))
+
+
 def written_terms() -> dict[str, str]:
     """The model-labelled terms in `terms/`, which has one file for each label."""
     return {
-        line: label
+        spelling(line): label
         for label in LABELS
         for line in (_TERMS / f"{label.lower()}.txt").read_text(encoding="utf-8").splitlines()
         if line and not line.startswith("#")
@@ -43,7 +49,7 @@ def lexicon_kinds() -> dict[str, str]:
     from ricekg.nlp.lexicon import entries
 
     return {
-        tidy(name): entry.kind
+        spelling(name): entry.kind
         for entry in entries()
         for name in (entry.name, entry.name_zh, *entry.synonyms)
         if name
@@ -60,7 +66,7 @@ def sample_implied(implied: Mapping[str, str]) -> dict[str, str]:
     for term, label in implied.items():
         terms_of[label].append(term)
     return {
-        tidy(term): rice_label(label)
+        spelling(term): rice_label(label)
         for label in sorted(terms_of)
         for term in stable_sample(terms_of[label], _IMPLIED_PER_LABEL)
     }
@@ -83,7 +89,7 @@ def checked_examples(terms: Sequence[str], labels: Sequence[str]) -> dict[str, s
         raise RicekgError(f"There are {len(terms)} terms but {len(labels)} labels. Give each term one label.")
     if len(terms) > MAX_TERMS:
         raise RicekgError(f"{len(terms):,} labelled terms exceed the limit of {MAX_TERMS:,}. Use a sample.")
-    spelling = dict(_LABEL_OF)
+    label_of = dict(_LABEL_OF)
     examples: dict[str, str] = {}
     for number, pair in enumerate(zip(terms, labels, strict=True), 1):
         term, label = ("" if cell is None else tidy(str(cell)) for cell in pair)
@@ -93,7 +99,7 @@ def checked_examples(terms: Sequence[str], labels: Sequence[str]) -> dict[str, s
             raise RicekgError(
                 f"Row {number} ({term or label}) needs a term and a label. Complete or remove it."
             )
-        label = spelling.setdefault(label.lower(), label)
+        term, label = spelling(term), label_of.setdefault(label.lower(), label)
         if examples.setdefault(term, label) != label:
             raise RicekgError(f"{term} is labelled both {examples[term]} and {label}. Keep one of them.")
     if not 2 <= (count := len(set(examples.values()))) <= MAX_LABELS:

@@ -11,10 +11,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from ricekg.classifiers.term_views import tidy
 from ricekg.errors import RicekgError
 from ricekg.files.atomic import replacing
 from ricekg.files.text import MAX_BYTES, read_bytes
+from ricekg.nlp.term_types.examples import spelling
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -46,17 +46,15 @@ class Typer:
 
     def classify(self, terms: Sequence[str]) -> list[Typed]:
         """The likeliest type of each term, in the order given."""
-        distinct = list(dict.fromkeys(terms))
-        if not distinct:
-            return []
-        probabilities = self.model.predict_proba(distinct)
-        best = zip(distinct, probabilities.argmax(1).tolist(), probabilities.max(1).tolist(), strict=True)
-        typed = {term: Typed(term, self.labels[code], probability) for term, code, probability in best}
-        if self.corrections:
-            for term in distinct:
-                if label := self.corrections.get(tidy(term)):
-                    typed[term] = Typed(term, label, 1.0)
-        return [typed[term] for term in terms]
+        spellings = list(map(spelling, terms))
+        answers = {term: (self.corrections[term], 1.0) for term in spellings if term in self.corrections}
+        if unknown := [term for term in dict.fromkeys(spellings) if term not in answers]:
+            probabilities = self.model.predict_proba(unknown)
+            types = [self.labels[code] for code in probabilities.argmax(axis=1)]
+            answers.update(
+                zip(unknown, zip(types, probabilities.max(axis=1).tolist(), strict=True), strict=True)
+            )
+        return [Typed(term, *answers[key]) for term, key in zip(terms, spellings, strict=True)]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -86,7 +84,7 @@ def load_typer(path: Path) -> Typer:
     data = read_bytes(Path(path))
     try:
         typer = _from_bytes(data)
-        typer.classify(["株高"])
+        typer.classify(["株高"])  # arrays that do not fit together fail here, not in use
     except (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, AttributeError) as error:
         raise RicekgError(
             f"{path} is not a typing model that this version can read ({error}). Train the model again."
