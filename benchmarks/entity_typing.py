@@ -56,6 +56,9 @@ def out_of_the_box(gold, contexts):
     for name, known in (("the lexicon", all_kinds), ("all shipped terms", shipped_terms(all_kinds))):
         absent = np.isin(terms, list(without(gold, list(known))))
         print(f"  the {absent.sum()} absent from {name}: {right[absent].mean():.1%}")
+    shipped = shipped_terms(all_kinds)
+    agree = [shipped[term] == label for term, label in gold.items() if term in shipped]
+    print(f"  the {len(agree)} removed terms have the same label in both sets: {np.mean(agree):.1%}")
     print(f"  with contexts: {fit_default(examples, kinds, contexts).score(terms, truth):.1%}")
 
     probability = stack.predict_proba(terms).max(axis=1)
@@ -88,9 +91,7 @@ def compare(gold, contexts, with_published):
         own_contexts = {term: text for term, text in contexts.items() if term in gold}
         _, ours = timed(fit_default, gold, {}, own_contexts)
         _, theirs = timed(fit_published, gold, own_contexts)
-        print(
-            f"Fitting {len(gold):,} terms: {ours:.2f} s against {theirs:.0f} s, {theirs / ours:.0f} times faster"
-        )
+        print(f"Fitting: {ours:.2f} s against {theirs:.0f} s, {theirs / ours:.0f} times faster")
 
 
 def print_accuracy(title, scores):

@@ -13,44 +13,52 @@ from ricekg.classifiers.term_views import VIEWS, Term, parse
 
 type Scores = NDArray[np.float64]
 
+JOINT = "joint"
 CONTEXTS = "contexts"
-_BATCH = 2_000
+_BATCH = 500
 
 
 @dataclass(frozen=True)
-class LinearLearner:
-    rows: Mapping[
-        str, int
-    ]  # feature name to row of `weights`; the last row, of zeros, is for unseen features
+class FeatureTable:
+    rows: Mapping[str, int]  # feature name to row of `weights`; a last row of zeros is for unseen features
     weights: NDArray[np.float32]
 
     @classmethod
     def of(cls, names: Sequence[str], weights: NDArray[Any]) -> Self:
-        padded = np.vstack([weights, np.zeros(weights.shape[1])]).astype(np.float32)
+        padded = np.vstack([weights, np.zeros(weights.shape[1], np.float32)], dtype=np.float32)
         return cls(dict(zip(names, range(len(weights)), strict=True)), padded)
 
-    def score(self, features: Sequence[Sequence[str]]) -> Scores:
-        # Unseen features count towards a term's length, so an unfamiliar term gets weak scores.
-        counts = np.fromiter(map(len, features), np.intp)
+    def total(self, features: Sequence[Sequence[str]]) -> Scores:
+        """The sum of the weights of each term's features."""
         rows = np.fromiter(map(self.rows.get, chain.from_iterable(features), repeat(-1)), np.intp)
-        owners = np.repeat(np.arange(len(features)), counts)
-        sums = [np.bincount(owners, column, len(features)) for column in self.weights[rows].T]
-        return np.asarray(np.column_stack(sums) / np.sqrt(np.maximum(counts, 1))[:, None])
+        owners = np.repeat(np.arange(len(features)), list(map(len, features)))
+        return np.column_stack(
+            [np.bincount(owners, column, len(features)) for column in self.weights[rows].T]
+        )
 
 
 @dataclass(frozen=True)
 class LinearStack:
+    """A view's table holds its own learner's weights and, beside them, its share of the joint learner's."""
+
     lexicon: Mapping[str, str]
-    learners: Mapping[str, LinearLearner]
+    tables: Mapping[str, FeatureTable]
     top_weights: Scores
     top_intercept: Scores
 
     def base_scores(self, texts: Sequence[str]) -> dict[str, Scores]:
         terms = [parse(text) for text in texts]
-        features = features_by_view(terms, self.lexicon)
-        # Contexts are known when the stack is fitted, so their scores are stored under the term itself.
-        features[CONTEXTS] = [[term.text] for term in terms]
-        return {view: learner.score(features[view]) for view, learner in self.learners.items()}
+        scores, shares, counts = {}, [], []
+        for view, features in features_by_view(terms, self.lexicon).items():
+            own, share = np.hsplit(self.tables[view].total(features), 2)
+            counts.append(np.array(list(map(len, features))))
+            shares.append(share)
+            scores[view] = own * length_scale(counts[-1])
+        scores[JOINT] = np.sum(shares, axis=0) * length_scale(np.sum(counts, axis=0))
+        if CONTEXTS in self.tables:
+            # Contexts are known when the stack is fitted, so their scores are stored under the term itself.
+            scores[CONTEXTS] = self.tables[CONTEXTS].total([[term.text] for term in terms])
+        return scores
 
     def predict_proba(self, texts: Sequence[str]) -> Scores:
         logits = np.empty((len(texts), len(self.top_intercept)))
@@ -61,25 +69,28 @@ class LinearStack:
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        names = {name: list(learner.rows) for name, learner in self.learners.items()}
+        names = {name: list(table.rows) for name, table in self.tables.items()}
         return {
             "names": pack_json({"lexicon": self.lexicon, "features": names}),
             "top_weights": self.top_weights,
             "top_intercept": self.top_intercept,
-            **{name: learner.weights[:-1] for name, learner in self.learners.items()},
+            **{name: table.weights[:-1] for name, table in self.tables.items()},
         }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         names = unpack_json(arrays["names"])
-        learners = {name: LinearLearner.of(rows, arrays[name]) for name, rows in names["features"].items()}
-        return cls(names["lexicon"], learners, arrays["top_weights"], arrays["top_intercept"])
+        tables = {name: FeatureTable.of(rows, arrays[name]) for name, rows in names["features"].items()}
+        return cls(names["lexicon"], tables, arrays["top_weights"], arrays["top_intercept"])
 
 
 def features_by_view(terms: Sequence[Term], lexicon: Mapping[str, str]) -> dict[str, list[list[str]]]:
-    """Each term's features in each view, and in one more view that joins them all."""
-    features = {name: list(map(view, terms, repeat(lexicon))) for name, view in VIEWS.items()}
-    return features | {"joint": [list(chain(*views)) for views in zip(*features.values(), strict=True)]}
+    return {name: list(map(view, terms, repeat(lexicon))) for name, view in VIEWS.items()}
+
+
+def length_scale(counts: NDArray[Any]) -> Scores:
+    """Unseen features count towards a term's length, so an unfamiliar term gets weak scores."""
+    return np.asarray(1 / np.sqrt(np.maximum(counts, 1)).reshape(-1, 1))
 
 
 def pack_json(value: object) -> NDArray[np.uint8]:

@@ -1,4 +1,4 @@
-"""The default stack for short terms: one linear SVM for each view, under a logistic regression."""
+"""The default stack for terms: linear SVMs over several views, under a logistic regression."""
 
 import threading
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,15 +7,21 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
-from sklearn.decomposition import TruncatedSVD
+from scipy.sparse import csr_array, hstack
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
-from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
+from sklearn.utils.extmath import randomized_svd
 
-from ricekg.classifiers.linear_stack import CONTEXTS, LinearLearner, LinearStack, Scores, features_by_view
+from ricekg.classifiers.linear_stack import (
+    CONTEXTS,
+    FeatureTable,
+    LinearStack,
+    Scores,
+    features_by_view,
+    length_scale,
+)
 from ricekg.classifiers.term_views import MAX_CHARACTERS, Term, lexicon_key, parse
 from ricekg.classifiers.text_stack import TextStack
 
@@ -59,18 +65,13 @@ class TermStackClassifier(TextStack):
         splitter = StratifiedKFold(self.cv, shuffle=True, random_state=self.random_state)
         folds = list(splitter.split(texts, codes))
 
-        learners, held_out = {}, []
-        for view, features in features_by_view(terms, lexicon).items():
-            names, matrix = _vectorise(features)
-            weights, scores = self._fit_base(matrix, codes, folds)
-            learners[view] = LinearLearner.of(names, weights)
-            held_out.append(scores)
+        tables, held_out = self._fit_views(features_by_view(terms, lexicon), codes, folds)
         if fitted := self._fit_contexts(terms, codes, folds):
-            learners[CONTEXTS] = fitted[0]
+            tables[CONTEXTS] = fitted[0]
             held_out.append(fitted[1])
 
         top = LogisticRegression(max_iter=1000, tol=1e-3).fit(np.hstack(held_out), codes)
-        self.stack_ = LinearStack(lexicon, learners, _per_class(top.coef_), _per_class(top.intercept_))
+        self.stack_ = LinearStack(lexicon, tables, _per_class(top.coef_), _per_class(top.intercept_))
         return self
 
     def predict_proba(self, X: Iterable[str]) -> Scores:
@@ -80,6 +81,21 @@ class TermStackClassifier(TextStack):
     def predict_base(self, X: Iterable[str]) -> dict[str, NDArray[Any]]:
         texts = self._texts_to_predict(X)
         return {view: self.classes_[s.argmax(axis=1)] for view, s in self.stack_.base_scores(texts).items()}
+
+    def _fit_views(
+        self, features: Mapping[str, list[list[str]]], codes: NDArray[np.intp], folds: Folds
+    ) -> tuple[dict[str, FeatureTable], list[Scores]]:
+        names, counts = zip(*map(_count_features, features.values()), strict=True)
+        *own, (joint_weights, joint_scores) = [
+            self._fit_base(csr_array(matrix * length_scale(matrix.sum(axis=1))), codes, folds)
+            for matrix in (*counts, hstack(counts, format="csr"))
+        ]
+        shares = np.split(joint_weights, np.cumsum(list(map(len, names)))[:-1])
+        tables = {
+            view: FeatureTable.of(rows, np.hstack([weights, share]))
+            for view, rows, (weights, _), share in zip(features, names, own, shares, strict=True)
+        }
+        return tables, [*(scores for _, scores in own), joint_scores]
 
     def _fit_base(self, matrix: Any, codes: NDArray[np.intp], folds: Folds) -> tuple[Scores, Scores]:
         """The weights fitted on all rows, and each row's scores from the folds that left it out."""
@@ -96,7 +112,7 @@ class TermStackClassifier(TextStack):
 
     def _fit_contexts(
         self, terms: Sequence[Term], codes: NDArray[np.intp], folds: Folds
-    ) -> tuple[LinearLearner, Scores] | None:
+    ) -> tuple[FeatureTable, Scores] | None:
         contexts = {
             parse(term).text: parse(text[:MAX_CHARACTERS]) for term, text in (self.contexts or {}).items()
         }
@@ -105,28 +121,24 @@ class TermStackClassifier(TextStack):
         rows = np.array([row_of.get(term.text, -1) for term in terms])
         if len(set(codes[rows >= 0])) < 2:
             return None
-        topics = self._topics([text.units for text in contexts.values()])
+        topics = self._topics([text.units for text in contexts.values()], rows[rows >= 0])
         padded = np.vstack([topics, np.zeros(topics.shape[1])])
         weights, scores = self._fit_base(csr_array(padded)[rows], codes, folds)
-        return LinearLearner.of(list(contexts), topics @ weights), scores
+        return FeatureTable.of(list(contexts), topics @ weights), scores
 
-    def _topics(self, documents: list[list[str]]) -> Scores:
-        """LSI of the contexts, as unit vectors."""
+    def _topics(self, documents: list[list[str]], labelled: NDArray[np.intp]) -> Scores:
+        """LSI fitted on the training terms' contexts alone, so that text unlike theirs scores near zero."""
         weighted = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(documents)
-        if min(weighted.shape) <= _CONTEXT_DIMENSIONS:
-            return np.asarray(weighted.toarray())
-        lsi = TruncatedSVD(_CONTEXT_DIMENSIONS, n_iter=2, random_state=self.random_state)
-        return np.asarray(normalize(lsi.fit_transform(weighted)))
+        size = min(_CONTEXT_DIMENSIONS, len(labelled), weighted.shape[1])
+        *_, directions = randomized_svd(weighted[labelled], size, n_iter=2, random_state=self.random_state)
+        return np.asarray(weighted @ directions.T)
 
 
-def _vectorise(features: Sequence[Sequence[str]]) -> tuple[list[str], csr_array]:
-    """Feature names, and the matrix that `LinearLearner.score` multiplies by without building it."""
-    columns: dict[str, int] = {}
+def _count_features(features: Sequence[Sequence[str]]) -> tuple[list[str], csr_array]:
+    columns = {"": 0}  # the SVM needs a column even if the view found nothing
     indices = np.array([columns.setdefault(name, len(columns)) for name in chain(*features)], np.int32)
-    counts = np.array([len(names) for names in features])
-    values = np.repeat(1 / np.sqrt(np.maximum(counts, 1)), counts)
-    starts = np.cumulative_sum(counts, include_initial=True, dtype=np.int32)
-    matrix = csr_array((values, indices, starts), shape=(len(features), len(columns)))
+    starts = np.cumsum([0, *map(len, features)], dtype=np.int32)
+    matrix = csr_array((np.ones(len(indices)), indices, starts), shape=(len(features), len(columns)))
     matrix.sum_duplicates()
     return list(columns), matrix
 

@@ -53,6 +53,12 @@ def test_types_confidently_by_the_head(typer, term, label):
     assert typed.probability >= CONFIDENT
 
 
+def test_no_shipped_term_waits_for_review(typer):
+    shipped = shipped_terms(lexicon_kinds())
+    typed = typer.classify(list(shipped))
+    assert {term: label for term, label, probability in typed if probability >= CONFIDENT} == shipped
+
+
 def test_keeps_order_and_repeats(typer):
     assert [typed.type for typed in typer.classify(["株高", "乙烯", "株高"])] == [
         "Phenotype",

@@ -35,9 +35,9 @@ def test_other_files_are_refused(tmp_path, content):
 @pytest.mark.parametrize(
     ("header", "body", "message"),
     [
-        (b'[1, "published", [], []]', np.array([{}], object), "allow_pickle"),
-        (b'[1, "published", [], []]', np.frombuffer(dumps(RicekgError), np.uint8), "Untrusted"),
-        (b'[99, "default", [], []]', np.zeros(1), "its format is 99"),
+        (b'[1, "published", [], {}, {}]', np.array([{}], object), "allow_pickle"),
+        (b'[1, "published", [], {}, {}]', np.frombuffer(dumps(RicekgError), np.uint8), "Untrusted"),
+        (b'[99, "default", [], {}, {}]', np.zeros(1), "its format is 99"),
     ],
     ids=["pickle", "foreign class", "other version"],
 )

@@ -28,14 +28,17 @@ def default_typer(knowledge: Knowledge | None = None, cache: Path | None = None)
     knowledge = knowledge or Knowledge()
     kinds = lexicon_kinds()
     corrections = {spelling(term): rice_label(label) for term, label in knowledge.corrections.items()}
-    examples = sample_implied(knowledge.implied) | shipped_terms(kinds) | corrections
+    shipped = shipped_terms(kinds)
+    examples = sample_implied(knowledge.implied) | shipped | corrections
     contexts = {spelling(term): text[:MAX_CHARACTERS] for term, text in sorted(knowledge.contexts.items())}
 
-    path = (cache or _user_cache()) / f"typer-{_content_key(examples, kinds, contexts, corrections)}.npz"
+    path = (
+        cache or _user_cache()
+    ) / f"typer-{_content_key(examples, shipped, kinds, contexts, corrections)}.npz"
     with suppress(RicekgError):  # absent or damaged
         return load_typer(path)
     stack = fit_default(examples, kinds, contexts)
-    typer = Typer("default", stack.stack_, stack.classes_.tolist(), corrections)
+    typer = Typer("default", stack.stack_, stack.classes_.tolist(), shipped, corrections)
     try:
         _store(typer, path)
     except (OSError, RicekgError):

@@ -50,7 +50,7 @@ def lexicon_kinds() -> dict[str, str]:
 
     return {
         spelling(name): entry.kind
-        for entry in entries()
+        for entry in reversed(entries())  # a name of two kinds keeps its first
         for name in (entry.name, entry.name_zh, *entry.synonyms)
         if name
     }

@@ -47,9 +47,9 @@ def train_typer(
         from ricekg.nlp.term_types.published import PublishedModel
 
         published = fit_published(examples, {}, grid_search)
-        return Typer(model, PublishedModel.of(published), published.classes_.tolist())
+        return Typer(model, PublishedModel.of(published), published.classes_.tolist(), examples)
     stack = fit_default(examples, kinds, {}, grid_search)
-    return Typer(model, stack.stack_, stack.classes_.tolist())
+    return Typer(model, stack.stack_, stack.classes_.tolist(), examples)
 
 
 def check_model(model: str) -> None:

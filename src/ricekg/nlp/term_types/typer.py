@@ -23,6 +23,8 @@ CONFIDENT = 0.8
 
 # Raise this when a view changes, as saved weights then no longer fit the features.
 _FORMAT = 1
+# A term that was labelled outright keeps its label, with at least this probability.
+_LABELLED = 0.95
 
 
 class Typed(NamedTuple):
@@ -42,19 +44,26 @@ class Typer:
     model_name: str
     model: Model
     labels: Sequence[str]
+    labelled: Mapping[str, str]
     corrections: Mapping[str, str] = field(default_factory=dict)
 
     def classify(self, terms: Sequence[str]) -> list[Typed]:
         """The likeliest type of each term, in the order given."""
         spellings = list(map(spelling, terms))
-        answers = {term: (self.corrections[term], 1.0) for term in spellings if term in self.corrections}
-        if unknown := [term for term in dict.fromkeys(spellings) if term not in answers]:
-            probabilities = self.model.predict_proba(unknown)
-            types = [self.labels[code] for code in probabilities.argmax(axis=1)]
-            answers.update(
-                zip(unknown, zip(types, probabilities.max(axis=1).tolist(), strict=True), strict=True)
-            )
+        distinct = list(dict.fromkeys(spellings))
+        if not distinct:
+            return []
+        probabilities = self.model.predict_proba(distinct)
+        best = probabilities.argmax(axis=1).tolist(), probabilities.max(axis=1).tolist()
+        answers = dict(zip(distinct, map(self._answer, distinct, *best), strict=True))
         return [Typed(term, *answers[key]) for term, key in zip(terms, spellings, strict=True)]
+
+    def _answer(self, term: str, code: int, probability: float) -> tuple[str, float]:
+        if label := self.corrections.get(term):
+            return label, 1.0
+        if label := self.labelled.get(term):
+            return label, max(probability, _LABELLED) if label == self.labels[code] else _LABELLED
+        return self.labels[code], probability
 
     @cached_property
     def fingerprint(self) -> str:
@@ -76,7 +85,8 @@ class Typer:
     def _arrays(self) -> dict[str, NDArray[Any]]:
         from ricekg.classifiers.linear_stack import pack_json
 
-        header = [_FORMAT, self.model_name, list(self.labels), sorted(self.corrections.items())]
+        tables = [dict(sorted(table.items())) for table in (self.labelled, self.corrections)]
+        header = [_FORMAT, self.model_name, list(self.labels), *tables]
         return {"header": pack_json(header), **self.model.to_arrays()}
 
 
@@ -101,11 +111,11 @@ def _from_bytes(data: bytes) -> Typer:
         if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
             raise ValueError(f"it unpacks to more than {MAX_BYTES // 2**20} MB")
     arrays = np.load(io.BytesIO(data), allow_pickle=False)
-    version, model_name, labels, corrections = unpack_json(arrays["header"])
+    version, model_name, *fields = unpack_json(arrays["header"])
     if version != _FORMAT:
         raise ValueError(f"its format is {version}, not {_FORMAT}")
     if model_name == "published":
         from ricekg.nlp.term_types.published import PublishedModel
 
-        return Typer(model_name, PublishedModel.from_arrays(arrays), labels, dict(corrections))
-    return Typer(model_name, LinearStack.from_arrays(arrays), labels, dict(corrections))
+        return Typer(model_name, PublishedModel.from_arrays(arrays), *fields)
+    return Typer(model_name, LinearStack.from_arrays(arrays), *fields)
