@@ -236,7 +236,7 @@ def _paragraphs(lines: Sequence[_PdfLine]) -> Iterator[list[str]]:
 
 def _ends_paragraph(line: _PdfLine, following: _PdfLine, paragraph: Sequence[str]) -> bool:
     """When in doubt, no: a heading joined to its text does less harm than a word cut in two."""
-    if line.text.endswith(("。", "！", "？")):
+    if line.text.endswith(("。", "！", "？")) or line.type_size > 1.6 * following.type_size:
         return True
     neighbours = (following.text, *paragraph[-2:-1])
     if len(line.text.encode()) > 0.7 * max(len(text.encode()) for text in neighbours):

@@ -12,6 +12,7 @@ from decimal import Decimal
 from enum import StrEnum
 from itertools import zip_longest
 from pathlib import Path
+from types import SimpleNamespace
 
 import polars as pl
 from rich.cells import cell_len
@@ -91,10 +92,11 @@ def _text(frame: pl.DataFrame, format: Format, width: int | None = None) -> str:
         return _json([dict(zip(names, row, strict=True)) for row in rows]) + "\n"
     if format == Format.table:
         return "".join(line.rstrip() + "\n" for line in _table_lines(frame, width))
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter="," if format == Format.csv else "\t", lineterminator="\n")
+    lines: list[str] = []
+    writer = csv.writer(SimpleNamespace(write=lines.append), delimiter="," if format == Format.csv else "\t")
     writer.writerows(zip(*(map(_without_formula, _cells(column)) for column in frame), strict=True))
-    return text.getvalue()
+    # Told to end lines with \n, the writer would leave a \r inside a cell unquoted.
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines)
 
 
 def _values(column: pl.Series) -> list[object]:
@@ -185,7 +187,7 @@ def _excel_cell(cell: Cell, column: str) -> Cell:
 
 
 def _table_lines(frame: pl.DataFrame, width: int | None) -> Iterator[str]:
-    """Aligned columns. Given a width, long cells wrap. rich's tables take minutes on large results."""
+    """Aligned columns. Given a width, long cells wrap. rich's tables are too slow for large results."""
     columns = [[_shown(cell) for cell in _cells(column)] for column in frame]
     widths = [max(map(_width, cells)) for cells in columns]
     if width is not None:

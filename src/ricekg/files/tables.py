@@ -22,8 +22,10 @@ type Headers = Mapping[str, Sequence[str]]
 
 HEADER_WITHIN_ROWS = 50
 _SEPARATORS = "\t,;|，；"
+_BLANKS = " \t\r\n\u3000\u200b\u202f"
 _SEPARATOR_HINT = re.compile(r'\A"?sep=."?(?=[\r\n])')
 _IGNORED_IN_HEADERS = re.compile(r"[\s_.#*:\-]")
+_TOTAL = re.compile(r"((grand )?total|合计|总计)[:：]?", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+\d.,eE%]*")
 
 
@@ -41,7 +43,7 @@ class _Sheet(NamedTuple):
     def rows(self, strict: bool) -> Iterator[_Row]:
         """Stripped cells, without empty rows."""
         for number, cells in self._raw_rows(strict):
-            if any(cells := [cell.strip() for cell in cells]):
+            if any(cells := [cell.replace("\xa0", " ").strip(_BLANKS) for cell in cells]):
                 yield _Row(number, cells)
 
     def head(self) -> list[list[str]]:
@@ -136,7 +138,7 @@ def _worksheets(data: bytes, name: str) -> list[_Sheet]:
 
     check_unpacked_size(data, name)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         return [
             _Sheet([list(row) for row in book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)])
             for sheet in book.sheets_metadata
@@ -208,6 +210,8 @@ def _frame(header: _Header, name: str) -> pl.DataFrame:
             )
         if cells != header.cells:  # files pasted together repeat their header
             body.append(cells[:width] + [""] * (width - len(cells)))
+    if body and width > 1 and _TOTAL.fullmatch(body[-1][0]):
+        say(f"{name}: skipped the last row, {body.pop()[0]!r}.")
     if header.position:
         say(f"{name}: skipped {header.position} row(s) above the header.")
 

@@ -55,12 +55,15 @@ def read_model(folder: Path) -> Model:
     inside = np.outer(~ends, ~starts) & (tags[:, None] == tags)
     to_starts = rows[:LABELS, starts]
     transitions = np.where(np.outer(ends, starts) | inside, rows[:LABELS], IMPOSSIBLE)
+    # Its tag's BEGIN and MIDDLE, or BEGIN twice where the tag has no MIDDLE.
+    forerunners = {label: np.flatnonzero(inside[:, label])[[0, -1]] for label in np.flatnonzero(~starts)}
     grammar = (
         places,
         transitions,
         transitions.T,
-        np.where(ends, (to_starts[None, :] - to_starts[:, None]).max(axis=2), IMPOSSIBLE),
-        [(label, *np.flatnonzero(inside[:, label])[[0, -1]]) for label in np.flatnonzero(~starts)],
+        np.flatnonzero(ends),
+        (to_starts[None, :] - to_starts[:, None]).max(axis=2),
+        [(label, *pair, *transitions[pair, label]) for label, pair in forerunners.items()],
     )
     return Model(
         tag_names=np.array([*tags.tolist(), *(tag for _, tag, _ in DICTIONARIES)], object),

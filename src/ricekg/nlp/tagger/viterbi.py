@@ -33,8 +33,9 @@ class Grammar(NamedTuple):
     places: Integers  # by label
     transitions: Integers  # label by next label
     arrivals: Integers  # the same, transposed
+    enders: Integers  # the labels that end a word
     leads: Integers  # [a, b]: the most that word-ending label b gains on a in one transition
-    inner_steps: Integers  # rows of a label inside a word, and the two labels that can precede it
+    inner_steps: Integers  # rows: a label that goes on with a word, its two forerunners, their transitions
 
 
 @njit(cache=True, nogil=True)
@@ -108,7 +109,7 @@ def _label_scores(rows: Integers, weights: Integers) -> Integers:
 @njit(cache=True, nogil=True)
 def _add_best_paths(scores: Integers, allowed: Integers, grammar: Grammar) -> None:
     """Turn each score into that of the best path to it, less a constant for each position."""
-    places, transitions, _, leads, inner_steps = grammar
+    places, transitions, _, enders, leads, inner_steps = grammar
     arriving = np.zeros(LABELS, np.int32)
     for position in range(len(scores)):
         open_places = int32(0)
@@ -134,12 +135,13 @@ def _add_best_paths(scores: Integers, allowed: Integers, grammar: Grammar) -> No
             following = uint32(inner_steps[step, 0])
             first, second = uint32(inner_steps[step, 1]), uint32(inner_steps[step, 2])
             arriving[following] = -top + max(
-                scores[position, first] + transitions[first, following],
-                scores[position, second] + transitions[second, following],
+                scores[position, first] + inner_steps[step, 3],
+                scores[position, second] + inner_steps[step, 4],
             )
         if best_ending == IMPOSSIBLE:
             continue
-        for ender in range(LABELS):
+        for index in range(len(enders)):
+            ender = uint32(enders[index])
             # Skipping a label that cannot overtake the leader changes no result.
             if int32(scores[position, ender] + leads[uint32(leader), ender]) >= best_ending:
                 score = int32(scores[position, ender] - top)

@@ -1,0 +1,154 @@
+import gzip
+import io
+import sys
+from pathlib import Path
+
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.pdfgen.canvas import Canvas
+
+from ricekg.errors import RicekgError
+from ricekg.files.documents import Document, read_documents
+
+TEXT = "# 水稻株高\r\n\r\n  半矮秆基因 *sd1* 控制株高。\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def save_and_read(name, content):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_documents(tmp_path / name)
+
+    return save_and_read
+
+
+def pdf(*pages, title=None, running_head=None, password=None):
+    pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
+    content = io.BytesIO()
+    canvas = Canvas(content, encrypt=password)
+    for number, lines in enumerate(pages, 1):
+        if title and number == 1:
+            canvas.setFont("STSong-Light", 18)
+            canvas.drawString(60, 740, title)
+        canvas.setFont("STSong-Light", 10)
+        if running_head:
+            canvas.drawString(60, 810, f"{running_head} {number}")
+        for index, line in enumerate(lines):
+            canvas.drawString(60, 700 - 14 * index, line)
+        if running_head:
+            canvas.drawString(290, 30, f"- {number} -")
+        canvas.rect(50, 50, 100, 100, fill=True)
+        canvas.showPage()
+    canvas.save()
+    return content.getvalue()
+
+
+def word(document):
+    content = io.BytesIO()
+    document.save(content)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
+def test_text_and_markdown_stay_as_in_the_file(read, encoding):
+    assert read("a.TXT", TEXT.encode(encoding)) == [Document("a.TXT", "a", TEXT)]
+    assert read("a.md.gz", gzip.compress(TEXT.encode(encoding))) == [Document("a.md.gz", "水稻株高", TEXT)]
+
+
+def test_json_lines(read):
+    lines = '{"id": 7, "text": " 株高\u2028\\r\\n"}\r\n\n{"id": "b", "title": "T", "text": "\\ud800x"}'
+    assert read("a.jsonl", lines) == [Document("7", "7", " 株高\u2028\r\n"), Document("b", "T", "\ufffdx")]
+
+
+def test_html_gives_the_visible_text_by_paragraph(read):
+    page = """<html><head><title>株高 &amp; sd1</title><style>p {}</style></head><body><nav>Home</nav>
+        <h1>结果</h1><p>基因<i>sd</i><sub>1</sub>控制株
+        高<!-- x --><script>a()</script>。</p>plant
+        height<br>next<table><tr><td>粒</td><td>长</td></tr></table>"""
+    text = "结果\n基因sd1控制株高。\nplant height\nnext\n粒\n长"
+    assert read("a.html", page) == [Document("a.html", "株高 & sd1", text)]
+
+
+def test_word_includes_tables_and_accepts_tracked_changes(read):
+    document = docx.Document()
+    paragraph = document.add_paragraph("sd1 控制株")
+    for change in (
+        "<w:del {}><w:r><w:t>型</w:t></w:r></w:del>",
+        "<w:ins {}><w:r><w:t>高</w:t></w:r></w:ins>",
+    ):
+        paragraph._p.append(parse_xml(change.format(nsdecls("w"))))
+    document.add_table(1, 2).cell(0, 1).text = "Ghd7"
+    document.add_paragraph("完")
+    assert read("a.docx", word(document)) == [Document("a.docx", "a", "sd1 控制株高\nGhd7\n完")]
+
+
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.integers(2, 25))
+def test_pdf_line_breaks_never_split_chinese(read, width):
+    sentence = "水稻半矮秆基因控制株高和千粒重，突变体对稻瘟病和白叶枯病的抗性明显增强。"
+    lines = [sentence[start : start + width] for start in range(0, len(sentence), width)]
+    assert read("a.pdf", pdf(lines))[0].text == sentence
+
+
+def test_pdf_sentences_cross_pages_and_headings_stand_alone(read):
+    pages = (["1 结果", "水稻的半矮秆基因ｓｄ１控制株"], ["高和千粒重。", "突变体变矮。"])
+    text = read("a.pdf", pdf(*pages, title="水稻研究", running_head="水稻学报"))[0].text
+    assert text == "水稻研究\n1 结果\n水稻的半矮秆基因sd1控制株高和千粒重。\n突变体变矮。"
+
+
+def test_pdf_hyphens_stay_only_in_names_and_compounds(read):
+    lines = [
+        "A semi-dwarf gene regu-",
+        "lates height in semi-",
+        "dwarf plants with Pi-",
+        "ta and plant",
+        "vigour.",
+    ]
+    text = "A semi-dwarf gene regulates height in semi-dwarf plants with Pi-ta and plant vigour."
+    assert read("a.pdf", pdf(lines))[0].text == text
+
+
+def test_scanned_pages_among_others_are_reported(read, capsys):
+    assert read("a.pdf", pdf(["株高。"], []))[0].text == "株高。"
+    assert "1 of 2 pages have no text" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "content",
+    [*map(str.encode, ["水稻株高", '{"id": 1, "text": "水稻株高"}', "<html><p>水稻株高"]), pdf(["水稻株高"])],
+    ids=["text", "jsonl", "html", "pdf"],
+)
+def test_standard_input_is_recognised_by_content(monkeypatch, content):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+    assert [document.text for document in read_documents(Path("-"))] == ["水稻株高"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.pdf", pdf([]), "scan"),
+        ("a.pdf", pdf([], [], running_head="Scanned by"), "scan"),
+        ("a.pdf", pdf(["株高"], password="secret"), "encrypted"),
+        ("a.pdf", pdf(["株高"])[:300], "damaged"),
+        ("a.pdf", b"", "damaged"),
+        ("a.docx", word(docx.Document())[:3000], "damaged"),
+        ("a.docx", word(docx.Document()), "no text"),
+        ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(99), "password"),
+        ("a.doc", b"", r"Save it as one of \.txt"),
+        ("a.txt", bytes(range(256)), "text"),
+        ("a.html", b"", "no HTML"),
+        ("a.jsonl", '\n{"id": 1,', "line 2 is not valid JSON"),
+        ("a.jsonl", '{"id": 1}', "line 1 lacks"),
+        ("a.jsonl", '{"id": 1, "text": "a"}\n{"id": 1, "text": "b"}', "line 2 repeats the id '1'"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_unreadable_documents_name_the_cause(read, name, content, message):
+    with pytest.raises(RicekgError, match=message):
+        read(name, content)
