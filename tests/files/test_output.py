@@ -35,8 +35,8 @@ def read_back(frame, format):
     data = to_bytes(frame, format)
     if format == Format.xlsx:
         return (
-            CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-            .get_sheet_by_index(0)
+            CalamineWorkbook.from_filelike(io.BytesIO(data))
+            .get_sheet_by_index(0, load_merged_cells=False)
             .to_python()
         )
     text = io.StringIO(data.decode("utf-8-sig"), newline="")

@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import re
 import threading
 import unicodedata
@@ -196,16 +197,19 @@ def _pdf_text(data: bytes, name: str) -> str:
 
 
 def _pdf_lines(page: "PdfPage") -> Iterator[_PdfLine]:
-    from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex
+    from pypdfium2 import raw
 
     layer = page.get_textpage()
     _, page_bottom, _, page_top = page.get_bbox()
     margin = _PAGE_MARGIN * (page_top - page_bottom)
     for line in re.finditer(r"\S[^\r\n]*", layer.get_text_range()):
-        first = max(0, FPDFText_GetCharIndexFromTextIndex(layer, line.start()))
+        first = max(0, raw.FPDFText_GetCharIndexFromTextIndex(layer, line.start()))
         _, bottom, _, top = layer.get_charbox(first, loose=True)
         in_margin = not page_bottom + margin < (top + bottom) / 2 < page_top - margin
-        yield _PdfLine(line[0].strip(), top - bottom, in_margin)
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(layer, first, matrix)
+        type_size = raw.FPDFText_GetFontSize(layer, first) * math.hypot(matrix.c, matrix.d)
+        yield _PdfLine(line[0].strip(), type_size, in_margin)
     page.close()
 
 
@@ -241,7 +245,7 @@ def _ends_paragraph(line: _PdfLine, following: _PdfLine, paragraph: Sequence[str
     neighbours = (following.text, *paragraph[-2:-1])
     if len(line.text.encode()) > 0.7 * max(len(text.encode()) for text in neighbours):
         return False
-    is_heading = line.type_size > 1.25 * following.type_size or bool(_NUMBERED_HEADING.match(line.text))
+    is_heading = line.type_size > 1.1 * following.type_size or bool(_NUMBERED_HEADING.match(line.text))
     return line.text.endswith(".") or (is_heading and len(paragraph) == 1)
 
 

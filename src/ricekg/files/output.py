@@ -219,7 +219,12 @@ def _shown(cell: Cell) -> str:
         return ""
     if isinstance(cell, float):
         return f"{cell:.4g}" if abs(cell) < 100 else f"{cell:.2f}".rstrip("0").rstrip(".")
-    return _CONTROL.sub(lambda found: " " if found[0].isspace() else ascii(found[0])[1:-1], str(cell))
+    return printable(str(cell))
+
+
+def printable(text: str) -> str:
+    """One line that a terminal shows and does not obey."""
+    return _CONTROL.sub(lambda found: " " if found[0].isspace() else ascii(found[0])[1:-1], text)
 
 
 def _narrowed(columns: Sequence[Sequence[str]], widths: list[int], room: int) -> list[int]:

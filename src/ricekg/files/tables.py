@@ -138,9 +138,16 @@ def _worksheets(data: bytes, name: str) -> list[_Sheet]:
 
     check_unpacked_size(data, name)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return [
-            _Sheet([list(row) for row in book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)])
+            _Sheet(
+                [
+                    list(row)
+                    for row in book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                        skip_empty_area=False
+                    )
+                ]
+            )
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         ]
