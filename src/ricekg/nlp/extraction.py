@@ -1,0 +1,153 @@
+"""Mentions and relations in Chinese and English text about rice."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from functools import cached_property
+from pathlib import Path
+from types import MappingProxyType
+from typing import Literal, get_args
+
+import polars as pl
+
+from ricekg.errors import RicekgError
+from ricekg.nlp.mentions.names import usable_names
+from ricekg.nlp.reader import Reader, Settings
+from ricekg.nlp.reading import MENTION_TYPES, Mention, Passage, Reading, Relation
+from ricekg.nlp.reading_cache import ReadingCache
+from ricekg.nlp.term_types import Typer, default_typer
+from ricekg.progress import progress
+
+__all__ = ["Extractor", "Mention", "Passage", "Reading", "Relation"]
+
+type Method = Literal["default", "noun-rule"]
+
+# All in characters. Starting a worker costs as much as reading several hundred thousand.
+LONGEST_PASSAGE = 5_000_000
+_BATCH = 100_000
+_SHOW_PROGRESS_FROM = 200_000
+_SHARE_OF_A_WORKER = 750_000
+
+
+class Extractor:
+    """Finds mentions and relations with the shipped lexicon and, if given, a graph's `names`.
+
+    `corrections` maps a term to the user's (type, id); the type None rejects the term.
+    """
+
+    def __init__(
+        self,
+        names: pl.DataFrame | None = None,
+        typer: Typer | None = None,
+        method: Method = "default",
+        corrections: Mapping[str, tuple[str | None, str | None]] = MappingProxyType({}),
+    ) -> None:
+        methods = get_args(Method.__value__)
+        if method not in methods:
+            raise RicekgError(f"There is no extraction method {method!r}. Choose {' or '.join(methods)}.")
+        self._settings = Settings(
+            usable_names(names), typer or default_typer(), _checked(corrections), method == "noun-rule"
+        )
+
+    def read(self, passages: Sequence[Passage], cache: Path | None = None) -> list[Reading]:
+        """One reading for each passage. With a `cache` folder, only new passages are read."""
+        for passage in passages:
+            if len(passage.text) > LONGEST_PASSAGE:
+                raise RicekgError(
+                    f"A text of {len(passage.text):,} characters is over the limit of {LONGEST_PASSAGE:,}. "
+                    "Split it into several documents."
+                )
+        distinct = dict.fromkeys(passages)
+        store = ReadingCache(cache, self._fingerprint) if cache else None
+        readings = store.load(distinct) if store else {}
+        new = [passage for passage in distinct if passage not in readings]
+        total, done = _size(new), 0
+        with progress("Reading text") if total >= _SHOW_PROGRESS_FROM else nullcontext() as report:
+            batches = list(_batches(new))
+            for batch, results in zip(batches, self._read_batches(batches, total), strict=True):
+                fresh = dict(zip(batch, results, strict=True))
+                readings |= fresh
+                if store:
+                    store.save(fresh)
+                done += _size(batch)
+                if report:
+                    report(done, total)
+        return [readings[passage] for passage in passages]
+
+    def _read_batches(self, batches: list[list[Passage]], size: int) -> Iterator[list[Reading]]:
+        workers = min(size // _SHARE_OF_A_WORKER, len(batches))
+        if workers > 1:
+            # Unlike multiprocessing, loky never runs the user's script again in a worker.
+            from joblib.externals import loky
+
+            if (workers := min(workers, loky.cpu_count())) > 1:
+                pool = loky.ProcessPoolExecutor(
+                    workers, initializer=_start_worker, initargs=(self._settings,)
+                )
+                try:
+                    yield from pool.map(_read_in_worker, batches)
+                finally:
+                    pool.shutdown(kill_workers=True)
+                return
+        for batch in batches:
+            yield self._reader.read(batch)
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self._settings)
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        names, typer, corrections, noun_rule = self._settings
+        digest = hashlib.sha256(
+            json.dumps([typer.fingerprint, sorted(corrections.items()), noun_rule]).encode()
+        )
+        digest.update(names.write_csv().encode())
+        # The rules are code, so a new release outdates old readings with no version number to forget.
+        for source in sorted(Path(__file__).parent.rglob("*")):
+            if source.suffix in (".py", ".toml"):
+                digest.update(source.read_bytes())
+        return digest.hexdigest()
+
+
+def _checked(
+    corrections: Mapping[str, tuple[str | None, str | None]],
+) -> dict[str, tuple[str | None, str | None]]:
+    for term, (type_, _) in corrections.items():
+        if not term.strip():
+            raise RicekgError("A correction has an empty term. Give the words as the text has them.")
+        if type_ not in (*MENTION_TYPES, "Other", None):
+            raise RicekgError(
+                f"{term} cannot be a {type_}. The types are {', '.join(MENTION_TYPES)} and Other."
+            )
+    return {term.strip(): verdict for term, verdict in corrections.items()}
+
+
+def _size(passages: list[Passage]) -> int:
+    return sum(len(passage.text) for passage in passages)
+
+
+def _batches(passages: list[Passage]) -> Iterator[list[Passage]]:
+    batch: list[Passage] = []
+    size = 0
+    for passage in passages:
+        batch.append(passage)
+        size += len(passage.text)
+        if size >= _BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+_worker_reader: Reader
+
+
+def _start_worker(settings: Settings) -> None:
+    global _worker_reader
+    _worker_reader = Reader(settings)
+
+
+def _read_in_worker(batch: list[Passage]) -> list[Reading]:
+    return _worker_reader.read(batch)

@@ -1,0 +1,1 @@
+"""Finding entities in text and linking them to ids."""

@@ -1,0 +1,119 @@
+"""Gene symbols and locus ids, known or not, by their shape and their surroundings."""
+
+import re
+from collections.abc import Iterator
+
+from ricekg.loci import LOCUS
+from ricekg.nlp.folding import has_han
+from ricekg.nlp.mentions.spans import Span, Text
+from ricekg.nlp.mentions.vocabulary import Vocabulary, gene_key
+from ricekg.nlp.mentions.words import LISTS
+
+_WORD = re.compile(
+    r"(?<![A-Za-z0-9])[A-Za-z][A-Za-z0-9α-ω]{0,30}"
+    r"(?:[-_][A-Za-z0-9α-ω]{1,20}|(?<=\d)[.;:]\d{1,2}[a-z]?(?!\d)|\.fgenesh\.\w{4}\.\d+){0,5}(?:\(t\))?"
+)
+_CONSTRUCT = re.compile(
+    r"(?:-?(?:RNAi|OE|OX|Ox|GFP|[YCRe]G?FP|GUS)|-(?:ox|oe|Ri|KO|KD|AS|NIL|FLAG|HA|[Mm]yc|cDNA|His))[-\d]*$"
+    r"|(?:-(?:like|type|box|[a-z]{2,}(?:ed|ing|ent|ant|ive|ible|ic|ors?|ion|ers?)))+$"
+)
+_CONSTRUCT_PREFIX = re.compile(r"(?:NIL|OE|OX|RNAi|GFP|YFP|GST|His|Ubi|anti|non|pro)-(?=[A-Za-z])")
+_CERTAIN = re.compile(
+    r"(?:Os|At|Zm|Hv|Ta|Nt)-?[A-Z][A-Za-z0-9]|OS[A-Z]+\d|os[a-z]+-?\d|q[A-Z]{2,}[a-z]?-?\d|(?:osa-)?miR\d|[Aa]vr[A-Z]"
+    r"|A[Tt][1-5][Gg]\d{5}|LOC_|Os\d\d[gt]\d"
+)
+_NEVER = re.compile(
+    r"(?:[FTMR]\d|BC\d(?:F\d+)?|F\d:\d|[CG][1-4]|RM\d+|R[GZ]\d+|[A-Z]{1,2}_?\d{5,}(?:\.\d)?|H[1-4][AB]?K\d+\w*|[ACGT]{4,}|[ACGTU]{3}(?<!CAT)"
+    r"|[Cc]hr\.?\d+|[A-Z]\d{2,4}[A-Z]|OSJN\w+|pCAMBIA\w*|[a-z]{1,2}-[12](?<![a-z]{2}-\d)|(?:hm|km|cm|mm|kg|mol|min|ha)-?\d?)"
+)
+_CALLED_A_GENE_AFTER = re.compile(
+    r"\)? ?(?:等位|双|单)?(?:基因(?!组|型)|突变|蛋白(?!质)|编码|位点|座位|家族|转录因子|cDNA|的?表达|过量?表达)"
+    r"| (?:genes?|mutants?|mutations?|alleles?|locus|proteins?|encodes?|transcripts?|family|expression)\b"
+)
+_CALLED_A_GENE_BEFORE = re.compile(
+    r"(?:基因|突变体|蛋白|酶|因子|QTL|表达|敲除|沉默)[ (]?$|\b(?:gene|mutant|allele|locus|expression of|overexpressing),? \(?$"
+)
+_ABOUT_GENES = re.compile(
+    r"基因(?!型)|蛋白(?!质)|突变|表达|编码|转录|互作|调控|同源|克隆|磷酸化|QTL|cDNA"
+    r"|\b(?:genes?|proteins?|mutants?|encod|(?:over-?)?express|transcri|allele|loc(?:us|i)\b)"
+)
+_CONTEXT = 150
+
+
+def symbols(text: Text, vocabulary: Vocabulary) -> list[Span]:
+    """A symbol that is plainly a gene in one place is that gene throughout the passage."""
+    words = list(_words(text.folded, vocabulary))
+    own = {gene_key(name) for name in text.passage.subject_names}
+    genes = {word for start, word in words if _is_gene(word, start, text, vocabulary, own)}
+    return [
+        Span(start, start + len(word), "Gene")
+        for start, word in words
+        if word in genes and (not _is_english_word(word) or _is_gene(word, start, text, vocabulary, own))
+    ]
+
+
+def is_called_a_gene(text: Text, start: int, end: int) -> bool:
+    return bool(
+        _CALLED_A_GENE_AFTER.match(text.folded, end) or _CALLED_A_GENE_BEFORE.search(text.before(start, 16))
+    )
+
+
+def _words(folded: str, vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:
+    for match in _WORD.finditer(folded):
+        start, word = match.start(), match[0]
+        if word.isalpha() and word.islower() and len(word) > 7:
+            continue
+        if prefix := _CONSTRUCT_PREFIX.match(word):
+            start, word = start + prefix.end(), word[prefix.end() :]
+        if word not in LISTS["not_symbols"] and not vocabulary.genes(word):
+            word = _CONSTRUCT.sub("", word) or word
+            # OsA-OsB is a pair of genes, and OsMT-II-1a is one.
+            first, _, second = word.partition("-")
+            if len(first) > 2 < len(second) and vocabulary.genes(first) and vocabulary.genes(second):
+                yield start, first
+                start, word = start + len(first) + 1, second
+        yield start, word
+
+
+def _is_english_word(word: str) -> bool:
+    return word.lower() in LISTS["word_symbols"] and not word.isupper()
+
+
+def _is_gene(word: str, start: int, text: Text, vocabulary: Vocabulary, own: set[str]) -> bool:
+    end = start + len(word)
+    if _CERTAIN.match(word) or LOCUS.fullmatch(word):
+        return True
+    in_chinese = bool(has_han(text.folded, max(0, start - 2), end + 2))
+    if gene_key(word) in own and (in_chinese or not _is_english_word(word)):
+        return True
+    if len(word) == 1 or word in LISTS["not_symbols"] or word.removesuffix("s") in LISTS["not_symbols"]:
+        return False
+    called = is_called_a_gene(text, start, end)
+    if _NEVER.fullmatch(word):
+        return in_chinese and word[0] not in "FTM" and bool(_CALLED_A_GENE_AFTER.match(text.folded, end))
+    senses = vocabulary.genes(word)
+    letters = sum(map(str.isalpha, word))
+    numbered = any(map(str.isdigit, word))
+    is_plain = not numbered and word.replace("-", "")[1:].islower()
+    if is_plain and not in_chinese:
+        spelt_so = any(sense.name == word for sense in senses)
+        return called and spelt_so and len(word) <= 5 and not _is_english_word(word)
+    if called and (in_chinese or senses or not is_plain):
+        return not (is_plain and _in_english_phrase(text.folded, start, end))
+    if numbered and senses and letters > 2:
+        return True
+    if not _ABOUT_GENES.search(text.folded, max(0, start - _CONTEXT), end + _CONTEXT):
+        return numbered and letters > 1 and (bool(senses) or (letters > 2 and in_chinese))
+    if numbered:
+        return bool(senses) or (letters > 1 and not re.search(r"\d{3}", word)) or letters > 2
+    if is_plain:
+        return bool(senses) and not _in_english_phrase(text.folded, start, end)
+    if word.lower() in LISTS["word_symbols"] and not in_chinese:
+        return False
+    return letters > 2 and (in_chinese or bool(senses))
+
+
+def _in_english_phrase(folded: str, start: int, end: int) -> bool:
+    return bool(
+        re.match(r" [a-z]{2}", folded[end : end + 3]) or re.search(r"[a-z] $", folded[start - 2 : start])
+    )

@@ -1,0 +1,44 @@
+"""Reading passages in one process."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from ricekg.nlp.mentions.finder import Corrections, MentionFinder
+from ricekg.nlp.mentions.spans import Text
+from ricekg.nlp.mentions.vocabulary import Vocabulary
+from ricekg.nlp.reading import Passage, Reading
+from ricekg.nlp.relations.finder import find_relations
+from ricekg.nlp.term_types import CONFIDENT, Typer
+
+
+class Settings(NamedTuple):
+    """All that a reading depends on, besides its passage and the code."""
+
+    names: pl.DataFrame
+    typer: Typer
+    corrections: Corrections
+    noun_rule: bool
+
+
+class Reader:
+    def __init__(self, settings: Settings) -> None:
+        self._vocabulary = Vocabulary(settings.names)
+        self._finder = MentionFinder(
+            self._vocabulary, settings.typer, settings.corrections, settings.noun_rule
+        )
+
+    def read(self, passages: Sequence[Passage]) -> list[Reading]:
+        texts = [Text(passage) for passage in passages]
+        readings = []
+        for text, spans in zip(texts, self._finder.find(texts), strict=True):
+            confident = [span for span in spans if span.probability >= CONFIDENT]
+            readings.append(
+                Reading(
+                    mentions=[text.mention(span) for span in confident],
+                    relations=find_relations(text, confident, self._vocabulary),
+                    doubtful=[text.mention(span) for span in spans if span.probability < CONFIDENT],
+                )
+            )
+        return readings

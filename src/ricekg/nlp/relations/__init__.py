@@ -1,0 +1,1 @@
+"""Finding what a sentence says about a gene."""
