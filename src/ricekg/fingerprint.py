@@ -20,5 +20,9 @@ def code_digest() -> str:
     package = Path(__file__).parent
     files = (path for path in sorted(package.rglob("*")) if path.suffix in (".py", ".tsv", ".txt", ".toml"))
     return digest(
-        *(path.read_bytes() for path in files if path.relative_to(package).parts[0] not in _CANNOT_CHANGE_A_GRAPH)
+        *(
+            path.read_bytes()
+            for path in files
+            if path.relative_to(package).parts[0] not in _CANNOT_CHANGE_A_GRAPH
+        )
     )

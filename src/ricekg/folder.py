@@ -34,6 +34,14 @@ class Folder:
         return self.root / "corrections.tsv"
 
     @property
+    def typer(self) -> Path:
+        return self.inputs / "typer.model"
+
+    @property
+    def annotations(self) -> Path:
+        return self.inputs / "annotations"
+
+    @property
     def cache(self) -> Path:
         return self.root / "cache"
 

@@ -60,13 +60,17 @@ class Archive:
     def pages(self, kind: str) -> Iterator[Page]:
         """Grouped by path, newest first."""
         columns = ", ".join(Page._fields)
-        for row in self._connection.execute(f"SELECT {columns} FROM pages WHERE kind = ? {_NEWEST_FIRST}", [kind]):
+        for row in self._connection.execute(
+            f"SELECT {columns} FROM pages WHERE kind = ? {_NEWEST_FIRST}", [kind]
+        ):
             yield Page._make((*row[:-1], zlib.decompress(row[-1])))
 
     def fresh_paths(self, kind: str, since: str) -> set[str]:
         """Pages whose newest version is sound and was crawled after `since`."""
         newest = "SELECT path, problem, max(fetched) AS fetched FROM pages WHERE kind = ? AND crawled GROUP BY path"
-        rows = self._connection.execute(f"SELECT path FROM ({newest}) WHERE problem IS NULL AND fetched > ?", [kind, since])
+        rows = self._connection.execute(
+            f"SELECT path FROM ({newest}) WHERE problem IS NULL AND fetched > ?", [kind, since]
+        )
         return {path for (path,) in rows}
 
     def summary(self, kind: str) -> tuple[int, str | None]:

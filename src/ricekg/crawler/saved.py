@@ -28,4 +28,13 @@ def saved_page(file: Path) -> Page:
         problem = str(error)
     saved = datetime.fromtimestamp(file.stat().st_mtime, UTC)
     url = BASE_URL + path if path else file.name
-    return Page(GENE, path or f"/saved/{digest(text)[:12]}.htm", url, timestamp(saved), False, "utf-8", problem, text.encode())
+    return Page(
+        GENE,
+        path or f"/saved/{digest(text)[:12]}.htm",
+        url,
+        timestamp(saved),
+        False,
+        "utf-8",
+        problem,
+        text.encode(),
+    )

@@ -29,8 +29,10 @@ KINDS = {
     "Taxon": "a species or subspecies",
     "Variety": "a variety or line",
     "Paper": "a paper, or a document of yours",
+    "Sample": "a row of your table that is no other entity",
+    "Outcome": "a class that one run of an annotator predicts",
 }
-TERM_KINDS = tuple(kind for kind in KINDS if kind not in ("Gene", "Paper"))
+TERM_KINDS = tuple(kind for kind in KINDS if kind not in ("Gene", "Paper", "Sample", "Outcome"))
 
 _GENE = ("Gene",)
 RELATIONSHIPS = {
@@ -49,6 +51,8 @@ RELATIONSHIPS = {
     "MENTIONS": Relationship(("Paper",), ("Gene", *TERM_KINDS), "your document names it"),
     "IS_A": Relationship(TERM_KINDS, TERM_KINDS, "the term is a kind of the other"),
     "PART_OF": Relationship(TERM_KINDS, TERM_KINDS, "the term is a part of the other"),
+    "PREDICTED_AS": Relationship(("Gene", "Sample", *TERM_KINDS), ("Outcome",), "a model's prediction"),
+    "PREDICTIVE_OF": Relationship(_GENE, ("Outcome",), "a model keeps choosing the gene as a feature"),
 }
 
 NODE_PROPERTIES = {
@@ -76,12 +80,19 @@ NODE_PROPERTIES = {
 }
 
 EDGE_PROPERTIES = {
-    "tier": Property("text", "`curated` if a curator stated it, else `extracted` from text"),
+    "tier": Property("text", "`curated` if a curator stated it, `extracted` from text, or `predicted`"),
     "sources": Property("list", "the sources that state it"),
     "evidence": Property("list", "one entry per statement: source, address, paper and sentence"),
     "papers": Property("list", "ids of the papers named in the evidence"),
     "effects": Property("list", "as sentences say it, such as `decreases (mutant)`"),
     "hedged": Property("boolean", "true if every statement says may or might"),
+    "run": Property("text", "predictions: name of the annotator's run"),
+    "model": Property("text", "predictions: method and model"),
+    "data_hash": Property("text", "predictions: digest of the table"),
+    "date": Property("text", "predictions: when it was made"),
+    "probability": Property("number", "predictions: probability, or share of folds that chose the gene"),
+    "metric": Property("text", "predictions: what `score` measures"),
+    "score": Property("number", "predictions: the model's cross-validated score"),
 }
 
-CURATED, EXTRACTED = "curated", "extracted"
+CURATED, EXTRACTED, PREDICTED = "curated", "extracted", "predicted"

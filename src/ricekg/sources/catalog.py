@@ -33,7 +33,9 @@ def read_catalog(folder: Folder) -> list[Input]:
     try:
         inputs = [Input(**entry) for entry in json.loads(path.read_bytes())] if path.exists() else []
     except (ValueError, TypeError) as error:
-        raise RicekgError(f"{path} is damaged ({error}). Restore it, or delete it and add the files again.") from error
+        raise RicekgError(
+            f"{path} is damaged ({error}). Restore it, or delete it and add the files again."
+        ) from error
     return sorted(inputs, key=lambda item: (item.source, item.part, item.name, item.digest))
 
 

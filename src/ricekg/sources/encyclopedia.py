@@ -18,7 +18,9 @@ def read(file: RawFile) -> Iterator[Record]:
         facts = zip(row["baseInfoKeyList"].split("##"), row["baseInfoValueList"].split("##"), strict=False)
         lines = (
             " ".join(row["detail"].split()),
-            "；".join(f"{key.rstrip('：: ')}：{' '.join(value.split())}" for key, value in facts if key and value),
+            "；".join(
+                f"{key.rstrip('：: ')}：{' '.join(value.split())}" for key, value in facts if key and value
+            ),
             row["openTypeList"].replace("##", "、"),
         )
         if row["title"] and any(lines):

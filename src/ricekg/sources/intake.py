@@ -111,7 +111,9 @@ def admit(folder: Folder, source: Source, new: Sequence[Input]) -> list[Added]:
                     f"{item.origin} holds {item.records:,} records, and the copy in use {old.records:,}, so it "
                     f"looks truncated. If it is right, run `ricekg remove {item.source} {item.part}` first."
                 )
-            outcome = "added" if not old else "unchanged" if old.digest == item.digest else f"replaced {old.name}"
+            outcome = (
+                "added" if not old else "unchanged" if old.digest == item.digest else f"replaced {old.name}"
+            )
             outcomes.append(Added(item.source, item.part, item.origin, item.records, outcome))
         write_catalog(folder, list((held | arriving).values()))
     return outcomes
@@ -124,7 +126,9 @@ def _files_in(paths: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
             yield path, True
             continue
         for file in sorted(path.rglob("*")):
-            if file.is_file() and not any(step.startswith((".", "~$")) for step in file.relative_to(path).parts):
+            if file.is_file() and not any(
+                step.startswith((".", "~$")) for step in file.relative_to(path).parts
+            ):
                 yield file, False
 
 
@@ -171,7 +175,9 @@ def _add_pages(folder: Folder, files: list[tuple[Path, bool]]) -> list[Added]:
     failed = [(file, page.problem) for file, page in zip(wanted, pages, strict=True) if page.problem]
     if len(failed) == len(pages):
         reason = f"{failed[0][0]}: {failed[0][1]}" if failed else "there is no .htm file"
-        raise RicekgError(f"No ricedata.cn gene page was found ({reason}). Save pages as HTML and add their folder.")
+        raise RicekgError(
+            f"No ricedata.cn gene page was found ({reason}). Save pages as HTML and add their folder."
+        )
     with open_archive(folder.pages) as archive:
         archive.store(*pages)
     if len(files) > len(wanted):
@@ -179,5 +185,8 @@ def _add_pages(folder: Folder, files: list[tuple[Path, bool]]) -> list[Added]:
     sound = len(pages) - len(failed)
     return [
         Added("ricedata", "gene pages", f"{sound:,} file(s)", sound, "added"),
-        *(Added("ricedata", "gene pages", str(file), 0, f"kept, but does not parse: {why}") for file, why in failed),
+        *(
+            Added("ricedata", "gene pages", str(file), 0, f"kept, but does not parse: {why}")
+            for file, why in failed
+        ),
     ]

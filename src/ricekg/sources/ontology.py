@@ -37,7 +37,9 @@ def read(file: RawFile) -> Iterator[Record]:
                 yield record
             else:
                 unknown += record.object.startswith(prefix)
-                yield Skipped(f"{term_id} {record.type} {record.object}", "parent term is not in this ontology")
+                yield Skipped(
+                    f"{term_id} {record.type} {record.object}", "parent term is not in this ontology"
+                )
     # A file cut between two terms still parses, but its terms point to parents that are gone.
     if unknown > len(own) / 100:
         raise truncated(file.name, f"{unknown:,} of its links lead to terms that it does not hold")

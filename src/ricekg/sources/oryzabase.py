@@ -8,7 +8,18 @@ import polars as pl
 
 from ricekg.files.text import decode, read_bytes, read_text
 from ricekg.loci import find_loci, is_rap
-from ricekg.sources.records import Citation, Description, Gene, Link, Name, Paper, Record, Records, Skipped, Term
+from ricekg.sources.records import (
+    Citation,
+    Description,
+    Gene,
+    Link,
+    Name,
+    Paper,
+    Record,
+    Records,
+    Skipped,
+    Term,
+)
 from ricekg.sources.source import RawFile
 from ricekg.sources.tables import Row, rows_of, split_names
 from ricekg.sources.terms import kind_of
@@ -23,7 +34,13 @@ _NAME_COLUMNS = (
 )
 _TERM_COLUMNS = ("Trait Ontology", "Gene Ontology", "Plant Ontology")
 _GENE_COLUMNS = ("Trait Gene Id", "CGSNL Gene Symbol", "RAP ID", "Trait Ontology")
-_OPTIONAL = (*(column[0] for column in _NAME_COLUMNS), *_TERM_COLUMNS, "MSU ID", "Chromosome No.", "Explanation")
+_OPTIONAL = (
+    *(column[0] for column in _NAME_COLUMNS),
+    *_TERM_COLUMNS,
+    "MSU ID",
+    "Chromosome No.",
+    "Explanation",
+)
 _REFERENCE_COLUMNS = ("PubMedId", "Author", "Journal", "Year", "Gene Name Synonym")
 # Term names hold commas, so a cell is cut at its ids.
 _TERM_ID = re.compile(r"((?:TO|GO|PO):\d{7})")
@@ -78,9 +95,13 @@ def read_references(file: RawFile) -> Iterator[Record]:
         key = f"oryzabase:reference-{row['Reference_id']}"
         pmid = row["PubMedId"] if re.fullmatch(r"[1-9]\d{0,8}", row["PubMedId"]) else None
         year = re.search(r"\b(?:18|19|20)\d\d", row["Year"])
-        title, authors, journal = (" ".join(row[column].split()) or None for column in ("Title", "Author", "Journal"))
+        title, authors, journal = (
+            " ".join(row[column].split()) or None for column in ("Title", "Author", "Journal")
+        )
         yield Paper(key, title, authors, journal, int(year[0]) if year else None, pmid)
-        if symbols := [" ".join(symbol.split()) for symbol in row["CGSNL Gene Symbol"].split(",") if symbol.strip()]:
+        if symbols := [
+            " ".join(symbol.split()) for symbol in row["CGSNL Gene Symbol"].split(",") if symbol.strip()
+        ]:
             synonyms = _synonym_pieces(row["Gene Name Synonym"])
             yield Citation(key, symbols, synonyms, f"{_SITE}/reference/detail/{row['Reference_id']}")
 

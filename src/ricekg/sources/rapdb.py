@@ -31,7 +31,13 @@ _NAME_COLUMNS = (
     ("Oryzabase Gene Symbol Synonym(s)", "symbol", False, True),
     ("Oryzabase Gene Name Synonym(s)", "name", False, True),
 )
-_OPTIONAL = (*(column[0] for column in _NAME_COLUMNS), "GO", "InterPro", "Literature PMID", "Oryzabase Trait Gene ID")
+_OPTIONAL = (
+    *(column[0] for column in _NAME_COLUMNS),
+    "GO",
+    "InterPro",
+    "Literature PMID",
+    "Oryzabase Trait Gene ID",
+)
 _TERM_ID = re.compile(r" ?\((GO:\d{7}|IPR\d{6})\),? ?")
 _GFF_ID = re.compile(r"(?:^|;) *ID=(?:gene:)?([^;]+)")
 _GFF_GENES = ("gene", "ncRNA_gene", "pseudogene", "transposable_element_gene")

@@ -23,7 +23,9 @@ def rows_of(
     csv.field_size_limit(_LONGEST_CELL)
     lines = io.StringIO(text, newline="")
     header_line, separator, header = _find_header(lines, name, columns)
-    places = {column: header.index(key) for column in (*columns, *optional) if (key := loosely(column)) in header}
+    places = {
+        column: header.index(key) for column in (*columns, *optional) if (key := loosely(column)) in header
+    }
     absent = dict.fromkeys(optional, "")
     reader = csv.reader(lines, delimiter=separator)
     short_row = None
@@ -39,7 +41,9 @@ def rows_of(
             short_row = line if len(cells) < len(header) else None
             yield Skipped(f"{name}, line {line}: {cells[0][:40]}", "row has the wrong number of cells")
     except csv.Error as error:
-        raise RicekgError(f"{name} cannot be read at line {header_line + reader.line_num}: {error}.") from error
+        raise RicekgError(
+            f"{name} cannot be read at line {header_line + reader.line_num}: {error}."
+        ) from error
     if short_row:
         raise truncated(name, f"its last row (line {short_row}) stops short")
     if not text.endswith(("\n", "\r")):
@@ -69,4 +73,6 @@ def _find_header(lines: Iterator[str], name: str, columns: Sequence[str]) -> tup
                 while not header[-1]:
                     header.pop()
                 return number, separator, header
-    raise RicekgError(f"{name} has no column {', '.join(map(repr, missing))}. Add the file as it was published.")
+    raise RicekgError(
+        f"{name} has no column {', '.join(map(repr, missing))}. Add the file as it was published."
+    )

@@ -1,0 +1,3 @@
+from ricekg.cli.main import main
+
+main()

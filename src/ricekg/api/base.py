@@ -1,0 +1,75 @@
+"""What the parts of `Workspace` share."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ricekg.errors import RicekgError
+from ricekg.folder import Folder
+from ricekg.kg.snapshots import Snapshot, current_snapshot
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ricekg.analysis.graph import Graph
+
+type PathLike = str | os.PathLike[str]
+
+DEFAULT_WORKSPACE = "ricekg-data"
+
+
+class WorkspaceBase:
+    def __init__(self, path: PathLike | None = None) -> None:
+        """`path` defaults to `RICEKG_WORKSPACE`, then to `./ricekg-data`. Nothing is made until it is needed."""
+        self.path = (
+            Path(path or os.environ.get("RICEKG_WORKSPACE") or DEFAULT_WORKSPACE).expanduser().absolute()
+        )
+        self._folder = Folder(self.path)
+
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.path)!r})"
+
+    @property
+    def exists(self) -> bool:
+        return self._folder.exists
+
+    @property
+    def is_sample(self) -> bool:
+        return self._folder.is_sample
+
+    @property
+    def build_number(self) -> int | None:
+        """The number of the build in use, or None before the first."""
+        snapshot = current_snapshot(self._folder)
+        return snapshot.number if snapshot else None
+
+    def _snapshot(self) -> Snapshot:
+        """Looked up on each call, so a new build is seen at once."""
+        self._folder.require()
+        if snapshot := current_snapshot(self._folder):
+            return snapshot
+        raise RicekgError(f"{self.path} has no graph yet. Run `ricekg build`.")
+
+    def _graph(self) -> Graph:
+        from ricekg.analysis.graph import Graph
+
+        return Graph(self._snapshot())
+
+
+def flatten(items: Iterable[Any]) -> list[Any]:
+    """Lets a method take `f("a", "b")`, `f(["a", "b"])` or a data frame's column alike."""
+    nested = ([item] if isinstance(item, str) or not isinstance(item, Iterable) else item for item in items)
+    return [item for group in nested for item in group]
+
+
+def texts(items: Iterable[Any]) -> list[str]:
+    return ["" if item is None else str(item).encode(errors="replace").decode() for item in flatten(items)]
+
+
+def frame(rows: Iterable[Iterable[Any]], **schema: Any) -> pl.DataFrame:
+    import polars as pl
+
+    return pl.DataFrame([tuple(row) for row in rows], schema=schema, orient="row")

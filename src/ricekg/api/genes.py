@@ -1,0 +1,7 @@
+"""Gene lists, traits, regions and enrichment."""
+
+from ricekg.api.base import WorkspaceBase
+
+
+class Genes(WorkspaceBase):
+    pass

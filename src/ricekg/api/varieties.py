@@ -1,0 +1,7 @@
+"""Varieties, pedigrees and kinship."""
+
+from ricekg.api.base import WorkspaceBase
+
+
+class Varieties(WorkspaceBase):
+    pass

@@ -1,0 +1,153 @@
+"""From records to the tables of a snapshot."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+import polars as pl
+
+from ricekg.build.corrected import apply_corrections
+from ricekg.build.edges import in_order, merge_edges, stated_evidence
+from ricekg.build.genes import resolve_genes
+from ricekg.build.identity import Conflict, text_table
+from ricekg.build.naming import name_uses, shared_symbols, shown_names, weighted_names
+from ricekg.build.papers import resolve_papers
+from ricekg.build.reading import REVIEW_SCHEMA, extract_links, extractor_for, workspace_typer
+from ricekg.build.terms import resolve_terms, separate_site_terms
+from ricekg.corrections import Correction
+from ricekg.kg.schema import NODE_PROPERTIES
+from ricekg.names import name_key
+from ricekg.nlp.extraction import Method
+from ricekg.nlp.term_types import Typer
+from ricekg.sources.records import Article, Description, Gene, Mapping, Paper, Passage, Records, Skipped, Term
+
+type Stage = Callable[[str], AbstractContextManager[object]]
+
+_DESCRIPTION_ORDER = {"ricedata": 0, "sample": 0, "ontology": 0, "rapdb": 1, "oryzabase": 2}
+
+
+def assemble(
+    records: Records,
+    corrections: list[Correction],
+    method: Method,
+    typer: Typer | None,
+    cache: Path,
+    stage: Stage,
+) -> tuple[dict[str, pl.DataFrame], Typer]:
+    """The tables, and the classifier that typed their new terms."""
+    with stage("Merging genes, terms and papers"):
+        records, conflicts = separate_site_terms(records)
+        identities = [resolve(records) for resolve in (resolve_genes, resolve_terms, resolve_papers)]
+        keys = pl.concat(identity.keys for identity in identities)
+        nodes = pl.concat((identity.nodes for identity in identities), how="diagonal")
+        evidence, unplaced = stated_evidence(records, keys, nodes)
+    with stage("Indexing names"):
+        uses = name_uses(records, keys, nodes)
+        names = weighted_names(uses, evidence)
+    with stage("Training the classifier"):
+        typer = typer or workspace_typer(names, records, corrections, cache)
+    with stage("Extracting links from text"):
+        kinds = dict(nodes.select("id", "kind").iter_rows())
+        review = pl.DataFrame(schema=REVIEW_SCHEMA)
+        if len(records[Passage]):
+            found = extract_links(
+                records, keys, kinds, extractor_for(names, typer, corrections, method), cache
+            )
+            new = resolve_terms(found.records)
+            new_nodes = pl.concat([nodes.clear(), new.nodes], how="diagonal")
+            new_uses = name_uses(found.records, new.keys, new_nodes).join(nodes, on="id", how="anti")
+            names = pl.concat([names, weighted_names(new_uses, found.evidence)])
+            uses, keys = pl.concat([uses, new_uses]), pl.concat([keys, new.keys]).unique()
+            nodes = pl.concat([nodes, new_nodes.join(nodes, on="id", how="anti")])
+            records, review = Records.merge([records, found.records]), found.review
+            evidence = pl.concat([evidence, found.evidence])
+    with stage("Joining the graph"):
+        evidence, idle = apply_corrections(evidence, corrections, kinds)
+        evidence = in_order(evidence)
+        edges = merge_edges(evidence)
+        nodes = _in_use(nodes, edges)
+        names, uses = (table.join(nodes, on="id", how="semi") for table in (names, uses))
+        descriptions, unused_articles = _descriptions(records, keys, names)
+        nodes = _described(
+            nodes, shown_names(uses), descriptions, _sources(records, keys, evidence, descriptions)
+        )
+        conflicts += (conflict for identity in identities for conflict in identity.conflicts)
+        skipped = pl.concat([records[Skipped].select(unplaced.columns), unplaced, idle, unused_articles])
+    return {
+        "nodes": nodes,
+        "edges": edges,
+        "evidence": evidence,
+        "names": names.sort("key", "id", "name"),
+        "descriptions": descriptions,
+        "review": review.sort(pl.all()),
+        "skipped": skipped.sort("source", "reason", "record"),
+        "conflicts": text_table(sorted({*conflicts, *shared_symbols(uses)}), *Conflict._fields),
+    }, typer
+
+
+def _in_use(nodes: pl.DataFrame, edges: pl.DataFrame) -> pl.DataFrame:
+    """A term stays if its ontology is loaded and it is current, or if something links to it."""
+    linked = pl.concat([edges["subject"], edges["object"]]).unique()
+    is_current = pl.col("defined").is_null() | (pl.col("defined") & pl.col("obsolete").is_null())
+    return nodes.filter(is_current | pl.col("id").is_in(linked.implode()))
+
+
+def _descriptions(
+    records: Records, keys: pl.DataFrame, names: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each text that describes a node, and the encyclopaedia entries that describe none."""
+    articles = records[Article].with_columns(
+        pl.Series("key", map(name_key, records[Article]["title"]), pl.String)
+    )
+    titles = names.filter(~pl.col("kind").is_in(["Gene", "Paper"]), pl.col("field") != "related").select(
+        "key", "id"
+    )
+    stated = (
+        records[Description]
+        .join(keys, on="key")
+        .filter((pl.col("source") != "ontology") | (pl.col("key") == pl.col("id")))
+    )
+    columns = ("id", "source", "address", "text")
+    order = pl.col("source").replace_strict(_DESCRIPTION_ORDER, default=9, return_dtype=pl.Int64)
+    described = (
+        pl.concat([stated.select(columns), articles.join(titles, on="key").select(columns)])
+        .join(names, on="id", how="semi")
+        .unique()
+        .sort("id", order, "address", "text")
+    )
+    unused = articles.join(titles, on="key", how="anti").select(
+        "source", record="title", reason=pl.lit("entry describes nothing in the graph; used as context only")
+    )
+    return described, unused
+
+
+def _sources(records: Records, keys: pl.DataFrame, *tables: pl.DataFrame) -> pl.DataFrame:
+    evidence, descriptions = tables
+    declared = pl.concat(
+        [
+            *(records[kind].select("key", "source") for kind in (Gene, Term, Paper)),
+            *(records[Mapping].select("source", key=side).select("key", "source") for side in ("rap", "msu")),
+        ]
+    )
+    known = pl.concat(
+        [
+            declared.unique().join(keys, on="key").select("id", "source"),
+            evidence.select(id="object", source="source").unique(),
+            evidence.select(id="subject", source="source").unique(),
+            descriptions.select("id", "source"),
+        ]
+    )
+    return known.unique().sort("source").group_by("id").agg(sources="source")
+
+
+def _described(
+    nodes: pl.DataFrame, shown: pl.DataFrame, descriptions: pl.DataFrame, sources: pl.DataFrame
+) -> pl.DataFrame:
+    detail = (
+        descriptions.unique(["id", "text"], keep="first", maintain_order=True)
+        .group_by("id")
+        .agg(detail="text")
+    )
+    for table in (shown, detail.with_columns(pl.col("detail").list.join("\n\n")), sources):
+        nodes = nodes.join(table, on="id", how="left")
+    return nodes.with_columns(name=pl.coalesce("title", "name")).select(list(NODE_PROPERTIES)).sort("id")

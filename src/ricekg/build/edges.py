@@ -1,0 +1,82 @@
+"""From sources' links to evidence, and from evidence to one relationship per subject, type and object."""
+
+import polars as pl
+
+from ricekg.kg.schema import CURATED, EXTRACTED
+from ricekg.sources.records import Link, Records
+
+EDGE = ("subject", "type", "object")
+EVIDENCE_SCHEMA = {
+    **dict.fromkeys(
+        (*EDGE, "tier", "source", "address", "paper", "sentence", "effect", "perturbation"), pl.String
+    ),
+    "hedged": pl.Boolean,
+}
+_TYPE_BY_OBJECT = {
+    "Phenotype": "AFFECTS",
+    "Function": "HAS_FUNCTION",
+    "Domain": "HAS_DOMAIN",
+    "GeneFamily": "MEMBER_OF",
+    "Paper": "DESCRIBED_IN",
+}
+
+
+def stated_evidence(
+    records: Records, keys: pl.DataFrame, nodes: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The sources' links between node ids, and those that could not be placed."""
+    links = records[Link].with_columns(record=pl.concat_str("subject", "object", separator=" -> "))
+    for column in ("subject", "object", "paper"):
+        resolved = links.join(keys, left_on=column, right_on="key", how="left")
+        links = resolved.with_columns(pl.col("id").alias(column)).drop("id")
+    links = links.join(nodes.select(object="id", kind="kind"), on="object", how="left")
+    is_placed = (pl.col("subject") != pl.col("object")).fill_null(False)
+    is_condition = (pl.col("kind") == "Environment") & (pl.col("tier") == CURATED)
+    by_kind = pl.col("kind").replace_strict(
+        _TYPE_BY_OBJECT, default="ASSOCIATED_WITH", return_dtype=pl.String
+    )
+    typed = links.filter(is_placed).with_columns(
+        type=pl.coalesce("type", pl.when(is_condition).then(pl.lit("RESPONDS_TO")), by_kind),
+        effect=None,
+        perturbation=None,
+        hedged=False,
+    )
+    unplaced = links.filter(~is_placed).select(
+        "source", "record", reason=pl.lit("link has no two distinct ends")
+    )
+    return typed.select(list(EVIDENCE_SCHEMA)).cast(pl.Schema(EVIDENCE_SCHEMA)), unplaced
+
+
+def in_order(evidence: pl.DataFrame) -> pl.DataFrame:
+    """Without exact repeats; within a relationship, curated statements come first."""
+    return evidence.unique().sort(list(EVIDENCE_SCHEMA))
+
+
+def merge_edges(evidence: pl.DataFrame) -> pl.DataFrame:
+    """`evidence` is `in_order`."""
+    statement = pl.concat_str("source", "address", "paper", "sentence", separator=" | ", ignore_nulls=True)
+    effect = pl.coalesce(pl.format("{} ({})", "effect", "perturbation"), "effect", "perturbation")
+    return (
+        evidence.select(
+            *EDGE,
+            "source",
+            "paper",
+            "hedged",
+            evidence=statement,
+            effects=effect,
+            is_curated=pl.col("tier") == CURATED,
+        )
+        .group_by(EDGE, maintain_order=True)
+        .agg(
+            tier=pl.col("is_curated").any(),
+            sources=pl.col("source"),
+            evidence=pl.col("evidence"),
+            papers=pl.col("paper").drop_nulls(),
+            effects=pl.col("effects").drop_nulls(),
+            hedged=pl.col("hedged").all(),
+        )
+        .with_columns(
+            pl.col("sources", "evidence", "papers", "effects").list.unique(maintain_order=True),
+            tier=pl.when("tier").then(pl.lit(CURATED)).otherwise(pl.lit(EXTRACTED)),
+        )
+    )

@@ -1,0 +1,177 @@
+"""Links extracted from gene descriptions and users' documents."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from ricekg.build.edges import EVIDENCE_SCHEMA
+from ricekg.corrections import Correction
+from ricekg.kg.schema import EXTRACTED, RELATIONSHIPS
+from ricekg.names import minted_id, name_key
+from ricekg.nlp import extraction
+from ricekg.nlp.folding import fold
+from ricekg.nlp.reading import Mention, Reading
+from ricekg.nlp.sentences import sentences
+from ricekg.nlp.term_types import LABELS, Knowledge, Typer, default_typer
+from ricekg.sources.records import Article, Name, Passage, Record, Records, Skipped, Term
+from ricekg.sources.terms import name_record
+
+REVIEW_SCHEMA = {
+    "term": pl.String,
+    "type": pl.String,
+    "probability": pl.Float64,
+    "in_graph": pl.Boolean,
+    "sentence": pl.String,
+    "address": pl.String,
+}
+
+
+class Extracted(NamedTuple):
+    """`records` declare the new terms and what was skipped. `review` has each occurrence of a new term."""
+
+    evidence: pl.DataFrame
+    records: Records
+    review: pl.DataFrame
+
+
+def knowledge_of(names: pl.DataFrame, records: Records, corrections: list[Correction]) -> Knowledge:
+    """What the classifier can learn from a workspace. A name that is borne by two kinds teaches nothing."""
+    implied = (
+        names.filter(pl.col("kind").is_in(LABELS), pl.col("field").is_in(["symbol", "name", "name_zh"]))
+        .filter(pl.col("sources") != ["lexicon"])
+        .filter(pl.col("kind").n_unique().over("key") == 1)
+        .select("name", "kind")
+    )
+    return Knowledge(
+        implied=dict(implied.iter_rows()),
+        corrections={item.term: item.type for item in corrections if item.term and item.type in LABELS},
+        contexts=dict(records[Article].sort("title", "text").select("title", "text").iter_rows()),
+    )
+
+
+def extractor_for(
+    names: pl.DataFrame | None, typer: Typer, corrections: list[Correction], method: extraction.Method
+) -> extraction.Extractor:
+    kinds: dict[str, str] = {}
+    if names is not None:
+        names = names.filter(pl.col("field") != "related", pl.col("kind") != "Paper")
+        targets = names.filter(pl.col("id").is_in([item.target for item in corrections]))
+        kinds = dict(targets.select("id", "kind").rows())
+    verdicts: dict[str, tuple[str | None, str | None]] = {}
+    for item in (item for item in corrections if item.term):
+        if item.action == "reject":
+            verdicts[item.term] = (None, None)
+        elif item.action != "merge":
+            verdicts[item.term] = (item.type, None)
+        elif item.target in kinds:
+            verdicts[item.term] = (kinds[item.target], item.target)
+    return extraction.Extractor(names, typer, method, verdicts)
+
+
+def workspace_typer(
+    names: pl.DataFrame, records: Records, corrections: list[Correction], cache: Path
+) -> Typer:
+    return default_typer(knowledge_of(names, records, corrections), cache / "typer")
+
+
+def extract_links(
+    records: Records, keys: pl.DataFrame, kinds: dict[str, str], extractor: extraction.Extractor, cache: Path
+) -> Extracted:
+    rows = records[Passage].unique().sort(pl.all())
+    own_keys = pl.col("key").is_in(pl.concat([rows["subject"], rows["paper"]]).implode())
+    ids_of = dict(keys.filter(own_keys).group_by("key").agg(pl.col("id").sort()).iter_rows())
+    own_names = records[Name].filter(own_keys, pl.col("field") != "id")
+    names_of = dict(own_names.group_by("key").agg("name").iter_rows())
+    passages = [(Passage(*row[:-1]), row[-1]) for row in rows.iter_rows()]
+    readings = extractor.read(
+        [
+            extraction.Passage(one.text, ids_of[one.subject][0], tuple(names_of[one.subject]), one.section)
+            if one.subject
+            else extraction.Passage(one.text)
+            for one, _ in passages
+        ],
+        cache / "readings",
+    )
+    harvest = _Harvest(kinds)
+    for (passage, source), reading in zip(passages, readings, strict=True):
+        harvest.take(passage, source, reading, ids_of.get(passage.subject, []))
+    return Extracted(
+        pl.DataFrame(harvest.evidence, schema=EVIDENCE_SCHEMA, orient="row"),
+        Records.merge(Records.collect(source, found) for source, found in sorted(harvest.records.items())),
+        pl.DataFrame(harvest.review, schema=REVIEW_SCHEMA, orient="row"),
+    )
+
+
+class _Harvest:
+    def __init__(self, kinds: dict[str, str]) -> None:
+        self._kinds = kinds
+        self.evidence: list[tuple[Any, ...]] = []
+        self.records: dict[str, list[Record]] = defaultdict(list)
+        self.review: list[tuple[Any, ...]] = []
+
+    def take(self, passage: Passage, source: str, reading: Reading, page_genes: list[str]) -> None:
+        text, origin = passage.text, (EXTRACTED, source, passage.address, passage.paper)
+        bounds = list(sentences(fold(text)))
+
+        def sentence_of(mention: Mention) -> str:
+            start, end = bounds[max(bisect_right(bounds, mention.start, key=lambda bound: bound[0]) - 1, 0)]
+            return " ".join(text[start : max(end, mention.end)].split())
+
+        def nodes_for(mention: Mention) -> list[str]:
+            # A page that covers several loci speaks for each of them.
+            return page_genes if mention.id in page_genes else list(self._node(mention, source))
+
+        in_graph = set()
+        for relation in reading.relations:
+            sentence = " ".join(text[relation.start : relation.end].split())
+            pairs = [
+                (subject, other)
+                for subject in nodes_for(relation.subject)
+                for other in nodes_for(relation.object)
+                if subject != other and self._kinds[other] in RELATIONSHIPS[relation.type].objects
+            ]
+            for subject, other in pairs:
+                ends = sorted((subject, other)) if relation.type == "INTERACTS_WITH" else (subject, other)
+                facts = (relation.effect, relation.perturbation, relation.hedged)
+                self.evidence.append((ends[0], relation.type, ends[1], *origin, sentence, *facts))
+                in_graph.add(relation.object)
+            if not pairs:
+                record = f"{passage.address}: {relation.subject.text} {relation.type} {relation.object.text}"
+                self.records[source].append(
+                    Skipped(record, "extracted link names a gene that fits none or several")
+                )
+        if passage.paper:
+            first_mentions = {(mention.id or mention.text): mention for mention in reversed(reading.mentions)}
+            for mention in first_mentions.values():
+                for node in nodes_for(mention):
+                    self.evidence.append(
+                        (passage.paper, "MENTIONS", node, *origin, sentence_of(mention), None, None, False)
+                    )
+                    in_graph.add(mention)
+        new = [
+            mention
+            for mention in sorted(in_graph, key=lambda one: one[:4])
+            if mention.id is None and mention.probability < 1
+        ]
+        for mentions, is_in_graph in ((reading.doubtful, False), (new, True)):
+            self.review += (
+                (one.text, one.type, one.probability, is_in_graph, sentence_of(one), passage.address)
+                for one in mentions
+            )
+
+    def _node(self, mention: Mention, source: str) -> Iterator[str]:
+        """A new term becomes a node. A gene never does: a symbol alone is no identity."""
+        if mention.id in self._kinds:
+            yield str(mention.id)
+        elif mention.type != "Gene":
+            term = minted_id(mention.type.lower(), name_key(mention.text))
+            self._kinds[term] = mention.type
+            self.records[source] += (
+                Term(term, mention.type),
+                name_record(term, " ".join(mention.text.split())),
+            )
+            yield term

@@ -1,0 +1,58 @@
+"""Commands for a first look: the sample, and the browser."""
+
+import os
+import shlex
+import subprocess
+import sys
+from typing import Annotated
+
+import typer
+
+from ricekg import Workspace
+from ricekg.api.workspace import SAMPLE_WORKSPACE
+from ricekg.cli.options import emit, workspace_of
+from ricekg.progress import say
+
+app = typer.Typer(rich_help_panel="Start here")
+
+_QUESTIONS = {
+    "Which genes affect plant height (株高)?": """
+        MATCH (t:Phenotype {id: 'TO:0000207'})<-[r:AFFECTS]-(g:Gene)
+        RETURN g.name AS gene, g.id AS id, r.tier AS tier, size(r.evidence) AS statements ORDER BY tier, id""",
+    "Which blast resistance genes (稻瘟病抗性) were found in which varieties?": """
+        MATCH (t:Phenotype {id: 'TO:0000074'})<-[:AFFECTS]-(g:Gene)-[:HAS_DONOR]->(v:Variety)
+        RETURN g.name AS gene, g.chromosome AS chromosome, v.name AS donor ORDER BY chromosome, gene, donor""",
+    "What does the text say about D1 (RGA1), and where?": """
+        MATCH (g:Gene {id: 'Os05g0333200'})-[r {tier: 'extracted'}]->(t)
+        RETURN type(r) AS link, coalesce(t.name_zh, t.name) AS entity, r.evidence[0] AS evidence
+        ORDER BY link, entity""",
+}
+
+
+@app.command()
+def demo(context: typer.Context) -> None:
+    """Crawl the bundled sample site, build its graph and answer three questions."""
+    named = workspace_of(context)
+    is_free = context.obj and (named.is_sample or not named.exists)
+    if context.obj and not is_free:
+        say(f"{named.path} holds real data, so the sample goes to ./{SAMPLE_WORKSPACE}.")
+    workspace = Workspace.sample(named.path if is_free else SAMPLE_WORKSPACE)
+    print("This is a sample of about 60 well-known genes, written by a model. Do not cite it.")
+    for question, cypher in _QUESTIONS.items():
+        print(f"\n{question}")
+        emit(workspace.query(cypher), None, None)
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    print(f"\nOpen it in a browser:  {join([sys.argv[0], '--workspace', str(workspace.path), 'browse'])}")
+    print(f"Build the real graph:  {join([sys.argv[0], 'update'])}")
+
+
+@app.command()
+def browse(
+    context: typer.Context,
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
+    open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open a browser window.")] = True,
+) -> None:
+    """Explore the graph in a browser, on this computer only."""
+    from ricekg.ui.server import serve
+
+    serve(workspace_of(context), port, open_browser)

@@ -1,0 +1,54 @@
+"""The `ricekg` command."""
+
+import io
+import os
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ricekg import RicekgError
+from ricekg.cli import annotators, demo, genes, inputs, questions, text, varieties
+from ricekg.progress import say
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for commands in (demo, inputs, questions, genes, varieties, text, annotators):
+    app.add_typer(commands.app)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"ricekg {version('ricekg')}")
+        raise typer.Exit
+
+
+@app.callback()
+def choose_workspace(
+    context: typer.Context,
+    workspace: Annotated[
+        Path | None,
+        typer.Option(envvar="RICEKG_WORKSPACE", help="The folder for your data. Default: ./ricekg-data"),
+    ] = None,
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """A Chinese and English knowledge graph of rice, where every link shows its evidence."""
+    context.obj = workspace
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        # Windows has no shell expansion, and the library's stand-in would turn TPS* into file names.
+        app(windows_expand_args=False)
+    except RicekgError as error:
+        say(f"Error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        place = f" ({os.fsdecode(error.filename)})" if isinstance(error.filename, str | os.PathLike) else ""
+        say(
+            f"Error: {error.strerror or error}{place}. Check the path, its permissions and the free disk space."
+        )
+        sys.exit(2)

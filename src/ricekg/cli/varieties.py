@@ -1,0 +1,5 @@
+"""Varieties, pedigrees and kinship."""
+
+import typer
+
+app = typer.Typer(rich_help_panel="Varieties")

@@ -1,0 +1,40 @@
+"""Parser for ricedata.cn's gene list. Its columns have changed over the years, so only links are read."""
+
+import re
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from ricekg.crawler.markup import LayoutError, parse_html, text_of
+from ricekg.crawler.site import gene_path, same_site
+
+MOST_PAGES = 10_000
+_COUNTER = re.compile(r"共\s*(\d{1,9})\s*条记录(?:\D{0,4}\d+\s*/\s*(\d{1,9})\s*页)?")
+_PAGE_LINK = re.compile(r"(?:^|accessions_switch\.aspx)\?(?:[^#]*&)?p=(\d{1,9})", re.IGNORECASE)
+
+
+class GeneList(NamedTuple):
+    """`last_page` is the highest page that this one knows of; `total` is the site's own count of genes."""
+
+    paths: list[str]
+    last_page: int
+    total: int | None
+
+
+def parse_gene_list(html: str, url: str) -> GeneList:
+    root = parse_html(html)
+    results = root.get_element_by_id("TBResult", root)
+    paths = []
+    for link in results.xpath(".//a/@href"):
+        with suppress(ValueError):
+            target = urljoin(url, link.strip())
+            if same_site(target, url) and (path := gene_path(target)):
+                paths.append(path)
+    if not paths:
+        raise LayoutError("the gene list has no links to gene pages")
+    counter = _COUNTER.search(text_of(root))
+    pages = [int(match[1]) for link in root.xpath("//a/@href") if (match := _PAGE_LINK.search(link))]
+    last_page = max([*pages, int(counter[2] or 1) if counter else 1])
+    if last_page > MOST_PAGES:
+        raise LayoutError(f"the gene list claims {last_page:,} pages, over the limit of {MOST_PAGES:,}")
+    return GeneList(list(dict.fromkeys(paths)), last_page, int(counter[1]) if counter else None)

@@ -1,0 +1,126 @@
+"""How the crawler behaves as a guest: it stays on the site, slows down when asked, and leaves when refused."""
+
+import asyncio
+from email.utils import mktime_tz, parsedate_tz
+from importlib.metadata import version
+from time import time
+from typing import TYPE_CHECKING, Any, Self
+from urllib.parse import urlsplit
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+from scrapy.robotstxt import RobotParser
+
+from ricekg.crawler.site import same_site
+
+if TYPE_CHECKING:
+    from ricekg.crawler.spider import GeneSpider
+
+USER_AGENT = f"ricekg/{version('ricekg')} (research crawler that builds a rice knowledge graph)"
+RETRIES = 4
+LONGEST_WAIT = 900
+_SHORTEST_BACKOFF = 0.1
+_SLOWEST_PACE = 30
+
+
+def crawl_settings(delay: float) -> dict[str, Any]:
+    return {
+        "USER_AGENT": USER_AGENT,
+        "ROBOTSTXT_OBEY": True,
+        "CONCURRENT_REQUESTS": 1,
+        "DOWNLOAD_DELAY": delay,
+        "DOWNLOAD_DELAY_JITTER": 0,
+        "DOWNLOAD_TIMEOUT": 60,
+        "DOWNLOAD_MAXSIZE": 8 * 2**20,
+        "DOWNLOAD_VERIFY_CERTIFICATES": True,
+        "DOWNLOADER_MIDDLEWARES": {Manners: 550},
+        "RETRY_ENABLED": False,
+        "REDIRECT_MAX_TIMES": 5,
+        "METAREFRESH_ENABLED": False,
+        "COOKIES_ENABLED": False,
+        "TELNETCONSOLE_ENABLED": False,
+        "REMOTE_CONTROL_ENABLED": False,
+        "LOG_LEVEL": "ERROR",
+    }
+
+
+class Manners:
+    """A downloader middleware. One request is under way at a time, so a wait here pauses the whole crawl."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._pace: float = crawler.settings.getfloat("DOWNLOAD_DELAY")
+        self._slowed = 0.0
+        crawler.signals.connect(self._adopt_crawl_delay, signals.robots_parsed)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    @property
+    def _spider(self) -> "GeneSpider":
+        return self._crawler.spider  # type: ignore[return-value]
+
+    def process_request(self, request: Request) -> None:
+        if self._spider.outcome.stopped:
+            raise IgnoreRequest("the crawl has stopped")
+        if not same_site(request.url, self._spider.job.base_url):
+            raise IgnoreRequest(f"it redirects off the site, to {request.url[:100]}")
+        if urlsplit(request.url).hostname in ("127.0.0.1", "localhost", "::1"):
+            request.meta["proxy"] = None
+
+    async def process_response(self, request: Request, response: Response) -> Request | Response:
+        if response.status in (401, 403):
+            self._spider.stop(
+                f"the site refused access (HTTP {response.status}) to {request.url}. "
+                "Try later with a longer --delay, or ask the site for permission."
+            )
+            raise IgnoreRequest(f"HTTP {response.status}")
+        if response.status in (408, 429) or response.status >= 500:
+            if response.status == 429:
+                self._slow_to(min(2 * max(self._slowed, self._pace, _SHORTEST_BACKOFF), _SLOWEST_PACE))
+            return await self._again(request, f"HTTP {response.status}", _retry_after(response))
+        self._slow_to(0.9 * self._slowed)
+        return response
+
+    async def process_exception(self, request: Request, exception: Exception) -> Request | None:
+        if isinstance(exception, IgnoreRequest):
+            return None
+        return await self._again(request, f"{type(exception).__name__}: {str(exception)[:150]}", 0)
+
+    async def _again(self, request: Request, cause: str, asked_wait: float) -> Request:
+        tries = request.meta.get("tries", 0)
+        if asked_wait > LONGEST_WAIT:
+            self._spider.stop(
+                f"the site asks for a pause of {asked_wait / 60:,.0f} minutes ({cause}). Try again then."
+            )
+        elif tries < RETRIES:
+            wait = max(asked_wait, max(2 * self._pace, _SHORTEST_BACKOFF) * 2**tries)
+            self._spider.tell(say=f"{request.url}: {cause}; trying again in {wait:.3g} s")
+            await asyncio.sleep(wait)
+            return request.replace(dont_filter=True, priority=100, meta=request.meta | {"tries": tries + 1})
+        elif request.meta.get("dont_obey_robotstxt"):
+            # Scrapy would go on without the rules; RFC 9309 says to stay away.
+            self._spider.stop(
+                f"{request.url} could not be read ({cause}). Check the address and your connection."
+            )
+        raise IgnoreRequest(cause)
+
+    def _adopt_crawl_delay(self, robotparser: RobotParser) -> None:
+        self._pace = max(self._pace, robotparser.crawl_delay(USER_AGENT) or 0)
+        self._slow_to(self._slowed)
+
+    def _slow_to(self, delay: float) -> None:
+        self._slowed = delay
+        for slot in self._crawler.engine.downloader.slots.values():
+            slot.delay = max(self._pace, delay)
+
+
+def _retry_after(response: Response) -> float:
+    value = (response.headers.get("Retry-After") or b"").decode("latin-1").strip()
+    if value.isdecimal():
+        return float(value)
+    moment = parsedate_tz(value)
+    return mktime_tz(moment) - time() if moment else 0
