@@ -1,10 +1,9 @@
-"""Commands for a first look: the sample, and the browser."""
+"""The command for a first look at the sample."""
 
 import os
 import shlex
 import subprocess
 import sys
-from typing import Annotated
 
 import typer
 
@@ -44,15 +43,3 @@ def demo(context: typer.Context) -> None:
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     print(f"\nOpen it in a browser:  {join([sys.argv[0], '--workspace', str(workspace.path), 'browse'])}")
     print(f"Build the real graph:  {join([sys.argv[0], 'update'])}")
-
-
-@app.command()
-def browse(
-    context: typer.Context,
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
-    open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open a browser window.")] = True,
-) -> None:
-    """Explore the graph in a browser, on this computer only."""
-    from ricekg.ui.server import serve
-
-    serve(workspace_of(context), port, open_browser)
