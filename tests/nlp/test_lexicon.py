@@ -68,17 +68,23 @@ def test_wordings_are_trimmed_and_never_empty():
 
 
 def test_no_wording_is_claimed_twice_within_a_kind():
-    assert repeated((entry.kind, wording.casefold()) for entry in entries() for wording in wordings(entry)) == []
+    assert (
+        repeated((entry.kind, wording.casefold()) for entry in entries() for wording in wordings(entry)) == []
+    )
 
 
 def test_names_are_in_their_own_language():
     assert [entry.id for entry in entries() if HAN.search(entry.name)] == []
-    assert [entry.id for entry in entries() if entry.kind != "Variety" and not HAN.search(entry.name_zh)] == []
+    assert [
+        entry.id for entry in entries() if entry.kind != "Variety" and not HAN.search(entry.name_zh)
+    ] == []
 
 
 def test_chinese_is_simplified():
     simplify = opencc.OpenCC("t2s").convert
-    assert [wording for entry in entries() for wording in wordings(entry) if simplify(wording) != wording] == []
+    assert [
+        wording for entry in entries() for wording in wordings(entry) if simplify(wording) != wording
+    ] == []
 
 
 @pytest.mark.parametrize(
