@@ -1,7 +1,8 @@
 """Chinese and English names for traits, organs, stages, stresses, diseases, chemicals and varieties.
 
-The entries are model-labelled and live in the tab-separated files beside this module. A wording belongs to one entry
-within a kind, whatever its letter case, but may recur in another kind: 抽穗期 is both a trait and a stage.
+The entries are model-labelled and live in the tab-separated files beside this module. A wording belongs
+to one entry within a kind, whatever its letter case, but may recur in another kind: 抽穗期 is both a trait
+and a stage.
 """
 
 import csv
