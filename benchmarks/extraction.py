@@ -24,6 +24,7 @@ from ricekg.nlp.reading import MENTION_TYPES
 
 HALVES = ("studied", "held-out")
 SHORTEST_DESCRIPTION = 120
+NEW_TERM_ID = r"^(?:gene|phenotype|chemical|environment|pathology|anatomy):"
 
 
 def half_of(page: str) -> str:
@@ -131,7 +132,8 @@ def main() -> None:
     parser.add_argument("--sample", type=int, metavar="SEED", help="print 100 random links to read instead")
     options = parser.parse_args()
     data = Path(os.environ["RICEKG_REAL_DATA"])
-    names = pl.read_parquet(options.names)
+    # A finished graph also holds the new terms that were found on these very pages.
+    names = pl.read_parquet(options.names).filter(~pl.col("id").str.contains(NEW_TERM_ID))
     files = sorted((data / "ricedata" / "gene_pages").glob("*/*.htm"))
     pages = {f"{file.parent.name}/{file.name}": parse_gene_page(read_text(file)) for file in files}
     read_all(pages, names, options.sample)

@@ -26,11 +26,12 @@ _STATE = (
     "|败育|不育|退化|畸形|干瘪|皱缩|不?开裂|扭曲|弯曲|短小|细长|狭窄|窄小|不透明|休眠|[深浅淡暗黄]绿色?"
 )
 _TOLERANCE = "抗性|抗病性|耐受性|耐受力|耐受能力|耐性|不?敏感性"
-_PARTS = "分生组织|原基|维管束|表皮|中柱|皮层|韧皮部|木质部"
+_RADICAL = "[甲乙丙丁苯羟氨硝酰]基|脱氧|[顺反]式-?|乙酰|过氧化|[氯硫]化"
+_PARTS = "分生组织|原基|维管束|表皮|中柱|皮层|外壳|韧皮部|木质部"
 
 _HEADS = (
     _rule("Chemical", " ?(?:含量|浓度|积累量|累积量|利用效率|利用率|吸收量)", "Phenotype"),
-    _rule("Chemical", " ?(?:胁迫|缺乏|饥饿|毒害|毒性|毒|缺失|亏缺|污染)", "Environment"),
+    _rule("Chemical", " ?(?:胁迫|缺乏|饥饿|中毒|毒害|毒性|毒|缺失|亏缺|污染)", "Environment"),
     _rule("Environment", "(?:胁迫|逆境)", "Environment"),
     _rule("Pathology", "(?:病原菌|病菌|菌)", "Pathology"),
     _rule("Chemical Environment Pathology", f" ?(?:{_TOLERANCE})", "Phenotype"),
@@ -62,7 +63,7 @@ _MODIFIERS = (
     _rule("Environment Chemical", "(?<![拮对抵忍])耐$", "Phenotype"),
     _rule("Chemical", "(?<![降提较最升增过减])[缺低高]$", "Environment"),
     _rule(
-        "Chemical", r"(?:(?<![A-Za-z])(?:[LD]|cis|trans|[α-ω]|\d(?:,\d)?)-|[一二三四五六]价|亚)$", "Chemical"
+        "Chemical", rf"(?:(?<![A-Za-z])(?:[LDNSO]|cis|trans|[α-ω]|\d(?:,\d)?)-|[一二三四五六]价|亚|{_RADICAL})$", "Chemical"
     ),
     _rule("Anatomy", "(?:[白红紫黑褐黄]色|金黄色|直立型?)$", "Phenotype"),
     _rule("Anatomy", "(?:[一二][次级]|顶端|居间|侧生)$", "Anatomy"),

@@ -8,14 +8,14 @@ from ahocorasick_rs import AhoCorasick
 from ricekg.nlp.folding import fold
 from ricekg.nlp.mentions.abbreviations import abbreviations
 from ricekg.nlp.mentions.compounds import compounds
-from ricekg.nlp.mentions.context import fits_context, is_whole_word
+from ricekg.nlp.mentions.context import fits_context, is_process, is_whole_word, trim
 from ricekg.nlp.mentions.linking import link, term_id
 from ricekg.nlp.mentions.masks import masks
 from ricekg.nlp.mentions.phrases import UNTYPED, new_noun_phrases, published_noun_phrases
 from ricekg.nlp.mentions.proteins import protein_names
 from ricekg.nlp.mentions.spans import ORDINARY, Span, Text, longest
 from ricekg.nlp.mentions.symbols import is_called_a_gene, symbols
-from ricekg.nlp.mentions.varieties import varieties_and_strains
+from ricekg.nlp.mentions.shapes import shaped_terms
 from ricekg.nlp.mentions.vocabulary import Vocabulary
 from ricekg.nlp.reading import MENTION_TYPES
 from ricekg.nlp.term_types import Typer
@@ -49,7 +49,7 @@ class MentionFinder:
         return longest([*known, *published_noun_phrases(text, known)])
 
     def _by_all_rules(self, text: Text) -> list[Span]:
-        matches = list(self._vocabulary.matches(text))
+        matches = [span for span in self._vocabulary.matches(text) if not is_process(text, span)]
         terms = [span for span in matches if is_whole_word(text, span)]
         genes = symbols(text, self._vocabulary)
         # GA3 is a chemical, unless the text says `GA3 gene`.
@@ -64,15 +64,18 @@ class MentionFinder:
                 *terms,
                 *(span for span in built if not text.splits_word(span.start) or _starts_firmly(span)),
                 *proteins,
-                *varieties_and_strains(text),
+                *shaped_terms(text),
                 *genes,
             ]
         )
-        for span in known:
+        for previous, span in zip([None, *known], known, strict=False):
             if span.core:
                 span.id = term_id(text, span, self._vocabulary)
-            if not fits_context(text, span) and text.of(span) not in self._corrections:
-                span.type = ORDINARY
+            if text.of(span) not in self._corrections:
+                if trim(text, span):
+                    span.id = self._vocabulary.term(text.of(span), span.type) or span.id
+                if not fits_context(text, span, previous):
+                    span.type = ORDINARY
         known = longest([*abbreviations(text, known), *known])
         return longest([*known, *new_noun_phrases(text, known)])
 

@@ -14,7 +14,7 @@ _WORD = re.compile(
     r"(?:[-_][A-Za-z0-9α-ω]{1,20}|(?<=\d)[.;:]\d{1,2}[a-z]?(?!\d)|\.fgenesh\.\w{4}\.\d+){0,5}(?:\(t\))?"
 )
 _CONSTRUCT = re.compile(
-    r"(?:-?(?:RNAi|OE|OX|Ox|GFP|[YCRe]G?FP|GUS)|-(?:ox|oe|Ri|KO|KD|AS|NIL|FLAG|HA|[Mm]yc|cDNA|His))[-\d]*$"
+    r"(?:-?(?:RNAi|GFP|[YCRe]G?FP|GUS)|(?:-|(?<=\d))(?:OE|OX|Ox)|-(?:ox|oe|Ri|KO|KD|AS|NIL|FLAG|HA|[Mm]yc|cDNA|His))[-\d]*$"
     r"|(?:-(?:like|type|box|[a-z]{2,}(?:ed|ing|ent|ant|ive|ible|ic|ors?|ion|ers?)))+$"
 )
 _CONSTRUCT_PREFIX = re.compile(r"(?:NIL|OE|OX|RNAi|GFP|YFP|GST|His|Ubi|anti|non|pro)-(?=[A-Za-z])")
@@ -23,18 +23,18 @@ _CERTAIN = re.compile(
     r"|A[Tt][1-5][Gg]\d{5}|LOC_|Os\d\d[gt]\d"
 )
 _NEVER = re.compile(
-    r"(?:[FTMR]\d|BC\d(?:F\d+)?|F\d:\d|[CG][1-4]|RM\d+|R[GZ]\d+|[A-Z]{1,2}_?\d{5,}(?:\.\d)?|H[1-4][AB]?K\d+\w*|[ACGT]{4,}|[ACGTU]{3}(?<!CAT)"
+    r"(?:[FTMR]\d|BC\d(?:F\d+)?|F\d:\d|[CG][1-4]|RM[a-z]?\d+|R[GZ]\d+|[A-Z]{1,2}_?\d{5,}(?:\.\d)?|H[1-4][AB]?K\d+\w*|[ACGT]{4,}|[ACGTU]{3}(?<!CAT)"
     r"|[Cc]hr\.?\d+|[A-Z]\d{2,4}[A-Z]|OSJN\w+|pCAMBIA\w*|[a-z]{1,2}-[12](?<![a-z]{2}-\d)|(?:hm|km|cm|mm|kg|mol|min|ha)-?\d?)"
 )
 _CALLED_A_GENE_AFTER = re.compile(
-    r"\)? ?(?:等位|双|单)?(?:基因(?!组|型)|突变|蛋白(?!质)|编码|位点|座位|家族|转录因子|cDNA|的?表达|过量?表达)"
+    r"\)? ?(?:等位|双|单)?(?:基因(?!组|型)|突变|蛋白(?!质)|编码|位点|座位|亚?家族|转录因子|cDNA|的?表达|过量?表达)"
     r"| (?:genes?|mutants?|mutations?|alleles?|locus|proteins?|encodes?|transcripts?|family|expression)\b"
 )
 _CALLED_A_GENE_BEFORE = re.compile(
     r"(?:基因|突变体|蛋白|酶|因子|QTL|表达|敲除|沉默)[ (]?$|\b(?:gene|mutant|allele|locus|expression of|overexpressing),? \(?$"
 )
 _ABOUT_GENES = re.compile(
-    r"基因(?!型)|蛋白(?!质)|突变|表达|编码|转录|互作|调控|同源|克隆|磷酸化|QTL|cDNA"
+    r"基因(?!型)|蛋白(?!质)|突变|表达|编码|转录|互作|调控|同源|克隆|磷酸化|合酶|成酶|激酶|信号|通路|QTL|cDNA|Os[A-Z]"
     r"|\b(?:genes?|proteins?|mutants?|encod|(?:over-?)?express|transcri|allele|loc(?:us|i)\b)"
 )
 _CONTEXT = 150
@@ -94,7 +94,7 @@ def _is_gene(word: str, start: int, text: Text, vocabulary: Vocabulary, own: set
     senses = vocabulary.genes(word)
     letters = sum(map(str.isalpha, word))
     numbered = any(map(str.isdigit, word))
-    is_plain = not numbered and word.replace("-", "")[1:].islower()
+    is_plain = not numbered and all(part[1:].islower() for part in word.split("-"))
     if is_plain and not in_chinese:
         spelt_so = any(sense.name == word for sense in senses)
         return called and spelt_so and len(word) <= 5 and not _is_english_word(word)
@@ -110,7 +110,7 @@ def _is_gene(word: str, start: int, text: Text, vocabulary: Vocabulary, own: set
         return bool(senses) and not _in_english_phrase(text.folded, start, end)
     if word.lower() in LISTS["word_symbols"] and not in_chinese:
         return False
-    return letters > 2 and (in_chinese or bool(senses))
+    return (in_chinese and bool(senses)) or (letters > 2 and (in_chinese or bool(senses)))
 
 
 def _in_english_phrase(folded: str, start: int, end: int) -> bool:

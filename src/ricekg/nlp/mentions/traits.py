@@ -1,35 +1,36 @@
 """A normal form under which the wordings of one Chinese trait meet: 叶片变窄, 叶片的宽度 and 叶宽."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 
 _MORE = "(?:变|增|加|较|更|偏)"
 _REWRITES = [
-    (re.compile(pattern), replacement)
+    (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in (
         (r"^水稻|^植株|[的 ]|(?:相关)?性状$|胁迫|元素|离子", ""),
-        ("杆", "秆"),
         ("叶片|叶子", "叶"),
-        ("籽粒|子粒|谷粒|种子|米粒|稻谷|颖果", "粒"),
-        ("茎秆|秆", "茎"),
+        ("籽粒|子粒|谷粒|米粒|稻谷|颖果|种子(?![根休萌发活])", "粒"),
+        ("茎[秆杆]|[秆杆]", "茎"),
         ("根系|根部", "根"),
         ("穗部|稻穗", "穗"),
-        ("一级", "一次"),
-        ("二级", "二次"),
+        ("花粉粒", "花粉"),
+        ("(?<=[一二])级", "次"),
         (rf"(?:长度|{_MORE}[长短]|缩短|伸长)$", "长"),
         (rf"(?:宽度|{_MORE}[宽窄])$", "宽"),
         (rf"(?:厚度|{_MORE}[厚薄])$", "厚"),
         (rf"(?:粗度|直径|{_MORE}[粗细])$", "粗"),
         (rf"(?:{_MORE}[大小]|尺寸)$", "大小"),
         (rf"(?:数目|数量|个数|{_MORE}[多少]|减少)$", "数"),
-        (r"(?:颜色|色泽|变?[黄白]化?|失绿|[深浅淡暗黄]绿色?)$", "色"),
+        (r"(?:颜色|色泽|变[黄白]|[黄白]化|失绿)$", "色"),
         (r"(?:夹角|倾角|角度)$", "角"),
-        (r"(?:形状|形态|型)$", "形"),
+        (r"(?:形状|型)$", "形"),
         (r"重量$", "重"),
         (r"(?:浓度|水平|积累量?|累积量?)$", "含量"),
-        (r"(?:不育性?|育性)$", "不育"),
+        (r"(?:不育性?|败育)$", "不育"),
+        # Tolerance and sensitivity are the two ends of one trait.
         (r"^(?:高?抗|耐|感)(.+?)(?:性|能力|力)?$", r"\1抗性"),
-        (r"(?:抗病性|耐受性|耐受力|耐受能力|耐受|耐性|抵抗力|抵抗能力|感病性)$", "抗性"),
-        (r"(?:不|超)?敏感[性度]?$", "敏感性"),
+        (r"(?:抗病性|耐受(?:性|能?力)?|耐性|抵抗能?力|感病性|[不超]?敏感[性度]?)$", "抗性"),
         (r"(?:病原菌|病菌|病|菌)抗性$", "抗性"),
         (r"^(?:干旱|缺水|脱水)", "旱"),
         (r"^(?:低温|寒冷|冷害|寒)", "冷"),
@@ -39,8 +40,13 @@ _REWRITES = [
 ]
 
 
+def trait_keys(names: Iterable[str]) -> list[str]:
+    lines = "".join(name.replace("\n", " ") + "\n" for name in names)
+    for pattern, replacement in _REWRITES:
+        lines = pattern.sub(replacement, lines)
+    return lines.split("\n")[:-1]
+
+
+@lru_cache(maxsize=50_000)
 def trait_key(name: str) -> str:
-    if not name.isascii():
-        for pattern, replacement in _REWRITES:
-            name = pattern.sub(replacement, name)
-    return name
+    return trait_keys([name])[0]

@@ -8,6 +8,7 @@ import polars as pl
 from ahocorasick_rs import AhoCorasick
 
 from ricekg.nlp.folding import HAN
+from ricekg.nlp.mentions.names import TRAIT_FORM
 from ricekg.nlp.mentions.spans import ORDINARY, Span, Text
 from ricekg.nlp.mentions.traits import trait_key
 from ricekg.nlp.mentions.words import LISTS, SAME_TRAIT, TERMS
@@ -51,10 +52,11 @@ class Vocabulary:
         for key, name, id_, kind, rank in (
             names.filter(~is_gene).sort("rank", maintain_order=True).iter_rows()
         ):
-            self._senses.setdefault(key, []).append(Sense(name, id_, kind, rank))
-            self._names_of.setdefault(id_, []).append(name)
-            if kind == "Phenotype":
-                self._traits.setdefault(trait_key(key), id_)
+            if kind == TRAIT_FORM:
+                self._traits.setdefault(key, id_)
+            else:
+                self._senses.setdefault(key, []).append(Sense(name, id_, kind, rank))
+                self._names_of.setdefault(id_, []).append(name)
         for kind, words in (*TERMS.items(), (ORDINARY, LISTS["ordinary"])):
             for word in words:
                 self._senses.setdefault(word.lower(), []).append(Sense(word, None, kind, 0))
@@ -81,7 +83,12 @@ class Vocabulary:
         for standard in SAME_TRAIT.get(key, ()):
             if id_ := self._exactly(standard, kind):
                 return id_
-        return self._exactly(key, kind) or self._traits.get(trait_key(key))
+        exact = self._exactly(key, kind)
+        if key.isascii():
+            return exact
+        # 耐盐性 goes where the site files 盐敏感性, so that both kinds of link meet on one term.
+        form = trait_key(key)
+        return self._traits.get(form, exact) if form.endswith("抗性") else exact or self._traits.get(form)
 
     def names_of(self, id_: str | None) -> list[str]:
         return self._names_of.get(id_ or "", [])
@@ -110,6 +117,8 @@ class Vocabulary:
         if not kinds:
             return None
         kind = min(kinds, key=_KINDS.index)
+        if key == "分蘖" and not re.match("[芽节中]|基部", text.folded[end : end + 2]):
+            kind = "Phenotype"
         if kind == "Stage" or ("Stage" in kinds and kind == "Phenotype" and _is_a_time(text, start, end)):
             kind = ORDINARY
         return Span(start, end, kind, self.term(key, kind))

@@ -4,116 +4,169 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ricekg.nlp.folding import HAN, has_han
 from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.reading import Perturbation
 from ricekg.nlp.relations import cues
 
-_BREAK = re.compile(
-    r"[，；：]|(?<=[\u3400-\u9fff]) ?[,;]|[,;] ?(?=[\u3400-\u9fff])|; |(?<!不)(?=但)|(?<![从进因然继反])(?=而(?![且言]))|(?=却)|(?=表明|说明)"
-    r"|,? (?=(?:but|whereas|while|although|suggesting|indicating)\b)|, (?=(?:and|which) (?:the|its|it|is|was|[a-z]+ed)\b)| (?=that\b)"
-)
+# Cues are sought in an outline of the text, where each character of a mention is the mark of its type.
+# So the 不 of 雄性不育 negates nothing, and a pattern can say "a trait".
+MARKS = {
+    "Gene": "Ⓖ",
+    "Phenotype": "Ⓟ",
+    "Chemical": "Ⓒ",
+    "Environment": "Ⓔ",
+    "Pathology": "Ⓓ",
+    "Anatomy": "Ⓐ",
+    "Variety": "Ⓥ",
+}
 # What stands between the items of a list.
 LIST_GAP = re.compile(
-    r"(?:基因|蛋白|突变体|处理|胁迫)?[ ()]*(?:[、/,和与及或(]|以及|或者|,? ?(?:and|or) (?:the )?)[ (]*"
+    r"(?:基因|蛋白|突变体|处理|胁迫)?[ ()]{0,3}(?:[、/,和与及或(]|以及|或者|,? ?(?:and|or) (?:the )?)[ (]{0,3}"
+)
+
+_BREAK = re.compile(
+    rf"[，；：]|(?<=[{HAN}]) ?[,;]|[,;] ?(?=[{HAN}])|; "
+    r"|(?<!不)(?=但)|(?<![从进因然继反])(?=而(?![且言]))|(?=却)|(?=表明|说明|暗示)"
+    r"|,? (?=(?:but|whereas|while|although|suggesting|indicating|that)\b)"
+    r"|,? (?=(?:and|which) (?:the Ⓖ|its|it|is|was|thus|[a-z]+ed)\b)|, (?=and (?:the|Ⓖ+ [a-z])|which|we)"
 )
 _NOT_AN_AGENT_BEFORE = re.compile(
-    r"(?:编码|类似于|不同于|同源于|属于|是一?[个种]|利用|启动子驱动|\b(?:encod(?:es?|ing)|homolog\w* (?:of|to)|similar to|ortholog\w* of))[^，。和与]{0,10}$"
+    r"(?:编码|类似于|不同于|同源于|属于|是一?[个种]|利用|启动子驱动|如|包括)[^，。]{0,12}$|与$"
+    r"|\b(?:encod(?:es?|ing)|(?:homo|ortho)log\w* (?:of|to)|similar to|such as|including|like) (?:\S+ ){0,3}$"
 )
 _NOT_AN_AGENT_AFTER = re.compile(
-    r" ?(?:基因)?(?:的?启动子|的?同源|家族|染色|活性|报告|融合|插入|类)| (?:promoter|family|homolog|activity)"
+    r" ?(?:基因|蛋白)?(?:的?启动子|的?同源|家族|染色|活性|报告|融合|插入|类|途径|通路|介导的|参与的|依赖)"
+    r"|[ -](?:promoter|family|homolog|activity|pathway|mediated|dependent)"
 )
 _OBJECT_BEFORE = re.compile(
-    rf"(?:{cues.REGULATION.pattern}|影响|依赖于?|通过|独立于|位于|结合|[与同受被]|\b(?:with|by|to|through|via))"
-    r"(?:了|着|到)?[^，。]{0,8}$"
+    rf"(?:{cues.REGULATION.pattern}|{cues.UP.pattern}|{cues.DOWN.pattern}|影响|依赖|通过|独立于|位于|结合|导致|引起"
+    rf"|[与同受被对]|\b(?:with|by|to|through|via)\b)(?:[^，。]{{0,12}}|(?: \S+){{0,4}} )$"
 )
-_CONTINUES = re.compile(
-    r"\s*(?:[而但却并且也还]|同时|从而|进而|因此|最终|此外|另外|主要|可以?|能够?|可能|显著|直接|表明|说明|(?:and|but|which|that)\b|\s)*"
-    rf"(?:{cues.ACTS_ON.pattern}|{cues.UP.pattern}|{cues.DOWN.pattern}|{cues.SHOWS.pattern}|[在受对与是]|表达|通过|编码|植株)"
+_SILENCED_BEFORE = re.compile(r"^\W*(?:[而当但若]|通过|在水稻中)*(?:RNA[i干涉扰 ]*)?(?:抑制|下调|降低|干扰|干涉)(?:水稻)? ?$")
+_OWN_EXPRESSION = re.compile(r"(?:[Ⓖ、和与及, ]|and|基因|等|的)*(?:表达|转录|mRNA|expression|transcript)")
+_CONNECTIVES = (
+    r"(?:[而但却并且也还该这此 ]|同时|从而|进而|因此|最终|此外|另外|主要|可以?|能够?|可能|显[著着]|直接|表明|说明|外源|内源)*"
 )
+_VERB = f"(?:{cues.ACTS_ON.pattern}|{cues.UP.pattern}|{cues.DOWN.pattern})"
+_STARTS_WITH_A_VERB = re.compile(rf"{_CONNECTIVES}(?:{_VERB}|{cues.SHOWS.pattern}|受|是|表达|通过|编码|与[ⓅⒼ]|[Ⓟ]+基因|在[^，]*表达)")
+_STARTS_WITH_THE_PLANT = re.compile(rf"{_CONNECTIVES}(?:[ⓅⒶ]|植株|[与和较]野生型|在|对)")
+# 外源GA可以恢复…: the chemical acts, not the gene.
+_ANOTHER_AGENT = re.compile(
+    rf"{_CONNECTIVES}(?:使用|施加|外施|喷施)?{_CONNECTIVES}[ⒸⒺ]+(?:处理)?{_CONNECTIVES}(?:会|在|是|对|作为|{_VERB})"
+    r"|\W*(?:(?:[Ee]xogenous|that|and|but) )*[ⒸⒺ]+ (?:treatment |application )?(?:is|are|plays?|[a-z]+(?:ed|es|ts)) "
+)
+_WILD_TYPE = re.compile(r"[而但]?在?(?:野生型|对照)(?!植?株?相?比)|(?:while|whereas|but) (?:in )?(?:the )?(?:wild|control)")
 _REPORTERS = frozenset({"GUS", "GFP", "YFP", "LUC", "Tos17", "Ds", "Ac"})
 
 
 @dataclass
 class Clause:
     start: int
-    end: int
+    outline: str
     spans: list[Span]
     subjects: list[Span] = field(default_factory=list)
     perturbation: Perturbation | None = None
+    has_another_agent: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.outline)
+
+    @property
+    def is_chinese(self) -> bool:
+        return bool(has_han(self.outline))
+
+    def before(self, position: int) -> str:
+        return self.outline[: max(0, position - self.start)]
+
+    def after(self, position: int) -> str:
+        return self.outline[max(0, position - self.start) :]
 
 
 def clauses(text: Text, start: int, end: int, spans: list[Span]) -> Iterator[Clause]:
     """The clauses that have a subject: their own, that of the clause before, or the page's gene."""
-    folded = text.folded
     subjects: list[Span] = []
     perturbation: Perturbation | None = None
-    if text.passage.subject and re.search("表型|表达|功能", text.passage.section):
-        subjects = [Span(start, start, "Gene", text.passage.subject)]
-        perturbation = "mutant" if "突变" in text.passage.section else None
-    is_elsewhere = False
-    for clause in _split(folded, start, end, spans):
-        words = folded[clause.start : clause.end]
-        if cues.OTHER_SPECIES.search(words):
-            is_elsewhere = True
-        elif "水稻" in words or "rice" in words:
-            is_elsewhere = False
-        if named := _agents(text, clause, has_subject=any(span.end > span.start for span in subjects)):
-            if {span.id for span in named} != {span.id for span in subjects}:
-                perturbation = None
-            subjects = named
-            is_elsewhere = is_elsewhere and not cues.OTHER_SPECIES.search(words) is None
-        elif not subjects and text.passage.subject and not is_elsewhere:
-            if anaphor := cues.ANAPHOR.search(folded, clause.start, clause.end):
-                subjects = [Span(anaphor.start(), anaphor.end(), "Gene", text.passage.subject)]
-            elif clause.start == start and _CONTINUES.match(words) and words[0] not in "在对与":
-                subjects = [Span(start, start, "Gene", text.passage.subject)]
-        if cues.OVEREXPRESSION.search(words):
-            perturbation = "overexpression"
-        elif cues.MUTANT.search(words) or (named and _is_mutant_symbol(text.of(named[0]))):
+    for clause in _split(text.folded, start, end, spans):
+        named = _agents(text, clause, subjects, perturbation)
+        if not (named or subjects) and "突变" in text.passage.section:
             perturbation = "mutant"
-        elif named:
-            perturbation = None
-        is_wild_type = (
-            re.match(r"[而但]?在?野生型(?!相比|比)|(?:while|whereas) (?:the )?wild", words) and not named
-        )
-        if subjects and not is_wild_type:
+        subjects = named or subjects or _implied_subject(text, clause, is_first=clause.start == start)
+        perturbation = _perturbation(text, clause, named) or (None if named else perturbation)
+        if subjects and (named or not _WILD_TYPE.match(clause.outline)):
             clause.subjects, clause.perturbation = subjects, perturbation
+            clause.has_another_agent = bool(_ANOTHER_AGENT.match(clause.outline))
             yield clause
+            if clause.has_another_agent and not named:
+                subjects = []
 
 
 def _split(folded: str, start: int, end: int, spans: list[Span]) -> Iterator[Clause]:
-    cuts = [match.end() for match in _BREAK.finditer(folded, start, end)]
-    for cut in [*cuts, end]:
-        if cut > start and not any(span.start < cut < span.end for span in spans):
-            yield Clause(start, cut, [span for span in spans if start <= span.start < cut])
-            start = cut
+    characters = list(folded[start:end])
+    for span in spans:
+        characters[span.start - start : span.end - start] = MARKS[span.type] * (span.end - span.start)
+    outline = "".join(characters)
+    first = 0
+    for cut in [*(match.end() for match in _BREAK.finditer(outline)), end - start]:
+        if cut > first:
+            inside = [span for span in spans if first <= span.start - start < cut]
+            yield Clause(start + first, outline[first:cut], inside)
+            first = cut
 
 
-def _agents(text: Text, clause: Clause, has_subject: bool) -> list[Span]:
+def _agents(text: Text, clause: Clause, earlier: list[Span], perturbation: Perturbation | None) -> list[Span]:
     """The first gene that the clause is about, and those listed with it."""
     agents: list[Span] = []
     previous: Span | None = None
     for span in clause.spans:
         if span.type != "Gene":
             continue
-        before = text.folded[clause.start : span.start]
         is_listed = previous and LIST_GAP.fullmatch(text.folded, previous.end, span.start)
         if agents and not is_listed:
             break
         previous = span
-        if is_listed:
-            if agents:
-                agents.append(span)
-        elif not (
-            (not span.id and not text.of(span).isascii() and (has_subject or len(clause.spans) > 1))
-            or text.of(span) in _REPORTERS
-            or _NOT_AN_AGENT_BEFORE.search(before)
-            or _NOT_AN_AGENT_AFTER.match(text.folded, span.end)
-            or (has_subject and _OBJECT_BEFORE.search(before))
-        ):
+        if agents if is_listed else _is_agent(text, clause, span, earlier, perturbation):
             agents.append(span)
     return agents
 
 
-def _is_mutant_symbol(symbol: str) -> bool:
-    return symbol.islower() and not symbol.startswith(("xa", "pi", "bph", "q"))
+def _is_agent(
+    text: Text, clause: Clause, gene: Span, earlier: list[Span], perturbation: Perturbation | None
+) -> bool:
+    before, after, name = clause.before(gene.start)[-80:], clause.after(gene.end), text.of(gene)
+    if name in _REPORTERS or _NOT_AN_AGENT_BEFORE.search(before) or _NOT_AN_AGENT_AFTER.match(after):
+        return False
+    if not gene.id and has_han(name) and (earlier or re.match(r"(?:基因)? ?\(?Ⓖ", after)):
+        return False  # it says what kind of protein the gene makes
+    if _SILENCED_BEFORE.search(before) or cues.OVEREXPRESSION.search(before[-20:]):
+        return True
+    if earlier and perturbation and _OWN_EXPRESSION.match(after) and gene.id != earlier[0].id:
+        return False  # what was measured in the mutant
+    is_treated = re.search("[ⒸⒺⒹ]", before) and _OWN_EXPRESSION.match(after)
+    is_apposed = re.search(r"(?:基因|QTL|位点|突变体|因子|gene|mutant),? ?$", before) and not earlier
+    return bool(is_treated or is_apposed or not _OBJECT_BEFORE.search(before))
+
+
+def _implied_subject(text: Text, clause: Clause, is_first: bool) -> list[Span]:
+    _, gene, _, section = text.passage
+    if not gene or cues.OTHER_SPECIES.search(text.before(clause.start, 12) + clause.outline[:6]):
+        return []
+    if anaphor := cues.ANAPHOR.search(clause.outline):
+        return [Span(clause.start + anaphor.start(), clause.start + anaphor.end(), "Gene", gene)]
+    describes_plants = "表型" in section and _STARTS_WITH_THE_PLANT.match(clause.outline)
+    if is_first and (describes_plants or _STARTS_WITH_A_VERB.match(clause.outline)):
+        return [Span(clause.start, clause.start, "Gene", gene)]
+    return []
+
+
+def _perturbation(text: Text, clause: Clause, named: list[Span]) -> Perturbation | None:
+    more, less = cues.OVEREXPRESSION.search(clause.outline), cues.MUTANT.search(clause.outline)
+    if more:
+        return None if less and less[0] != "突变" else "overexpression"
+    if named:
+        symbol = text.of(named[0])
+        # Recessive resistance alleles and QTLs are written in lower case too.
+        is_mutant_symbol = symbol.islower() and not symbol.startswith(("xa", "pi", "bph", "q"))
+        return "mutant" if less or is_mutant_symbol or _SILENCED_BEFORE.search(clause.before(named[0].start)) else None
+    return "mutant" if less else None

@@ -33,10 +33,10 @@ MATTERS = _cue(
     r"(?:was|were|is|are) (?:\w+ly )?(?:altered|delayed|affected|controlled|regulated)",
 )
 RESISTANCE = _cue(
-    "抗性|抗病|抵抗|抵御|[高中]抗|感病|易感|敏感|防御|防卫|免疫",
+    "抗性|抗病|Ⓟ+|抵抗|抵御|[高中]抗|感病|易感|敏感|防御|防卫|免疫",
     r"resistan\w+|susceptib\w+|immunity|defen[sc]e",
 )
-TOLERANCE = _cue("耐受|耐性|抗性|抵抗|抗逆|忍耐|适应", r"toleran\w+|resistan\w+")
+TOLERANCE = _cue("耐受|耐性|抗性|抵抗|抗逆|忍耐|适应性", r"toleran\w+|resistan\w+")
 SENSITIVITY = _cue("敏感|钝感", r"(?:hyper|hypo|in)?sensitiv\w+")
 RESPONSE = _cue("响应|应答|反应(?!速)|信号", r"respon(?:ses?|ds?|ded|sive\w*)|signal\w*")
 EXPRESSION = _cue(
@@ -57,7 +57,7 @@ PASSIVE = _cue(
 )
 
 NEGATION = _cue(
-    "不(?![育同仅但定只断少足良透稳规完饱均整管论过久]|敏感|正常|开裂|结实)|没有|没能|未(?![成知来])|无(?![论机性花芒义效融]|叶)|并非|正常(?!条件|生长条件|情况)"
+    "不(?![育同仅但定只断少足良透稳规完饱均整管论过久]|敏感|正常|开裂|结实)|没有|没能|未(?![成知来])|无(?![论机性花芒义效融]|叶)|并非|非Ⓖ|正常(?!条件|生长条件|情况)"
     "|相同|一样|相当(?!大|重要)|独立于|差异很小",
     r"not(?! only)|no|never|neither|nor|without|cannot|\w+n't|un(?:affected|changed|altered|able|detectable|related)"
     r"|fail\w*|independent(?:ly)?|little|hardly|barely|normal(?! (?:growth )?conditions?)|except|rather than",
@@ -86,7 +86,8 @@ ANAPHOR = _cue(
     "[该此本][等位]{0,2}(?:基因|蛋白|位点|QTL|酶)|这一?个?(?:基因|蛋白)|突变[体株系]|转基因|过量?表达|超量?表达|RNAi|敲除|沉默|它(?!们)|(?<![尤极与])其(?![他它中余次实])",
     r"[Tt]h(?:is|e) (?:gene|protein)|[Mm]utants?|[Tt]ransgenic|[Oo]ver-?express\w+|[Ii]ts?",
 )
+MICROBIAL_HOST = _cue("酵母(?!双杂|单杂|氨)|大肠杆菌|卵母细胞", r"yeast(?![ -](?:two|one))|coli|oocytes")
 OTHER_SPECIES = _cue(
-    "拟南芥|玉米|小麦|大麦|烟草|番茄|酵母(?!双杂|单杂)|大肠杆菌|动物|人类|矮牵牛|金鱼草|洋葱|卵母细胞",
-    r"Arabidopsis|maize|wheat|barley|tobacco|tomato|yeast(?! (?:two|one))|coli|animals?|humans?|onion|oocytes",
+    "拟南芥|玉米|小麦|大麦|烟草|番茄|动物|人类|矮牵牛|金鱼草",
+    r"Arabidopsis|maize|wheat|barley|tobacco|tomato|animals?|humans?",
 )

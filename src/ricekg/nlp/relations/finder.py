@@ -1,6 +1,7 @@
 """The relations that the sentences of a passage state."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 
 from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.mentions.vocabulary import Vocabulary
@@ -13,30 +14,26 @@ from ricekg.nlp.sentences import sentences
 
 def find_relations(text: Text, spans: list[Span], vocabulary: Vocabulary) -> list[Relation]:
     """A sentence gives each relation once, however often it names the two ends."""
-    starts = [span.start for span in spans]
     relations: dict[tuple[object, ...], Relation] = {}
+    for relation in _stated(text, spans, vocabulary):
+        subject, object_ = (end.id or end.text.lower() for end in (relation.subject, relation.object))
+        if subject != object_:
+            relations.setdefault((relation.start, subject, relation.type, object_, relation.perturbation), relation)
+    return list(relations.values())
+
+
+def _stated(text: Text, spans: list[Span], vocabulary: Vocabulary) -> Iterator[Relation]:
+    starts = [span.start for span in spans]
     for start, end in sentences(text.folded):
         inside = spans[bisect_left(starts, start) : bisect_left(starts, end)]
-        if not inside or text.folded[end - 1] == "?":
+        if all(span.type == "Gene" for span in inside) and len(inside) < 2 - bool(text.passage.subject):
+            continue
+        if text.folded[end - 1] == "?":
             continue
         for clause in clauses(text, start, end, inside):
-            if cues.AIM.search(text.folded, clause.start, clause.end):
+            if cues.AIM.search(clause.outline) or cues.MICROBIAL_HOST.search(clause.outline):
                 continue
             for subject, type_, object_, effect in claims(text, clause, vocabulary):
-                ends = [span.id or text.of(span).lower() for span in (subject, object_)]
-                if ends[0] != ends[1]:
-                    hedged = bool(cues.HEDGE.search(text.folded, start, clause.end))
-                    relations.setdefault(
-                        (start, type_, *ends, clause.perturbation),
-                        Relation(
-                            text.mention(subject),
-                            type_,
-                            text.mention(object_),
-                            start,
-                            end,
-                            effect,
-                            clause.perturbation,
-                            hedged,
-                        ),
-                    )
-    return list(relations.values())
+                hedged = bool(cues.HEDGE.search(text.folded, start, clause.end))
+                ends = text.mention(subject), type_, text.mention(object_)
+                yield Relation(*ends, start, end, effect, clause.perturbation, hedged)
