@@ -1,0 +1,159 @@
+"""The genes of regions, ranked for a trait."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from ricekg.analysis.gene_lists import descriptions
+from ricekg.analysis.graph import Graph, one_of
+from ricekg.analysis.positions import overlaps, positions
+from ricekg.analysis.regions import ASSEMBLY, parse_regions
+from ricekg.analysis.trait_terms import trait_terms
+from ricekg.analysis.traits import GENE_COLUMNS, trait_links
+from ricekg.errors import RicekgError
+from ricekg.kg.schema import CURATED
+from ricekg.progress import say
+
+MOST_REGIONS = 100_000
+MOST_BASES = 15_000_000_000
+IN_REGION, PROBABLY_IN, ON_CHROMOSOME, ANYWHERE, ELSEWHERE = PLACEMENTS = (
+    "in region",
+    "unplaced, probably in region",
+    "unplaced, on this chromosome",
+    "unplaced, chromosome unknown",
+    "unplaced, probably outside region",
+)
+_CASE = {"region": pl.String, "trait": pl.String, "name": pl.String} | dict.fromkeys(
+    ("chromosome", "first", "last"), pl.Int64
+)
+_NAMED_IN_NOTE = 10
+
+type Case = tuple[str, str | None, str | None]
+
+
+def candidates(graph: Graph, asked: Iterable[Case], window: int | None, unplaced: bool) -> pl.DataFrame:
+    """`asked` holds a region, a trait and a name each. Genes with no position follow the rest, with no rank."""
+    cases, genes = _cases(asked, window), positions(graph)
+    if genes["start"].is_null().all():
+        raise RicekgError(
+            "No gene in the graph has a position. Run `ricekg fetch rapdb` or `ricekg add rapdb FILE.gff`, then build."
+        )
+    terms = trait_terms(graph, cases["trait"].drop_nulls().to_list())
+    known = _known(graph, terms)
+    inside = overlaps(cases, genes, "start", "end").with_columns(placement=pl.lit(IN_REGION))
+    probable = overlaps(cases, genes, "after", "before").with_columns(placement=pl.lit(PROBABLY_IN))
+    suspects = _unplaced_known(cases, known.join(genes, on="id"), probable)
+    rows = (
+        pl.concat([inside, suspects, probable if unplaced else probable.clear()])
+        .unique(["case", "id"])
+        .join(cases.select("case", "region", "trait", region_name="name"), on="case")
+        .join(known, on=["trait", "id"], how="left")
+    )
+    ids = rows["id"].unique()
+    rows = (
+        _scored(graph, terms, rows)
+        .join(graph.nodes(ids, GENE_COLUMNS), on="id")
+        .join(descriptions(graph, ids), on="id", how="left")
+        .sort(
+            "case",
+            pl.col("placement").cast(pl.Enum(PLACEMENTS)),
+            "known",
+            -pl.col("score"),
+            "start",
+            "id",
+            nulls_last=True,
+        )
+        .with_columns(
+            rank=pl.when(placement=IN_REGION).then(pl.int_range(1, pl.len() + 1).over("case")),
+            assembly=pl.lit(ASSEMBLY),
+        )
+    )
+    _note_unplaced(rows, probable)
+    name = ["region_name"] if cases["name"].is_not_null().any() else []
+    why = ("known", "score", "reason", "path", "evidence")
+    return rows.select(
+        "region", *name, "trait", "rank", *GENE_COLUMNS, "placement", *why, "description", "assembly"
+    )
+
+
+def _cases(asked: Iterable[Case], window: int | None) -> pl.DataFrame:
+    rows = []
+    for text, trait, name in asked:
+        rows += [(one.text, trait or None, name or None, *one[1:]) for one in parse_regions(text, window)]
+        if len(rows) > MOST_REGIONS:
+            raise RicekgError(f"There are over {MOST_REGIONS:,} regions, which is the limit. Split them.")
+    if not rows:
+        raise RicekgError("Give at least one region, such as chr7:6.0-6.9Mb, or a file of them with --file.")
+    cases = pl.DataFrame(rows, schema=_CASE, orient="row").unique(maintain_order=True).with_row_index("case")
+    if (bases := (cases["last"] - cases["first"]).sum()) > MOST_BASES:
+        raise RicekgError(
+            f"The regions add up to {bases / 1e6:,.0f} Mb, over the limit of {MOST_BASES / 1e6:,.0f}. Split them."
+        )
+    return cases
+
+
+def _known(graph: Graph, terms: pl.DataFrame) -> pl.DataFrame:
+    """Each gene's strongest link to each trait."""
+    stated = pl.when(tier=CURATED).then(pl.lit("Curated for")).otherwise(pl.lit("Linked in text to"))
+    return (
+        trait_links(graph, terms)
+        .unique(["trait", "id"], keep="first")
+        .select(
+            "trait",
+            "id",
+            known="tier",
+            reason=pl.format("{} {} ({}).", stated, "term", pl.col("sources").list.join(", ")),
+            path=pl.format("{} -{}-> {}", "id", "type", "term_id"),
+            evidence=pl.col("evidence").list.first(),
+        )
+    )
+
+
+def _unplaced_known(cases: pl.DataFrame, known: pl.DataFrame, probable: pl.DataFrame) -> pl.DataFrame:
+    """The trait's genes that have no position, and may lie on the region's chromosome."""
+    lost = known.filter(pl.col("start").is_null()).select("trait", "id", "chromosome", "after")
+    on_chromosome = cases.join(lost, on=["trait", "chromosome"]).join(probable, on=["case", "id"], how="left")
+    guess = pl.when(pl.col("after").is_null()).then(pl.lit(ON_CHROMOSOME)).otherwise(pl.lit(ELSEWHERE))
+    anywhere = cases.join(lost.filter(pl.col("chromosome").is_null()), on="trait")
+    return pl.concat(
+        [
+            on_chromosome.select("case", "id", placement=pl.col("placement").fill_null(guess)),
+            anywhere.select("case", "id", placement=pl.lit(ANYWHERE)),
+        ]
+    )
+
+
+def _scored(graph: Graph, terms: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    counts = (
+        graph.table("edges")
+        .filter(one_of("subject", rows["id"].unique()), pl.col("tier") != "predicted")
+        .group_by(id="subject")
+        .len("score")
+        .collect()
+    )
+    return rows.join(counts, on="id", how="left").with_columns(
+        score=pl.when(pl.col("trait").is_not_null()).then(pl.col("score").fill_null(0).cast(pl.Float64))
+    )
+
+
+def _note_unplaced(rows: pl.DataFrame, probable: pl.DataFrame) -> None:
+    suspects = rows.filter(pl.col("known").is_not_null(), pl.col("placement") != IN_REGION)
+    if len(suspects):
+        likely = suspects.filter(placement=PROBABLY_IN).select(
+            pl.coalesce("symbol", "id").unique(maintain_order=True)
+        )
+        names = likely.to_series().to_list()
+        more = f" and {len(names) - _NAMED_IN_NOTE:,} more" if names[_NAMED_IN_NOTE:] else ""
+        say(
+            f"{suspects['id'].n_unique():,} gene(s) of the trait have no position, and are listed last with no rank."
+            + (
+                f" By locus id, probably in the region: {', '.join(names[:_NAMED_IN_NOTE])}{more}."
+                if names
+                else ""
+            )
+        )
+    if left_out := probable.join(rows, on=["case", "id"], how="anti")["id"].n_unique():
+        say(
+            f"{left_out:,} more loci have no position, but ids that fall in the region. --unplaced lists them; "
+            "a fuller GFF3 such as MSU's (`ricekg add rapdb FILE`) places them."
+        )

@@ -1,0 +1,117 @@
+"""Genomic regions as people type them."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from typing import NamedTuple
+
+from ricekg.errors import RicekgError
+
+ASSEMBLY = "IRGSP-1.0 (Nipponbare)"
+CHROMOSOME_LENGTHS = dict(
+    enumerate(
+        (43270923, 35937250, 36413819, 35502694, 29958434, 31248787)
+        + (29697621, 28443022, 23012720, 23207287, 29021106, 27531856),
+        start=1,
+    )
+)
+PEAK_WINDOW = 100_000
+_UNITS = {"": 1, "b": 1, "k": 1_000, "m": 1_000_000}
+_EXAMPLES = "Chr01:1523625-1770814, chr7:6.0-6.9Mb or chr3:16.7Mb±200kb"
+
+_CHROMOSOME = (
+    r"(?:chr(?:om(?:osome)?)?[._ ]?|第|染色体|s)?(?P<chromosome>\d{1,3})(?!\d)(?: ?号)?(?: ?染色体)?"
+)
+_LENGTH = (
+    r"(?:(?:\d{1,3}(?:,\d{3}){1,3}(?![\d:])|\d{1,12}(?!\d))(?:\.\d{1,9})?(?:e\+?\d{1,2})?)"
+    r"(?: ?(?:[km](?:bp?)?|bp)(?![a-z]))?"
+)
+_REGION = re.compile(
+    rf"{_CHROMOSOME}(?:(?: ?[:_] ?| |(?<=体)|,(?=\d{{4}}))(?P<start>{_LENGTH})(?![\d:])"
+    rf"(?: ?(?:±|\+/?-) ?(?P<window>{_LENGTH})"
+    rf"|(?: ?(?:[-‐-―−~〜_:]{{1,2}}|\.{{2,3}}|to|至|到) ?| |,(?=\d{{4}}))(?P<end>{_LENGTH})(?![\d:]))?)?"
+    r"(?:[ ,;、]+|$)",
+    re.IGNORECASE,
+)
+
+
+class Region(NamedTuple):
+    """Counted from 1, with both ends included."""
+
+    text: str
+    chromosome: int
+    start: int
+    end: int
+
+
+def parse_regions(text: str, window: int | None = None) -> list[Region]:
+    """`window` widens each region on both sides. A lone position gets `PEAK_WINDOW` unless it has its own."""
+    lines = [line for line in text.splitlines() if line.strip()] or [text]
+    return [region for line in lines for region in _line(line, window)]
+
+
+def chromosome_number(text: str) -> int:
+    match = re.fullmatch(_CHROMOSOME, _tidy(text), re.IGNORECASE)
+    if not match or int(match["chromosome"]) not in CHROMOSOME_LENGTHS:
+        raise RicekgError(f"Rice has chromosomes 1 to 12, and no chromosome {text!r}.")
+    return int(match["chromosome"])
+
+
+def parse_length(text: str) -> int:
+    if not re.fullmatch(_LENGTH, tidy := _tidy(text), re.IGNORECASE):
+        raise RicekgError(f"Cannot read {text!r} as a length. Write it like 200kb, 0.2Mb or 200000.")
+    return _bases(*_number_and_unit(tidy), text)
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def _line(line: str, window: int | None) -> list[Region]:
+    tidy, matches, at = _tidy(line), [], 0
+    while at < len(tidy) or not matches:
+        match = _REGION.match(tidy, at)
+        # A bare number after a region is a slip, not a whole chromosome.
+        if not match or (matches and match[0].strip(" ,;、").isdigit()):
+            raise RicekgError(f"Cannot read {line[:80]!r} as a region. Write it like {_EXAMPLES}.")
+        matches.append(match)
+        at = match.end()
+    return [_region(match, match[0].strip(" ,;、") if matches[1:] else line, window) for match in matches]
+
+
+def _region(match: re.Match[str], text: str, window: int | None) -> Region:
+    chromosome = int(match["chromosome"])
+    if not (length := CHROMOSOME_LENGTHS.get(chromosome)):
+        raise RicekgError(f"{text}: rice has chromosomes 1 to 12, and no chromosome {chromosome}.")
+    if not match["start"]:
+        return Region(text, chromosome, 1, length)
+    first, first_unit = _number_and_unit(match["start"])
+    last, last_unit = _number_and_unit(match["end"] or match["start"])
+    # One unit serves both ends, except in 600000-1.2Mb.
+    if not first_unit and first * _UNITS[last_unit] <= 2 * length:
+        first_unit = last_unit
+    if not last_unit and last * _UNITS[first_unit] <= 2 * length:
+        last_unit = first_unit
+    start, end = _bases(first, first_unit, text), _bases(last, last_unit, text)
+    if start > end:
+        raise RicekgError(f"{text}: the start, {start:,}, is after the end, {end:,}. Put the smaller first.")
+    if start > length:
+        raise RicekgError(
+            f"{text}: chromosome {chromosome} of {ASSEMBLY} ends at {length:,}. Check the unit and the assembly."
+        )
+    if match["window"]:
+        window = parse_length(match["window"])
+    elif window is None:
+        window = 0 if match["end"] else PEAK_WINDOW
+    return Region(text, chromosome, max(1, start - window), min(length, end + window))
+
+
+def _number_and_unit(length: str) -> tuple[Decimal, str]:
+    number = length.lower().rstrip("kmbp ")
+    return Decimal(number.replace(",", "")), length.lower().removeprefix(number).strip()[:1]
+
+
+def _bases(number: Decimal, unit: str, text: str) -> int:
+    if not unit and number != number.to_integral_value():
+        raise RicekgError(f"{text}: {number} is not a whole number of bases. Add a unit, as in {number}Mb.")
+    return int(number * _UNITS[unit])

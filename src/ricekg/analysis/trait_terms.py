@@ -1,0 +1,133 @@
+"""From a trait, disease or stress as people name it to the terms whose genes they want."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+from ricekg.analysis.derived import once_per_graph
+from ricekg.analysis.graph import Graph, one_of
+from ricekg.analysis.hierarchy import narrower
+from ricekg.analysis.lookup import find
+from ricekg.errors import RicekgError
+from ricekg.kg.schema import TERM_KINDS
+from ricekg.names import name_key
+
+NAMED, RESPONSE, CAUSE, NARROWER = "named", "response to it", "what it resists", "narrower"
+_STIMULI = ("Pathology", "Environment", "Chemical", "Keyword")
+_TRAIT_KINDS = ("Phenotype", *_STIMULI)
+_SUGGESTIONS = 8
+
+# These work on name keys, which have no spaces. Stripped of both, 抗稻瘟病 and 稻瘟病菌 are alike.
+_RESPONSE = (
+    r"^(?:(?:resistance|resistant|tolerance|tolerant|response|sensitivity)to|抗|耐)"
+    r"|(?:resistance|resistant|tolerance|tolerant|response|sensitivity|content|concentration|accumulation"
+    r"|抗性|耐受性|耐性|敏感性|响应|反应|含量|积累)(?:trait)?$"
+)
+_FILLER = r"^(?:rice|水稻)|(?:stress|exposure|disease|damage|toxicity|胁迫|毒害|病?菌|病|性)+$"
+
+
+def trait_terms(graph: Graph, names: Sequence[str]) -> pl.DataFrame:
+    """`trait` as given, and each term that it stands for, with its `relation` to the name."""
+    names = list(dict.fromkeys(names))
+    named = _named(graph, names)
+    if unknown := sorted(set(names) - set(named["trait"]), key=names.index):
+        raise _unknown(graph, unknown)
+    direct = pl.concat(
+        [
+            named.with_columns(relation=pl.lit(NAMED)),
+            named.join(counterparts(graph), on="id")
+            .select("trait", pl.col("other").alias("id"), "relation")
+            .sort("id"),
+        ]
+    )
+    under = direct.join(narrower(graph, direct["id"]), left_on="id", right_on="term")
+    terms = pl.concat(
+        [direct, under.select("trait", id="other", relation=pl.lit(NARROWER)).sort("id")]
+    ).unique(["trait", "id"], keep="first", maintain_order=True)
+    return terms.join(graph.nodes(terms["id"].unique()), on="id", maintain_order="left")
+
+
+def is_term(graph: Graph, name: str) -> bool:
+    return (
+        not graph.table("names").filter(one_of("kind", TERM_KINDS), key=name_key(name)).collect().is_empty()
+    )
+
+
+@once_per_graph
+def counterparts(graph: Graph) -> pl.DataFrame:
+    """Stresses, diseases and chemicals with the traits named after them; resistance traits with their diseases."""
+    stems = _stems(graph)
+    pairs = (
+        stems.filter(one_of("kind", _STIMULI))
+        .join(stems.filter("is_response", kind="Phenotype").select("stem", other="id"), on="stem")
+        .unique(["id", "other"])
+    )
+    # Resisting a disease is the trait itself. Merely responding to drought is not tolerating it.
+    diseases = pairs.filter(kind="Pathology")
+    return pl.concat(
+        [
+            pairs.select("id", "other", relation=pl.lit(RESPONSE)),
+            diseases.select(id="other", other="id", relation=pl.lit(CAUSE)),
+        ]
+    )
+
+
+@once_per_graph
+def _stems(graph: Graph) -> pl.DataFrame:
+    return (
+        graph.table("names")
+        .filter(one_of("kind", _TRAIT_KINDS), ~one_of("field", ["id", "related"]))
+        .select("id", "kind", "key", stem=_stem(), is_response=pl.col("key").str.contains(_RESPONSE))
+        # Lone letters are too many things: P, K, N.
+        .filter(pl.col("stem").str.len_bytes() > 2)
+        .collect()
+    )
+
+
+def _stem() -> pl.Expr:
+    return pl.col("key").str.replace_all(_RESPONSE, "").str.replace_all(_FILLER, "")
+
+
+def _named(graph: Graph, names: list[str]) -> pl.DataFrame:
+    """Traits go before other terms of that name: 抽穗期 is also a stage."""
+    preference = 2 * (pl.col("field") == "related") + ~one_of("kind", _TRAIT_KINDS)
+    exact = (
+        find(graph, names)
+        .filter(one_of("kind", TERM_KINDS))
+        .filter(preference == preference.min().over("input"))
+        .select(trait="input", id="id")
+    )
+    # "cadmium tolerance" is no term, but "cadmium sensitivity" is.
+    rest = sorted(set(names) - set(exact["trait"]))
+    keys = [re.sub("(?:相关)?的?基因$|(?:related)?genes?$", "", name_key(name)) for name in rest]
+    asked = pl.DataFrame({"trait": rest, "key": keys}, schema={"trait": pl.String, "key": pl.String})
+    is_same = pl.col("key") == pl.col("key_right")
+    alike = (
+        asked.with_columns(stem=_stem())
+        .join(_stems(graph), on="stem")
+        .filter(is_same | ~is_same.any().over("trait"))
+    )
+    return pl.concat([exact, alike.select("trait", "id").unique().sort("id")])
+
+
+def _unknown(graph: Graph, names: list[str]) -> RicekgError:
+    found = find(graph, names[:1])
+    key = name_key(names[0])
+    longer = (
+        graph.table("names")
+        .filter(one_of("kind", _TRAIT_KINDS), pl.col("key").str.contains(key, literal=True))
+        .sort("weight", "name", descending=[True, False])
+        .unique("id", keep="first", maintain_order=True)
+        .head(_SUGGESTIONS if key else 0)
+        .collect()["name"]
+    )
+    near = list(longer) or find(graph, names[:1], "Phenotype")["suggestions"][0].to_list()
+    if near:
+        hint = f"Did you mean {', '.join(near)}?"
+    elif kind := found["kind"][0]:
+        hint = f"It is a {kind.lower()}: try `ricekg show`."
+    else:
+        hint = "Try `ricekg search`. To give several traits to `trait`, put AND or OR between them."
+    others = f" Also unknown: {', '.join(name[:40] for name in names[1:11])}." if names[1:] else ""
+    return RicekgError(f"No trait, disease or stress in the graph is called {names[0]!r}. {hint}{others}")

@@ -1,0 +1,156 @@
+"""The genes of a trait, or of several joined by AND, OR and NOT."""
+
+import re
+from typing import NamedTuple
+
+import polars as pl
+
+from ricekg.analysis.graph import Graph, one_of
+from ricekg.analysis.hierarchy import annotations
+from ricekg.analysis.regions import chromosome_number
+from ricekg.analysis.trait_terms import is_term, trait_terms
+from ricekg.errors import RicekgError
+from ricekg.kg.schema import CURATED
+from ricekg.names import plain
+
+GENE_COLUMNS = ("id", "symbol", "name_zh", "msu", "chromosome", "start", "end", "strand")
+MOST_TOKENS = 200
+_CAPITALS = re.compile(r"(?<![A-Za-z])(AND|OR|NOT)(?![A-Za-z])")
+_ANY_OPERATOR = re.compile(r"(?i)((?<![a-z])(?:and|or|not)(?![a-z])|并且|或者|但不|[且和与或&|])")
+_OPERATORS = {"并且": "AND", "且": "AND", "和": "AND", "与": "AND", "&": "AND"}
+_OPERATORS |= {"或者": "OR", "或": "OR", "|": "OR", "但不": "NOT"}
+
+
+class _Joined(NamedTuple):
+    operator: str
+    left: "_Joined | str"
+    right: "_Joined | str"
+
+
+def terms_asked(graph: Graph, question: str) -> pl.DataFrame:
+    return trait_terms(graph, _names(_parse(graph, question)))
+
+
+def trait_genes(
+    graph: Graph, question: str, chromosome: int | str | None, curated_only: bool
+) -> pl.DataFrame:
+    """One row per gene: curated first, then by the weight of evidence."""
+    tree = _parse(graph, question)
+    terms = trait_terms(graph, _names(tree))
+    links = trait_links(graph, terms, curated_only)
+    chosen = pl.DataFrame(
+        list(_evaluate(tree, links).items()), schema={"id": pl.String, "tier": pl.String}, orient="row"
+    )
+    support = (
+        links.filter(one_of("trait", _names(tree, wanted_only=True)))
+        .unique(["id", "type", "term_id"], keep="first", maintain_order=True)
+        .explode("evidence")
+        .group_by("id")
+        .agg(
+            terms=pl.col("term").unique(maintain_order=True),
+            term_ids=pl.col("term_id").unique(maintain_order=True),
+            sources=pl.col("sources").explode().unique().sort(),
+            evidence=pl.format("{} {} ({}): {}", "type", "term", "tier", "evidence"),
+        )
+    )
+    genes = graph.nodes(chosen["id"], GENE_COLUMNS).join(chosen, on="id").join(support, on="id")
+    if chromosome is not None:
+        genes = genes.filter(chromosome=chromosome_number(str(chromosome)))
+    sizes = [pl.col(column).list.len() for column in ("sources", "evidence")]
+    return genes.sort("tier", *sizes, "id", descending=[False, True, True, False])
+
+
+def trait_links(graph: Graph, terms: pl.DataFrame, curated_only: bool = False) -> pl.DataFrame:
+    """Each link of a gene to one of `trait_terms`, the strongest first."""
+    links = (
+        annotations(graph, curated_only)
+        .filter(one_of("object", terms["id"].unique()))
+        .select(pl.col("subject").alias("id"), "type", "tier", "sources", "evidence", term_id="object")
+        .collect()
+    )
+    placed = terms.with_row_index("place").select("place", "trait", "relation", term_id="id", term="name")
+    return links.join(placed, on="term_id").sort(
+        "tier", pl.col("type") == "ASSOCIATED_WITH", "place", "id", "type"
+    )
+
+
+def _evaluate(tree: _Joined | str, links: pl.DataFrame) -> dict[str, str]:
+    """Gene to tier. AND is curated only if both sides are."""
+    if isinstance(tree, str):
+        return dict(links.filter(trait=pl.lit(tree)).group_by("id").agg(pl.min("tier")).iter_rows())
+    left, right = _evaluate(tree.left, links), _evaluate(tree.right, links)
+    if tree.operator == "AND":
+        return {gene: max(tier, right[gene]) for gene, tier in left.items() if gene in right}
+    if tree.operator == "OR":
+        return left | right | {gene: tier for gene, tier in left.items() if tier == CURATED}
+    return {gene: tier for gene, tier in left.items() if gene not in right}
+
+
+def _names(tree: _Joined | str, wanted_only: bool = False) -> list[str]:
+    if isinstance(tree, str):
+        return [tree]
+    sides = [tree.left] if wanted_only and tree.operator == "NOT" else [tree.left, tree.right]
+    return [name for side in sides for name in _names(side, wanted_only)]
+
+
+def _parse(graph: Graph, question: str) -> _Joined | str:
+    """AND and NOT bind more tightly than OR."""
+    tokens = _tokens(graph, question)[::-1]
+    mistake = RicekgError(
+        f"Cannot read {question[:200]!r}. Write a trait, or several such as: (drought OR salt) AND 株高 NOT cold."
+    )
+
+    def take(*wanted: str) -> str | None:
+        return tokens.pop() if tokens and tokens[-1] in wanted else None
+
+    def either() -> _Joined | str:
+        tree = both()
+        while take("OR"):
+            tree = _Joined("OR", tree, both())
+        return tree
+
+    def both() -> _Joined | str:
+        tree = one()
+        while operator := take("AND", "NOT"):
+            tree = _Joined((operator == "AND" and take("NOT")) or operator, tree, one())
+        return tree
+
+    def one() -> _Joined | str:
+        if take("("):
+            tree = either()
+            if take(")"):
+                return tree
+        elif tokens and tokens[-1] not in ("AND", "OR", "NOT", ")"):
+            return tokens.pop()
+        raise mistake
+
+    if len(tokens) > MOST_TOKENS:
+        raise RicekgError(f"The question has over {MOST_TOKENS} traits, operators and brackets. Shorten it.")
+    tree = either()
+    if tokens:
+        raise mistake
+    return tree
+
+
+def _tokens(graph: Graph, question: str) -> list[str]:
+    """Words such as `and` and 和 join traits, unless they are part of a term's name."""
+    tokens = []
+    for part in _CAPITALS.split(plain(question)):
+        is_name = _ANY_OPERATOR.search(part) and is_term(graph, part.strip("() "))
+        for place, piece in enumerate([part] if is_name else _ANY_OPERATOR.split(part)):
+            if place % 2:
+                tokens.append(_OPERATORS.get(piece, piece.upper()))
+            else:
+                tokens += _bracketed(piece.strip())
+    return tokens
+
+
+def _bracketed(piece: str) -> list[str]:
+    """Brackets that pair up inside a name belong to it."""
+    start = len(piece) - len(piece.lstrip("( "))
+    end = max(start, len(piece.rstrip(") ")))
+    inner = piece[start:end]
+    closing = piece[end:].count(")")
+    own = min(closing, max(0, inner.count("(") - inner.count(")")))
+    name = [inner + ")" * own] if inner else []
+    return ["("] * piece[:start].count("(") + name + [")"] * (closing - own)
