@@ -6,6 +6,7 @@ from typing import Self
 
 from ricekg.api.annotators import Annotators
 from ricekg.api.base import PathLike
+from ricekg.api.explore import Explore
 from ricekg.api.genes import Genes
 from ricekg.api.inputs import Inputs
 from ricekg.api.questions import Questions
@@ -15,7 +16,7 @@ from ricekg.api.varieties import Varieties
 SAMPLE_WORKSPACE = "ricekg-demo"
 
 
-class Workspace(Inputs, Questions, Genes, Varieties, Text, Annotators):
+class Workspace(Inputs, Questions, Genes, Varieties, Text, Annotators, Explore):
     """A folder of inputs and the graph built from them. Methods return polars data frames."""
 
     @classmethod

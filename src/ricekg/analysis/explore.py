@@ -1,0 +1,56 @@
+"""Small questions for walking the graph: what completes a name, and what lies around an entity."""
+
+import sys
+from collections.abc import Collection
+
+import polars as pl
+
+from ricekg.analysis.entity import neighbourhood
+from ricekg.analysis.graph import Graph
+from ricekg.names import HAN, name_key
+
+
+def completions(graph: Graph, text: str, limit: int) -> pl.DataFrame:
+    """Names that start with `text`, with or without `Os`. Chinese may stand anywhere in a name."""
+    start, key = name_key(text), pl.col("key")
+    fits = (
+        key.str.contains(start, literal=True)
+        if HAN.search(start)
+        else key.str.starts_with(start) | key.str.starts_with(f"os{start}")
+    )
+    best = (
+        graph.table("names")
+        .filter(fits, pl.col("kind") != "Paper", pl.lit(bool(start)))
+        .sort(key.str.strip_prefix("os").str.len_chars() - pl.col("weight"), "key", "id")
+        .unique("id", keep="first", maintain_order=True)
+        .head(limit)
+        .select("id", matched="name")
+        .collect()
+    )
+    return best.join(graph.nodes(best["id"]), on="id", maintain_order="left")
+
+
+def neighbours(
+    graph: Graph,
+    name: str,
+    kinds: Collection[str],
+    tiers: Collection[str],
+    sources: Collection[str],
+    limit: int,
+) -> pl.DataFrame:
+    """An empty filter lets everything through. `left` counts the links that fit but are past the limit."""
+    links = neighbourhood(graph, name, sys.maxsize).filter(
+        pl.col("other_kind").is_in(list(kinds)) if kinds else pl.lit(True),
+        pl.col("tier").is_in(list(tiers)) if tiers else pl.lit(True),
+        pl.col("sources").list.set_intersection(list(sources)).list.len() > 0 if sources else pl.lit(True),
+    )
+    is_out = pl.col("direction") == "out"
+    return links.head(limit).select(
+        subject=pl.when(is_out).then("id").otherwise("other_id"),
+        type="type",
+        object=pl.when(is_out).then("other_id").otherwise("id"),
+        tier="tier",
+        sources="sources",
+        around="id",
+        left=pl.lit(max(len(links) - limit, 0)),
+    )

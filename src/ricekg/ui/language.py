@@ -1,0 +1,29 @@
+"""Chinese and English. Each text stands beside its translation, so neither can be forgotten."""
+
+import streamlit as st
+
+from ricekg.ui.vocabulary import WORDS
+
+LANGUAGES = {"zh": "中文", "en": "English"}
+
+
+def choose_language() -> None:
+    """The address decides, then the visitor's last choice, then the browser's own language."""
+    if "language" not in st.session_state:
+        wishes = (st.query_params.get("lang"), st.context.cookies.get("ricekg_language"), st.context.locale)
+        known = (wish[:2] for wish in wishes if wish and wish[:2] in LANGUAGES)
+        st.session_state.language = next(known, "en")
+
+
+def t[T](english: T, chinese: T) -> T:
+    return chinese if st.session_state.get("language") == "zh" else english
+
+
+def word(name: str) -> str:
+    """A kind, tier, relationship, source or column as people say it. Unknown names stay as they are."""
+    return t(*WORDS.get(name, (name, name)))
+
+
+def name_of(name: str | None, name_zh: str | None, kind: str | None) -> str:
+    """A gene goes by its symbol in either language."""
+    return (name if kind == "Gene" else t(name, name_zh or name)) or ""

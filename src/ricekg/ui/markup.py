@@ -1,0 +1,137 @@
+"""HTML in which every plain string is escaped. Data reaches a page through here, and never as Markdown."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+from markupsafe import Markup
+
+from ricekg import RicekgError
+from ricekg.ui.language import name_of, t, word
+from ricekg.ui.vocabulary import KIND_COLOURS, OTHER_COLOUR
+
+type Row = Mapping[str, Any]
+
+
+def tag(name: str, *children: object, **attributes: str | None) -> Markup:
+    """`name` may carry classes, as in `div.card`. Children that are None are left out."""
+    element, *classes = name.split(".")
+    given = {"class": " ".join(classes), **attributes}
+    opening = Markup().join(Markup(' {}="{}"').format(key, value) for key, value in given.items() if value)
+    return Markup("<{0}{1}>{2}</{0}>").format(element, opening, joined(children, ""))
+
+
+def joined(parts: Iterable[object], separator: str = " · ") -> Markup:
+    return Markup(separator).join(part for part in parts if part is not None and part != "")
+
+
+def put(*children: object) -> None:
+    st.html(tag("div.rk", *children))
+
+
+def address(page: str, **parameters: str | list[str]) -> str:
+    return f"/{page}?{urlencode(parameters, doseq=True, safe=':')}".removesuffix("?")
+
+
+def link(page: str, *children: object, style: str = "", **parameters: str | list[str]) -> Markup:
+    return tag(f"a.inside.{style}", *children, href=address(page, **parameters))
+
+
+def link_out(url: str | None, text: object, style: str = "") -> Markup:
+    """Sources' addresses are data too: anything but a web address stays text."""
+    if not url or not url.startswith(("http://", "https://")):
+        return tag("span", text, title=url)
+    return tag(f"a.outside.{style}", text, href=url)
+
+
+def tinted(name: str, kind: str | None, *children: object, **attributes: str | None) -> Markup:
+    return tag(name, *children, style=f"--kind:{KIND_COLOURS.get(kind or '', OTHER_COLOUR)}", **attributes)
+
+
+def entity(row: Row, prefix: str = "", style: str = "") -> Markup:
+    """A link to the entity in the columns `id`, `name`, `name_zh` and `kind`, each with `prefix`."""
+    id, kind = row[f"{prefix}id"], row.get(f"{prefix}kind")
+    name = name_of(row.get(f"{prefix}name"), row.get(f"{prefix}name_zh"), kind) or id
+    if id is None:
+        return tag("span", name)
+    return tinted(f"a.inside.entity.{style}", kind, name, href=address("entity", id=id), title=id)
+
+
+def kind_badge(kind: str) -> Markup:
+    return tinted("span.badge.kind", kind, word(kind))
+
+
+def tier_badge(tier: str) -> Markup:
+    return tag(f"span.badge.{tier}", word(tier))
+
+
+def highlighted(text: str, mentions: Iterable[Row]) -> Markup:
+    parts: list[object] = []
+    reached = 0
+    for mention in mentions:
+        start, end, kind = mention["start"], mention["end"], mention["kind"]
+        if start >= reached:
+            parts += [text[reached:start], tinted("mark", kind, text[start:end], title=word(kind))]
+            reached = end
+    return joined([*parts, text[reached:]], "")
+
+
+def statement(row: Row, *heading: object) -> Markup:
+    """One piece of evidence: its sentence, if it has one, and where it comes from."""
+    sentence = row["sentence"] and tag("p", highlighted(row["sentence"], row.get("mentions", ())))
+    is_title = row["paper_title"] and row["paper_title"].rstrip(".") == (row["sentence"] or "").rstrip(".")
+    paper = row["paper"] and link(
+        "entity", row["paper"] if is_title else row["paper_title"] or row["paper"], id=row["paper"]
+    )
+    notes = (
+        link_out(row["address"], word(row["source"])),
+        paper,
+        row["effect"] and word(row["effect"]),
+        row["perturbation"] and word(row["perturbation"]),
+        t("hedged", "推测语气") if row["hedged"] else None,
+    )
+    return tag(
+        "div.statement",
+        tag("div", *heading) if heading else None,
+        sentence,
+        tag("div.quiet", tier_badge(row["tier"]), " ", joined(notes)),
+    )
+
+
+def facts(pairs: Iterable[tuple[str, object]]) -> Markup:
+    return tag("dl.facts", *(tag("dt", label) + tag("dd", value) for label, value in pairs if value))
+
+
+def figures(pairs: Iterable[tuple[str, int | str]]) -> Markup:
+    tiles = (
+        tag("div", tag("b", f"{value:,}" if isinstance(value, int) else value), label)
+        for label, value in pairs
+    )
+    return tag("div.figures", *tiles)
+
+
+def title(text: str, lead: str) -> None:
+    put(tag("h1", text), tag("p.lead", lead))
+
+
+def heading(text: str, note: str | None = None) -> None:
+    put(tag("h2", text), note and tag("p.quiet", note))
+
+
+def notice(*children: object, tone: str = "plain") -> None:
+    put(tag(f"div.notice.{tone}", *children, role="alert" if tone == "error" else "status"))
+
+
+@contextmanager
+def mistakes_shown() -> Iterator[None]:
+    """A user's mistake ends this block with its message, and the rest of the page goes on."""
+    try:
+        yield
+    except RicekgError as error:
+        show_mistake(error)
+
+
+def show_mistake(error: RicekgError) -> None:
+    notice(tag("b", t("That did not work. ", "未能完成。")), str(error), tone="error")

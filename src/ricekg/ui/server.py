@@ -1,0 +1,112 @@
+"""Serves the browser from this process, so that nothing is left running when it ends."""
+
+import os
+import socket
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import streamlit as st
+import uvicorn
+from starlette.datastructures import Headers
+from starlette.middleware import Middleware
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+from streamlit.web.bootstrap import load_config_options
+
+from ricekg import RicekgError, Workspace
+from ricekg.progress import say
+from ricekg.ui import app, session
+from ricekg.ui.access import access_for
+
+_OPTIONS = {
+    "browser.gatherUsageStats": False,
+    "client.showErrorDetails": "none",
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "minimal",
+    "logger.enableRich": False,
+    "runner.postScriptGC": False,
+    "server.enableAgentApi": False,
+    "server.fileWatcherType": "none",
+    "server.headless": True,
+    "theme.base": "light",
+    "theme.primaryColor": "#1f7a4d",
+    "theme.linkColor": "#17663f",
+    "theme.textColor": "#1d2a24",
+    "theme.secondaryBackgroundColor": "#f3f6f2",
+    "theme.borderColor": "#dbe2da",
+    "theme.showWidgetBorder": True,
+    "theme.baseFontSize": 15,
+    "theme.paddingTop": "2rem",
+}
+
+
+def serve(
+    workspace: Workspace,
+    port: int,
+    open_browser: bool,
+    *,
+    host: str = "127.0.0.1",
+    read_only: bool = False,
+    password: str | None = None,
+) -> None:
+    """Runs until interrupted. Off loopback it is read-only, unless a `password` opens a login."""
+    access = access_for(host, read_only=read_only, password=password)
+    workspace.status()  # Refuses a workspace that is missing or damaged.
+    session.open_site(workspace, access)
+    with _listen(host, port) as listener:
+        shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+        address = f"http://{shown}:{port}"
+
+        @asynccontextmanager
+        async def announce(_: st.App) -> AsyncIterator[None]:
+            mode = "" if access.is_open else " It is read-only" + (" until you log in." if password else ".")
+            say(f"ricekg is at {address}{mode and '.' + mode}\nPress Ctrl+C to stop.")
+            if open_browser:
+                webbrowser.open(address)
+            yield
+
+        site = st.App(
+            app.main,
+            lifespan=announce,
+            routes=[Mount("/assets", StaticFiles(directory=Path(__file__).with_name("static")))],
+            middleware=[Middleware(_SameOrigin)],
+            on_script_error=app.show_failure,
+        )
+        # Where anyone may edit, a web page must not get in by pointing its own name at 127.0.0.1.
+        names = ["localhost", host] if access.is_open else ["*"]
+        load_config_options(
+            _OPTIONS | {"server.address": host, "server.port": port, "server.allowedHosts": names}
+        )
+        config = uvicorn.Config(site, log_level="warning", timeout_graceful_shutdown=2)
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise RicekgError(
+            f"Cannot listen on port {port} of {host}: {os.strerror(error.errno or 0)}. "
+            "Stop the program that uses it, or choose another with --port."
+        ) from error
+
+
+class _SameOrigin:
+    """Turns other sites' pages away. Streamlit would first ask an outside service for this machine's address."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            headers = Headers(scope=scope)
+            if urlsplit(headers.get("origin", "")).netloc not in ("", headers.get("host")):
+                await WebSocketClose()(scope, receive, send)
+                return
+        await self._app(scope, receive, send)

@@ -1,0 +1,51 @@
+"""The workspace that is being served, and answers kept until its next build."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, Concatenate
+
+import polars as pl
+import streamlit as st
+
+from ricekg import RicekgError, Workspace
+from ricekg.ui.access import Access
+
+_site: tuple[Workspace, Access]
+
+
+def open_site(workspace: Workspace, access: Access) -> None:
+    global _site
+    _site = workspace, access
+
+
+def workspace() -> Workspace:
+    return _site[0]
+
+
+def access() -> Access:
+    return _site[1]
+
+
+def may_edit() -> bool:
+    return access().is_open or st.session_state.get("is_logged_in", False)
+
+
+def editable() -> Workspace:
+    """Every change goes through here, so a hidden button is not the only guard."""
+    if not may_edit():
+        raise RicekgError("This site is read-only.")
+    return workspace()
+
+
+def ask[**P](
+    question: Callable[Concatenate[Workspace, P], pl.DataFrame], /, *args: P.args, **kwargs: P.kwargs
+) -> pl.DataFrame:
+    """For questions that depend on the graph alone. All visitors share the answers; pass tuples, not lists."""
+    return _answer(workspace().build_id, question, *args, **kwargs)
+
+
+@lru_cache(maxsize=256)
+def _answer(
+    _build: str | None, question: Callable[..., pl.DataFrame], /, *args: Any, **kwargs: Any
+) -> pl.DataFrame:
+    return question(workspace(), *args, **kwargs)

@@ -1,0 +1,212 @@
+const { default: cytoscape } = await import(`${location.origin}/assets/cytoscape/cytoscape-3.35.1.js`);
+
+const FONT = '"Source Sans", "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif';
+const LINES = {
+  curated: { colour: "#8d9c93", dash: [] },
+  extracted: { colour: "#5b9bd0", dash: [7, 4] },
+  predicted: { colour: "#b5179e", dash: [2, 4] },
+};
+const LABEL_WIDTH = 34;
+const MOST_LABELLED_EDGES = 22;
+
+const STYLE = [
+  ["node", {
+    label: (node) => shortened(node.data("label")) + (node.data("left") ? `\n+${node.data("left").toLocaleString()}` : ""),
+    "background-color": "data(colour)", width: 18, height: 18, "border-width": 2, "border-color": "#fff",
+    "font-family": FONT, "font-size": 13, color: "#1d2a24", "text-valign": "bottom", "text-margin-y": 3,
+    "text-wrap": "wrap", "text-max-width": 120, "text-outline-color": "#fff", "text-outline-width": 2,
+  }],
+  ["node[?centre]", { width: 34, height: 34, "font-size": 15, "font-weight": "bold" }],
+  ["edge", {
+    width: 1.4, "curve-style": "bezier", "target-arrow-shape": "triangle", "arrow-scale": 0.8,
+    "line-color": LINES.curated.colour, "target-arrow-color": LINES.curated.colour,
+    "font-family": FONT, "font-size": 11, color: "#5d6b63", "text-rotation": "autorotate",
+    "text-outline-color": "#fff", "text-outline-width": 3, "text-events": "yes",
+  }],
+  ...["extracted", "predicted"].map((tier) => [`edge[tier="${tier}"]`, {
+    "line-style": "dashed", "line-dash-pattern": LINES[tier].dash,
+    "line-color": LINES[tier].colour, "target-arrow-color": LINES[tier].colour,
+  }]),
+  ["edge.labelled, edge.near, edge:selected", { label: "data(label)" }],
+  ["edge:selected", { width: 3.5, color: "#1d2a24" }],
+  ["node:selected", { "border-color": "#1d2a24", "border-width": 3 }],
+].map(([selector, style]) => ({ selector, style }));
+
+function shortened(label) {
+  const room = /[\u3400-\u9fff]/.test(label) ? LABEL_WIDTH / 3 : LABEL_WIDTH;
+  return label.length > room ? `${label.slice(0, room - 1)}…` : label;
+}
+
+function element(name, className, ...children) {
+  const made = Object.assign(document.createElement(name), { className });
+  made.append(...children);
+  return made;
+}
+
+// The legend is painted, so that a saved image carries the same one.
+function legend({ kinds, tiers }, width) {
+  const canvas = document.createElement("canvas");
+  const pen = canvas.getContext("2d");
+  const font = `13px ${FONT}`;
+  pen.font = font;
+  let [x, y] = [12, 16];
+  const items = [...kinds, ...tiers].map(([label, look]) => {
+    const mark = LINES[look] ? 30 : 16;
+    const size = mark + pen.measureText(label).width + 16;
+    if (x + size > width) [x, y] = [12, y + 22];
+    x += size;
+    return { label, look, mark, x: x - size, y };
+  });
+  Object.assign(canvas, { width: 2 * width, height: items.length ? 2 * (y + 16) : 1 });
+  pen.scale(2, 2);
+  Object.assign(pen, { font, textBaseline: "middle", lineWidth: 2 });
+  for (const { label, look, mark, x, y } of items) {
+    pen.beginPath();
+    if (LINES[look]) {
+      pen.strokeStyle = LINES[look].colour;
+      pen.setLineDash(LINES[look].dash);
+      pen.moveTo(x, y);
+      pen.lineTo(x + 24, y);
+      pen.stroke();
+    } else {
+      pen.fillStyle = look;
+      pen.arc(x + 6, y, 5, 0, 7);
+      pen.fill();
+    }
+    pen.fillStyle = "#46544c";
+    pen.fillText(label, x + mark, y);
+  }
+  canvas.setAttribute("role", "img");
+  canvas.ariaLabel = items.map(({ label }) => label).join(", ");
+  return canvas;
+}
+
+async function save(view) {
+  const picture = await createImageBitmap(view.cy.png({ output: "blob", full: true, scale: 2, bg: "#fff" }));
+  const width = Math.max(picture.width + 80, 1200);
+  const key = legend(view.data, width / 2);
+  const sheet = Object.assign(document.createElement("canvas"), { width, height: picture.height + key.height + 80 });
+  const pen = sheet.getContext("2d");
+  pen.fillStyle = "#fff";
+  pen.fillRect(0, 0, sheet.width, sheet.height);
+  pen.drawImage(picture, (width - picture.width) / 2, 40);
+  pen.drawImage(key, 0, picture.height + 80);
+  Object.assign(document.createElement("a"), { href: sheet.toDataURL(), download: "graph.png" }).click();
+}
+
+// Neighbours stand on an arc by colour, near and far in turn so that their labels do not collide.
+function fan(nodes, centre, direction, angle, radius) {
+  nodes.sort((a, b) => a.data("colour").localeCompare(b.data("colour"))).forEach((node, place) => {
+    const turn = direction + angle * ((place + 0.5) / nodes.length - 0.5);
+    const reach = radius * (nodes.length > 12 && place % 2 ? 0.66 : 1);
+    node.position({ x: centre.x + 1.3 * reach * Math.cos(turn), y: centre.y + reach * Math.sin(turn) });
+  });
+}
+
+function arrange({ cy, data }) {
+  const [hub] = cy.nodes().filter((node) => node.closedNeighborhood().nodes().length === cy.nodes().length);
+  if (data.layout === "tree") {
+    tree(cy);
+  } else if (data.layout === "force" && hub && cy.nodes().length > 3 && cy.nodes().length <= 62) {
+    hub.position({ x: 0, y: 0 });
+    fan(cy.nodes().not(hub), hub.position(), 0, 2 * Math.PI, 130 + 5 * cy.nodes().length);
+  } else {
+    cy.layout({ name: "circle", sort: (a, b) => b.degree() - a.degree() }).run();
+    if (data.layout === "force") {
+      cy.layout({ name: "cose", animate: false, nodeDimensionsIncludeLabels: true, idealEdgeLength: 70, numIter: 400 }).run();
+    }
+  }
+}
+
+// Left to right along the arrows: each node one column past the furthest that points to it.
+function tree(cy) {
+  const columns = new Map(cy.nodes().map((node) => [node.id(), 0]));
+  for (let round = 0; round < Math.min(cy.nodes().length, 40); round++) {
+    for (const { source, target } of cy.edges().map((edge) => edge.data())) {
+      columns.set(target, Math.max(columns.get(target), columns.get(source) + 1));
+    }
+  }
+  const heights = new Map();
+  let row = 0;
+  const place = (node) => {
+    if (!heights.has(node.id())) {
+      heights.set(node.id(), row);
+      const fresh = node.outgoers("node").filter((next) => !heights.has(next.id())).map(place);
+      heights.set(node.id(), fresh.length ? (Math.min(...fresh) + Math.max(...fresh)) / 2 : row++);
+    }
+    return heights.get(node.id());
+  };
+  cy.nodes().roots().union(cy.nodes()).forEach((node) => void place(node));
+  cy.nodes().positions((node) => ({ x: 170 * columns.get(node.id()), y: 62 * heights.get(node.id()) }));
+}
+
+// What is already drawn stays where it is. The opened node steps outwards to make room for the new ones.
+function grow(cy, added) {
+  const old = cy.nodes().not(added);
+  for (const anchor of added.neighborhood("node").intersection(old).sort((a, b) => b.degree() - a.degree())) {
+    const fresh = anchor.neighborhood("node").intersection(added);
+    if (fresh.empty()) continue;
+    const box = old.boundingBox();
+    const { x, y } = anchor.position();
+    const direction = Math.atan2(y - (box.y1 + box.y2) / 2, x - (box.x1 + box.x2) / 2);
+    const radius = 110 + 6 * fresh.length;
+    anchor.position({ x: x + radius * Math.cos(direction), y: y + 0.8 * radius * Math.sin(direction) });
+    fan(fresh, anchor.position(), direction, 1.5 * Math.PI, radius);
+    added = added.not(fresh);
+  }
+}
+
+function fit(cy) {
+  cy.fit(undefined, 24);
+  if (cy.zoom() > 1.15) cy.zoom(1.15).center();
+}
+
+function create(parent) {
+  const [canvas, tools, key] = ["canvas", "tools", "legend"].map((name) => element("div", name));
+  const frame = element("div", "rk-graph", canvas, tools, key);
+  parent.append(frame);
+  const cy = cytoscape({ container: canvas, style: STYLE, minZoom: 0.1, maxZoom: 3, boxSelectionEnabled: false });
+  const view = (frame.view = { cy, canvas, tools, key });
+  cy.on("tap", "node, edge", ({ target }) => view.component.setStateValue("picked", target.id()));
+  cy.on("dbltap", "node", ({ target }) =>
+    target.data("href") ? window.ricekgGo(target.data("href")) : view.component.setTriggerValue("opened", target.id()));
+  cy.on("mouseover mouseout", "node, edge", ({ target, type }) => {
+    target.union(target.connectedEdges()).toggleClass("near", type === "mouseover");
+    canvas.title = type === "mouseover" ? target.data("label") : "";
+    canvas.style.cursor = type === "mouseover" ? "pointer" : "";
+  });
+  cy.on("resize", () => {
+    if (!canvas.clientWidth) return;
+    key.replaceChildren(legend(view.data, canvas.clientWidth));
+    if (view.width !== canvas.clientWidth) fit(cy);
+    view.width = canvas.clientWidth;
+  });
+  return view;
+}
+
+export default function (component) {
+  const { data, parentElement } = component;
+  const view = parentElement.querySelector(".rk-graph")?.view ?? create(parentElement);
+  const { cy } = view;
+  const isSame = JSON.stringify(view.data) === JSON.stringify(data);
+  Object.assign(view, { component, data });
+  if (isSame) return;
+
+  view.canvas.style.height = `${data.height}px`;
+  const actions = { fit: () => fit(cy), tidy: () => (arrange(view), fit(cy)), save: () => save(view) };
+  view.tools.replaceChildren(...Object.entries(actions).map(([name, onclick]) =>
+    Object.assign(element("button", "", data.words[name]), { onclick })));
+
+  const wanted = new Map([...data.nodes, ...data.edges].map((item) => [item.id, item]));
+  const removed = cy.elements().filter((item) => !wanted.has(item.id())).remove();
+  cy.elements().forEach((item) => void item.data(wanted.get(item.id())));
+  const added = cy.add([...wanted.values()].filter(({ id }) => cy.$id(id).empty()).map((item) => ({ data: { ...item } })));
+  cy.edges().toggleClass("labelled", data.layout !== "force" || cy.edges().length <= MOST_LABELLED_EDGES);
+  cy.resize();
+  const kept = cy.nodes().not(added);
+  const isGrowth = removed.empty() && data.layout === "force" && data.nodes.filter(({ centre }) => centre).length > 1
+    && added.nodes().every((node) => node.neighborhood().anySame(kept));
+  if (isGrowth) grow(cy, added.nodes());
+  else if (added.nodes().nonempty() || removed.nonempty()) arrange(view);
+  if (added.nonempty() || removed.nonempty()) fit(cy);
+}

@@ -1,0 +1,121 @@
+"""Every table: paged, sortable, with links, and downloadable whole as Excel or CSV."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+import polars as pl
+import streamlit as st
+
+from ricekg.files.output import Format, to_bytes
+from ricekg.ui.language import t, word
+from ricekg.ui.markup import Row, entity, joined, kind_badge, link_out, notice, put, tag, tier_badge
+
+type Cells = Mapping[str, Callable[[Row], object]]
+
+_LONGEST_CELL = 400
+_MOST_COLUMNS = 60
+
+# How the columns that many tables share are shown.
+USUAL: Cells = {
+    "name": entity,
+    "kind": lambda row: row["kind"] and kind_badge(row["kind"]),
+    "tier": lambda row: row["tier"] and tier_badge(row["tier"]),
+    "source": lambda row: word(row["source"]),
+    "sources": lambda row: joined(map(word, row["sources"] or ()), ", "),
+    "address": lambda row: row["address"] and link_out(row["address"], t("open", "打开")),
+}
+
+
+@st.fragment
+def table(
+    rows: pl.DataFrame,
+    name: str,
+    columns: Sequence[str] | None = None,
+    cells: Cells = USUAL,
+    *,
+    empty: str | None = None,
+    page_size: int = 15,
+    header: Callable[[str], str] = word,
+) -> None:
+    """`columns` are shown, through `cells` where it has them. Downloads hold every column, under `name`."""
+    if rows.is_empty():
+        notice(empty or t("There are no rows.", "没有记录。"))
+        return
+    columns = list(columns or rows.columns)[:_MOST_COLUMNS]
+    body = st.container()
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        rows = _sorted(rows, name, columns, header) if len(rows) > 5 else rows
+        shown = page_of(rows, name, page_size)
+    is_number = {column: rows.schema.get(column, pl.String()).is_numeric() for column in columns}
+    head = tag("tr", *(tag("th.number" if is_number[column] else "th", header(column)) for column in columns))
+    lines = (
+        tag(
+            "tr",
+            *(
+                tag(
+                    "td.number" if is_number[column] else "td",
+                    cells[column](row) if column in cells else as_text(row[column]),
+                )
+                for column in columns
+            ),
+        )
+        for row in shown.iter_rows(named=True)
+    )
+    with body:
+        put(tag("div.table", tag("table", tag("thead", head), tag("tbody", *lines), id=f"table-{name}")))
+
+
+def page_of(rows: pl.DataFrame, name: str, page_size: int) -> pl.DataFrame:
+    """Draws the pager, the count and the downloads. Call it in a horizontal container."""
+    pages = math.ceil(len(rows) / page_size)
+    page = st.pagination(pages, key=f"{name}-page-{len(rows)}", max_visible_pages=5) if pages > 1 else 1
+    st.caption(t(f"{len(rows):,} row{'s' * (len(rows) != 1)}", f"共 {len(rows):,} 条"))
+    downloads(rows, name)
+    return rows.slice((page - 1) * page_size, page_size)
+
+
+def downloads(rows: pl.DataFrame, name: str) -> None:
+    for label, format in (("Excel", Format.xlsx), ("CSV", Format.csv)):
+        st.download_button(
+            label,
+            partial(to_bytes, rows, format),
+            f"{name}.{format}",
+            key=f"{name}-{format}",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )
+
+
+def as_text(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return t("yes", "是") if value else t("no", "否")
+    if isinstance(value, float):
+        return f"{value:.3g}" if abs(value) < 100 else f"{value:,.1f}"
+    if isinstance(value, int) and abs(value) >= 10_000:
+        return f"{value:,}"
+    text = "; ".join(map(as_text, value)) if isinstance(value, list) else str(value)
+    return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
+
+
+def _sorted(rows: pl.DataFrame, name: str, columns: list[str], header: Callable[[str], str]) -> pl.DataFrame:
+    types = rows.schema
+    plain = [
+        column
+        for column in columns
+        if types.get(column) == pl.String or types.get(column, pl.String()).is_numeric()
+    ]
+    order = st.selectbox(
+        t("Sort by", "排序"),
+        [(column, is_descending) for column in plain for is_descending in (False, True)],
+        index=None,
+        format_func=lambda choice: f"{header(choice[0])} {'↓' if choice[1] else '↑'}",
+        key=f"{name}-order",
+        placeholder=t("Sort by", "排序"),
+        label_visibility="collapsed",
+        width=150,
+    )
+    return rows.sort(order[0], descending=order[1], nulls_last=True, maintain_order=True) if order else rows
