@@ -23,11 +23,11 @@ __all__ = ["Extractor", "Mention", "Passage", "Reading", "Relation"]
 
 type Method = Literal["default", "noun-rule"]
 
-# All in characters. Starting a worker costs as much as reading several hundred thousand.
+# All in characters. Starting a worker costs as much as reading about 300,000.
 LONGEST_PASSAGE = 5_000_000
 _BATCH = 100_000
 _SHOW_PROGRESS_FROM = 200_000
-_SHARE_OF_A_WORKER = 750_000
+_SHARE_OF_A_WORKER = 400_000
 
 
 class Extractor:

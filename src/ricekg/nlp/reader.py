@@ -6,7 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from ricekg.nlp.mentions.finder import Corrections, MentionFinder
-from ricekg.nlp.mentions.spans import Text
+from ricekg.nlp.mentions.spans import prepare
 from ricekg.nlp.mentions.vocabulary import Vocabulary
 from ricekg.nlp.reading import Passage, Reading
 from ricekg.nlp.relations.finder import find_relations
@@ -30,7 +30,7 @@ class Reader:
         )
 
     def read(self, passages: Sequence[Passage]) -> list[Reading]:
-        texts = [Text(passage) for passage in passages]
+        texts = prepare(passages)
         readings = []
         for text, spans in zip(texts, self._finder.find(texts), strict=True):
             confident = [span for span in spans if span.probability >= CONFIDENT]

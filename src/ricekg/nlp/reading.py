@@ -29,7 +29,7 @@ class Mention(NamedTuple):
 
 
 class Relation(NamedTuple):
-    """`start` and `end` bound the sentence. `effect` is as the sentence says it, not inverted for a mutant."""
+    """`start` and `end` bound the sentence. `effect` is as it is said, not inverted for a mutant."""
 
     subject: Mention
     type: str

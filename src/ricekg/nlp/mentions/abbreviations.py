@@ -26,6 +26,8 @@ def abbreviations(text: Text, spans: list[Span]) -> Iterator[Span]:
 def _abbreviates(short: str, term: str, type_: str) -> bool:
     if type_ == "Gene":
         return not term.isascii() and not short.islower() and short not in LISTS["not_symbols"]
+    if short.islower():
+        return False  # `drooping leaf (dl)` names a mutant
     if term.isascii():
         letters = iter(term.lower())
         return short[0].lower() == term[0].lower() and all(x in letters for x in short.lower() if x.isalpha())

@@ -13,9 +13,9 @@ from ricekg.nlp.mentions.linking import link, term_id
 from ricekg.nlp.mentions.masks import masks
 from ricekg.nlp.mentions.phrases import UNTYPED, new_noun_phrases, published_noun_phrases
 from ricekg.nlp.mentions.proteins import protein_names
+from ricekg.nlp.mentions.shapes import shaped_terms
 from ricekg.nlp.mentions.spans import ORDINARY, Span, Text, longest
 from ricekg.nlp.mentions.symbols import is_called_a_gene, symbols
-from ricekg.nlp.mentions.shapes import shaped_terms
 from ricekg.nlp.mentions.vocabulary import Vocabulary
 from ricekg.nlp.reading import MENTION_TYPES
 from ricekg.nlp.term_types import Typer

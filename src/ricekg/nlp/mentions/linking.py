@@ -9,7 +9,8 @@ from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.mentions.vocabulary import Vocabulary, gene_key
 
 _OTHER_SPECIES = re.compile(
-    r"(?:拟南芥|玉米|小麦|大麦|烟草|番茄|酵母|人类|果蝇|矮牵牛|金鱼草)(?:中的?|的)?(?:同源)?(?:基因|蛋白|突变体)? ?$"
+    r"(?:拟南芥|玉米|小麦|大麦|烟草|番茄|酵母|人类|果蝇|矮牵牛|金鱼草)"
+    r"(?:中的?|的)?(?:同源)?(?:基因|蛋白|突变体)? ?$"
     r"|\b(?:Arabidopsis|thaliana|maize|wheat|barley|tobacco|tomato|yeast|human) (?:gene |protein )?$"
 )
 _FAMILY = re.compile(

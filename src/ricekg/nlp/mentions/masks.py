@@ -19,7 +19,8 @@ _STARTING_WITH_A_LATIN_WORD = (
 )
 _MASK = re.compile(
     rf"(?<![A-Za-z0-9])(?=[A-Za-z0-9])(?:{'|'.join(_STARTING_WITH_A_LATIN_WORD)})"
-    rf"|(?:标记|markers? (?=[A-Z])|元件|登录号[为：]?) ?{_SYMBOL}(?: ?(?:[和与、~]|and (?=[A-Z])) ?{_SYMBOL}){{0,3}}"
+    rf"|(?:标记|markers? (?=[A-Z])|元件|登录号[为：]?) ?{_SYMBOL}"
+    rf"(?: ?(?:[和与、~]|and (?=[A-Z])) ?{_SYMBOL}){{0,3}}"
     r"|卷曲-?螺旋|!\[[^\]\n]{0,200}\]\([^)\n]{0,300}\)|\\[A-Za-z]+|</?[a-z]{1,8}>"
 )
 _DOMAIN_AFTER = re.compile(r" ?[A-Z]{0,6} ?(?:结合|催化|活性|保守)?(?:结构域|功能域|基序|域)")

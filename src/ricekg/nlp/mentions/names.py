@@ -36,9 +36,13 @@ def usable_names(names: pl.DataFrame | None) -> pl.DataFrame:
     table = table.with_columns(_NAME.replace(foreign, [fold(text) for text in foreign]))
     table = pl.concat([table, _short_forms(table.filter(~_IS_GENE))])
     lower = _NAME.str.to_lowercase()
-    table = table.with_columns(key=pl.when(_IS_GENE).then(lower.str.replace_all("[-_ ]", "")).otherwise(lower))
+    table = table.with_columns(
+        key=pl.when(_IS_GENE).then(lower.str.replace_all("[-_ ]", "")).otherwise(lower)
+    )
     traits = table.filter(pl.col("kind") == "Phenotype", _IS_CHINESE)
-    forms = traits.with_columns(key=pl.Series(trait_keys(traits["key"]), dtype=pl.String), kind=pl.lit(TRAIT_FORM))
+    forms = traits.with_columns(
+        key=pl.Series(trait_keys(traits["key"]), dtype=pl.String), kind=pl.lit(TRAIT_FORM)
+    )
     return _ranked(pl.concat([table, forms]).filter(pl.col("key") != ""))
 
 
@@ -91,7 +95,7 @@ def _lexicon() -> pl.DataFrame:
 def _short_forms(terms: pl.DataFrame) -> pl.DataFrame:
     """Names as running text has them: 水稻白叶枯病抗性 without 水稻, and both halves of 矮秆或半矮秆."""
     halves = terms.filter(_NAME.str.contains(r"^\w{2,}或\w{2,}$")).with_columns(_NAME.str.split("或"))
-    padding = r"^水稻(\w{3,})$|^(.{5,}) (?:trait|exposure)$"
+    padding = r"^水稻(\w{3,})$|^(.{5,}) trait$"
     trimmed = terms.filter(_NAME.str.contains(padding)).with_columns(
         _NAME.str.replace(padding, "${1}${2}"), pl.col("precedence") - 2
     )

@@ -14,6 +14,7 @@ UNTYPED = "Untyped"
 _NOUNS = frozenset({"n", "np", "ns", "ni", "nz"})
 _MODIFIERS = _NOUNS | {"a"}
 _is_all_han = re.compile(f"[{HAN}]+").fullmatch
+_VAGUE_HEADS = tuple(LISTS["vague_heads"])
 _LONGEST_TERM = 12
 
 
@@ -45,8 +46,15 @@ def new_noun_phrases(text: Text, known: list[Span]) -> Iterator[Span]:
             run.pop()
         if run and 2 <= run[-1].end - run[0].start <= _LONGEST_TERM:
             span = Span(run[0].start, run[-1].end, UNTYPED)
-            if _is_all_han(text.of(span)):
+            term = text.of(span)
+            if _is_all_han(term) and not term.endswith(_VAGUE_HEADS) and not _is_fragment(text, run):
                 yield span
+
+
+def _is_fragment(text: Text, run: list[Token]) -> bool:
+    """A lone first character after a content word is the end of a name that the tagger cut: 无定|形氧化铁."""
+    before = text.token_at(run[0].start - 1) if run[0].start else None
+    return len(run[0].text) == 1 and before is not None and before.tag not in ("u", "p", "c", "w", "q", "r")
 
 
 def _covered(spans: list[Span]) -> set[int]:

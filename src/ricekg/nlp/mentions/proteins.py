@@ -8,7 +8,7 @@ from ricekg.nlp.mentions.words import LISTS, any_of
 from ricekg.nlp.tagger import Token
 
 _HEAD = re.compile(
-    r"(?<!辅)酶(?![切解促联]|体(?![内外]))(?:抑制(?:因子|剂|子)|[大小]亚基)?"
+    r"(?<!辅)酶(?![切解促联]|体(?![内外]))(?:抑制(?:因子|子)|[大小]亚基)?"
     r"|(?:转运|运输|载体|通道|互作)蛋白(?!质)|转运(?:体|子|因子)"
 )
 _SERIAL = re.compile(r"[A-Z]?\d{1,2}(?![\dA-Za-z个种])|I{1,3}[ab]?(?![A-Za-z])|")

@@ -9,9 +9,14 @@ from ricekg.nlp.mentions.spans import Span, Text
 _NOT_IN_A_NAME = "的和与及或在为是以用了对比较于从将把等种稻系本个有含共第达约至到"
 _LETTER = f"(?:(?![{_NOT_IN_A_NAME}])[{HAN}])"
 _NUMBER = r"\d{1,4}(?:号|[ABS])?(?![\d.%A-Za-z个份种年天条]|\s?[a-z]{1,2}\b)"
-_LATIN_NAME = r"[A-Z][a-z]{3,20}(?: ?\d{1,4})?(?![A-Za-z])|[A-Z]{1,4}-?\d{1,5}[A-Z]?(?![A-Za-z0-9])"
+_LATIN_NAME = (
+    r"(?!Variet|Cultivar|Line|Parent|Indica|Japonica)[A-Z][a-z]{3,20}"
+    r"(?: ?\d{1,4})?(?![A-Za-z])|[A-Z]{1,4}-?\d{1,5}[A-Z]?(?![A-Za-z0-9])"
+)
 _STRAIN = r"[A-Z]{1,4}[a-z]{0,2}-?\d[A-Za-z0-9-]{0,8}"
-_QUALIFIER = "广谱|持久|基础|基本|田间|数量|部分|水平|垂直|成株期?|诱导|非寄主|系统获得性?|系统|小种[专特][化异一]性?"
+_QUALIFIER = (
+    "广谱|持久|基础|基本|田间|数量|部分|水平|垂直|成株期?|诱导|非寄主|系统获得性?|系统|小种[专特][化异一]性?"
+)
 # The mention is the group that matched last.
 _SHAPES = {
     "Pathology": rf"(?:小种|菌株|菌系|strain |isolate |race ) ?({_STRAIN})|(PXO ?\d{{2,3}}A?)",

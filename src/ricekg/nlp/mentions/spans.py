@@ -1,12 +1,12 @@
 """Candidate mentions, and the choice among those that overlap."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ricekg.nlp.folding import fold, has_han
 from ricekg.nlp.reading import Mention, Passage
-from ricekg.nlp.tagger import Token, tag
+from ricekg.nlp.tagger import Token, tag_many
 
 # The type of a span that is no mention, and keeps shorter ones from being found inside it.
 ORDINARY = "Ordinary"
@@ -26,10 +26,10 @@ class Span:
 class Text:
     """A passage, folded and tagged."""
 
-    def __init__(self, passage: Passage) -> None:
+    def __init__(self, passage: Passage, folded: str, tokens: list[Token]) -> None:
         self.passage = passage
-        self.folded = fold(passage.text)
-        self.tokens: list[Token] = tag(self.folded) if has_han(self.folded) else []
+        self.folded = folded
+        self.tokens = tokens
 
     @cached_property
     def token_index(self) -> list[int]:
@@ -56,6 +56,14 @@ class Text:
     def mention(self, span: Span) -> Mention:
         written = self.passage.text[span.start : span.end]
         return Mention(span.start, span.end, written, span.type, span.id, span.probability)
+
+
+def prepare(passages: Sequence[Passage]) -> list[Text]:
+    """English needs no tags, so an English job never loads the tagger."""
+    folded = [fold(passage.text) for passage in passages]
+    chinese = [text for text in folded if has_han(text)]
+    tokens = dict(zip(chinese, tag_many(chinese), strict=True)) if chinese else {}
+    return [Text(passage, text, tokens.get(text, [])) for passage, text in zip(passages, folded, strict=True)]
 
 
 def longest(spans: Iterable[Span]) -> list[Span]:

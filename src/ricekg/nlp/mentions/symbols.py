@@ -1,6 +1,7 @@
 """Gene symbols and locus ids, known or not, by their shape and their surroundings."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from ricekg.loci import LOCUS
@@ -24,31 +25,36 @@ _CERTAIN = re.compile(
 )
 _NEVER = re.compile(
     r"(?:[FTMR]\d|BC\d(?:F\d+)?|F\d:\d|[CG][1-4]|RM[a-z]?\d+|R[GZ]\d+|[A-Z]{1,2}_?\d{5,}(?:\.\d)?|H[1-4][AB]?K\d+\w*|[ACGT]{4,}|[ACGTU]{3}(?<!CAT)"
-    r"|[Cc]hr\.?\d+|[A-Z]\d{2,4}[A-Z]|OSJN\w+|pCAMBIA\w*|[a-z]{1,2}-[12](?<![a-z]{2}-\d)|(?:hm|km|cm|mm|kg|mol|min|ha)-?\d?)"
+    r"|[Cc]hr\.?\d+|[A-Z]\d{2,4}[A-Z]|OSJN\w+|CK\d|(?:SPSS|Microsoft|Excel|Origin).*|.*\.0|pCAMBIA\w*|[a-z]{1,2}-[12](?<![a-z]{2}-\d)|(?:hm|km|cm|mm|kg|mol|min|ha)-?\d?)"
 )
 _CALLED_A_GENE_AFTER = re.compile(
-    r"\)? ?(?:等位|双|单)?(?:基因(?!组|型)|突变|蛋白(?!质)|编码|位点|座位|亚?家族|转录因子|cDNA|的?表达|过量?表达)"
+    r"\)? ?(?:等位|双|单)?(?:基因(?!组|型)|突变|蛋白(?!质)"
+    r"|编码|位点|座位|亚?家族|转录因子|cDNA|的?表达|过量?表达)"
     r"| (?:genes?|mutants?|mutations?|alleles?|locus|proteins?|encodes?|transcripts?|family|expression)\b"
 )
 _CALLED_A_GENE_BEFORE = re.compile(
-    r"(?:基因|突变体|蛋白|酶|因子|QTL|表达|敲除|沉默)[ (]?$|\b(?:gene|mutant|allele|locus|expression of|overexpressing),? \(?$"
+    r"(?:基因|突变体|(?<!粗)蛋白|酶|转录因子|QTL|表达|敲除|沉默)[ (]?$|\b"
+    r"(?:gene|mutant|allele|locus|expression of|overexpressing),? \(?$"
 )
 _ABOUT_GENES = re.compile(
-    r"基因(?!型)|蛋白(?!质)|突变|表达|编码|转录|互作|调控|同源|克隆|磷酸化|合酶|成酶|激酶|信号|通路|QTL|cDNA|Os[A-Z]"
+    r"基因(?!型)|(?<!粗)蛋白(?!质)|突变|表达(?!式)|编码|转录|互作(?!效应)|同源|克隆|磷酸化|合酶|成酶|激酶|信号|通路|QTL|cDNA|Os[A-Z]"
     r"|\b(?:genes?|proteins?|mutants?|encod|(?:over-?)?express|transcri|allele|loc(?:us|i)\b)"
 )
 _CONTEXT = 150
+_LEAST_SHARE = 0.25
 
 
 def symbols(text: Text, vocabulary: Vocabulary) -> list[Span]:
-    """A symbol that is plainly a gene in one place is that gene throughout the passage."""
+    """A symbol that is plainly a gene in enough places is that gene throughout the passage."""
     words = list(_words(text.folded, vocabulary))
     own = {gene_key(name) for name in text.passage.subject_names}
-    genes = {word for start, word in words if _is_gene(word, start, text, vocabulary, own)}
+    plain = {(start, word) for start, word in words if _is_gene(word, start, text, vocabulary, own)}
+    uses, plain_uses = (Counter(word for _, word in found) for found in (words, plain))
     return [
         Span(start, start + len(word), "Gene")
         for start, word in words
-        if word in genes and (not _is_english_word(word) or _is_gene(word, start, text, vocabulary, own))
+        if plain_uses[word] >= _LEAST_SHARE * uses[word]
+        and ((start, word) in plain or not _is_english_word(word))
     ]
 
 
@@ -61,7 +67,7 @@ def is_called_a_gene(text: Text, start: int, end: int) -> bool:
 def _words(folded: str, vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:
     for match in _WORD.finditer(folded):
         start, word = match.start(), match[0]
-        if word.isalpha() and word.islower() and len(word) > 7:
+        if word.isalpha() and word.islower() and len(word) > 7 and not word.startswith("os"):
             continue
         if prefix := _CONSTRUCT_PREFIX.match(word):
             start, word = start + prefix.end(), word[prefix.end() :]

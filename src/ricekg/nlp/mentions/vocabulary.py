@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import polars as pl
@@ -10,7 +11,7 @@ from ahocorasick_rs import AhoCorasick
 from ricekg.nlp.folding import HAN
 from ricekg.nlp.mentions.names import TRAIT_FORM
 from ricekg.nlp.mentions.spans import ORDINARY, Span, Text
-from ricekg.nlp.mentions.traits import trait_key
+from ricekg.nlp.mentions.traits import trait_keys
 from ricekg.nlp.mentions.words import LISTS, SAME_TRAIT, TERMS
 
 # A word of several kinds is read as the first of them.
@@ -25,6 +26,7 @@ _KINDS = (
     "Gene",
     "Stage",
 )
+_REMEMBERED = 50_000
 _LATIN = re.compile(r"[A-Za-z0-9]")
 _AS_A_TIME_BEFORE = re.compile(r"(?:[在于至到从]|期[和与及、或]|\b(?:at|during|after|before)(?: the)? )$")
 _AS_A_TIME_AFTER = re.compile(r"[前后时]|[和与及、或至到]\w{2,3}期|的?(?:叶|植株|水稻|干旱|高温|低温)| stage")
@@ -63,9 +65,12 @@ class Vocabulary:
         spelt_out = genes["name"].filter(genes["name"].str.contains(_SPELT_OUT_GENE)).str.to_lowercase()
         enzymes = genes["name"].str.extract(f"^(?:水稻)?([{HAN}]{{3,}}酶)(?:基因)?$").drop_nulls()
         self._keys = sorted({*self._senses, *spelt_out, *enzymes})
+        self._kinds_by_spelling: dict[str, list[str]] = {}
+        self.genes = lru_cache(_REMEMBERED)(self._genes)
+        self.term = lru_cache(_REMEMBERED)(self._term)
         self._automaton = AhoCorasick(self._keys)
 
-    def genes(self, name: str) -> list[Sense]:
+    def _genes(self, name: str) -> list[Sense]:
         """The genes of that name, likeliest first, whatever its case and hyphens."""
         key = gene_key(name)
         keys, *columns = self._gene_columns
@@ -75,7 +80,7 @@ class Vocabulary:
             row += 1
         return senses
 
-    def term(self, name: str, kind: str) -> str | None:
+    def _term(self, name: str, kind: str) -> str | None:
         """The id of the term of that name and kind. A trait may be worded in other ways."""
         key = name.lower()
         if kind != "Phenotype":
@@ -87,7 +92,7 @@ class Vocabulary:
         if key.isascii():
             return exact
         # 耐盐性 goes where the site files 盐敏感性, so that both kinds of link meet on one term.
-        form = trait_key(key)
+        (form,) = trait_keys([key])
         return self._traits.get(form, exact) if form.endswith("抗性") else exact or self._traits.get(form)
 
     def names_of(self, id_: str | None) -> list[str]:
@@ -113,10 +118,12 @@ class Vocabulary:
             # In lower case and without a number, `drooping leaf` is a description and not a name.
             is_name = not written.isascii() or written.isupper() or written[-1].isdigit()
             return Span(start, end, "Gene") if is_name else None
-        kinds = {sense.kind for sense in self._senses[key] if _case_fits(written, sense.name)}
-        if not kinds:
+        if written not in self._kinds_by_spelling:
+            fitting = {sense.kind for sense in self._senses[key] if _case_fits(written, sense.name)}
+            self._kinds_by_spelling[written] = sorted(fitting, key=_KINDS.index)
+        if not (kinds := self._kinds_by_spelling[written]):
             return None
-        kind = min(kinds, key=_KINDS.index)
+        kind = kinds[0]
         if key == "分蘖" and not re.match("[芽节中]|基部", text.folded[end : end + 2]):
             kind = "Phenotype"
         if kind == "Stage" or ("Stage" in kinds and kind == "Phenotype" and _is_a_time(text, start, end)):
@@ -136,7 +143,8 @@ def gene_key(name: str) -> str:
 def _case_fits(written: str, name: str) -> bool:
     """Abbreviations and formulas must match in case: As is arsenic, but as and AS are not."""
     is_abbreviation = len(name) <= 2 or (len(name) <= 5 and not name[1:].islower())
-    return written == name or not is_abbreviation
+    is_acronym = written.isupper() and " " not in written  # BLAST is no disease
+    return written == name or not (is_abbreviation or is_acronym)
 
 
 def _is_a_time(text: Text, start: int, end: int) -> bool:

@@ -20,10 +20,15 @@ class Claim(NamedTuple):
     effect: Effect | None
 
 
-_DEGREE = "(?:[的均都也则]|显[著着]|明显|完全|部分|严重|几乎|[比较]野生型)*"
-_MEASURE_AFTER = re.compile(
-    rf" ?{_DEGREE}({MEASURE}|含量|水平|浓度|伸长|变[长短宽窄大小粗细多少]|缩短|败育|不育|发育)"
+_DEGREE = (
+    "(?:[的均都也则会]|发生|出现|呈现?|表现[为出]?|一直|保持"
+    "|特异|显[著着]|明显|完全|部分|严重|几乎|[比较]野生型)*"
 )
+_COLOUR = "[变发萎]黄|变白|[黄白]化|失绿|[深浅淡暗黄]绿色?|[黄白绿红紫褐]色"
+_MEASURE_AFTER = re.compile(
+    rf" ?{_DEGREE}({MEASURE}|含量|水平|浓度|变得?[长短宽窄大小粗细多少]|缩短|半?不育|败育|退化|{_COLOUR})"
+)
+_DWARFED = re.compile(rf"{_DEGREE}(?:变矮|矮化)")
 _NAMES_THE_GENE = re.compile(
     r"(?:相关|主效|隐性|显性|的|Ⓖ)*(?:基因|QTL|突变体|突变|位点) ?[(，。]?$| (?:gene|mutant|QTL|locus),? $"
 )
@@ -35,21 +40,32 @@ _IS_A_SETTING = re.compile(
     r"(?:胁迫|处理|条件|环境)*[下时后]|过程中(?!.{0,8}(?:作用|功能))|(?:相关|标记)(?:基因|蛋白)的?(?:表达|转录|Ⓖ)"
     r"|的?(?:品种|亲本|[籼粳]稻|Ⓥ)|系(?!统)|[- ](?:related|associated|responsive|cultivar|variet)"
 )
+_RESPONSE_AFTER = re.compile("的?(?:响应|应答|适应|耐受性?|抗性)(?!相关|基因|元件)")
+_SUSCEPTIBLE = re.compile("感|suscep|sensitiv")
 _TOWARDS = re.compile(r"对[^，对]{0,30}$|\b(?:to|against) (?:\S+ ){0,5}$")
-_IN = re.compile(r"[在于][^，在]{0,40}$|\b(?:in|throughout) (?:\S+ ){0,6}$")
+_IN = re.compile(r"[在于][^，在]{0,40}$|(?<!resulted )(?<!results )\b(?:in|throughout) (?:\S+ ){0,6}$")
 _TREATED = re.compile(r"[^，]{0,8}?(?:处理|诱导|胁迫|条件|[下后时]|[能可均都]+)")
 _NOT_A_STIMULUS = re.compile(
     rf"{_MEASURE_AFTER.pattern}| ?的?(?:生物)?(?:合成|代谢|转运|运输|吸收|积累|受体|抑制剂)"
     r"| ?(?:诱导|响应|应答)(?:表达)?的?基因| (?:(?:bio)?synthe|transport|uptake|metabol|accumul)|-\w+ genes"
 )
-_ACTIVE_REGULATION = re.compile(rf"(?:{cues.REGULATION.pattern})(?:[^，ⓅⒶ]{{0,10}}|(?: \S+){{0,4}} )$")
+_ACTIVE_REGULATION = re.compile(
+    rf"(?:{cues.REGULATION.pattern})(?!机制|网络|因子|子)"
+    rf"(?:[^，ⓅⒶ是]{{0,10}}|(?: (?!with|by|in )\S+){{0,4}} )$"
+)
+_INTERACT_TOGETHER = re.compile(
+    r"[^，与和]{0,12}(?:互作|相互作用)(?!结构域|蛋白)| (?:\w+ly )?interact(?!\w* with)"
+)
+_NOT_A_TARGET = re.compile(
+    r" ?(?:的?突变|介导|依赖|途径|的?同源|之间|互作结构域)|[ -](?:mutant|mediated|dep|plants|seedlings)"
+)
 
 
 def claims(text: Text, clause: Clause, vocabulary: Vocabulary) -> Iterator[Claim]:
     if len(clause.subjects) > 1 and re.search("分别|respectively", clause.outline):
         return
     for place in places(clause):
-        if is_negated(place):
+        if place.items == clause.subjects[:1] or is_negated(place):
             continue
         if place.items[0].type == "Gene":
             yield from _between_genes(clause, place)
@@ -69,12 +85,16 @@ def _about_term(
     if item.type == "Phenotype":
         if _is_affected(clause, place, text.of(item)):
             yield "AFFECTS", item, effect_on(place, text.of(item))
+            if dwarfed := _DWARFED.match(clause.after(item.end)):
+                dwarfism = vocabulary.term("矮化", "Phenotype")
+                yield "AFFECTS", Span(item.start, item.end + dwarfed.end(), "Phenotype", dwarfism), None
     elif item.type != "Anatomy" and (stance := _stance(clause, place, item)):
-        end, effect = stance
+        start, end, effect = stance
         if item.type == "Pathology":
             yield "RESISTS", item, effect
         if id_ := _trait_of(text, item, "抗性", vocabulary):
-            yield "AFFECTS", Span(item.start, end, "Phenotype", id_), effect
+            trait = Span(min(start, item.start), end, "Phenotype", id_)
+            yield "AFFECTS", trait, None if _SUSCEPTIBLE.search(text.of(trait)) else effect
     elif item.type in ("Anatomy", "Chemical") and (measure := _MEASURE_AFTER.match(place.after)):
         rest = place._replace(after=place.after[measure.end() :])
         if (id_ := _trait_of(text, item, measure[1], vocabulary)) and _is_affected(clause, rest, measure[1]):
@@ -90,11 +110,19 @@ def _trait_of(text: Text, item: Span, head: str, vocabulary: Vocabulary) -> str 
     return next(filter(None, (vocabulary.term(name + head, "Phenotype") for name in names)), None)
 
 
-def _stance(clause: Clause, place: Place, item: Span) -> tuple[int, Effect | None] | None:
-    """For 对X的抗性 and `tolerance to X`: where the phrase ends, and which way resistance goes."""
-    end = place.items[-1].end
+def _stance(clause: Clause, place: Place, item: Span) -> tuple[int, int, Effect | None] | None:
+    """For 对X的抗性 and `tolerance to X`: the bounds of the phrase, and which way resistance goes."""
+    start, end = item.start, place.items[-1].end
     if item.type == "Pathology" and re.search("抗(?:多种|御)?$|抵御$", place.before):
-        return end, None
+        return start, end, None
+    if item.type == "Environment" and (role := _RESPONSE_AFTER.match(place.after)):
+        rest = place._replace(after=place.after[role.end() :])
+        return (start, end + role.end(), None) if _is_affected(clause, rest, "") else None
+    if place.items[-1].type == "Phenotype" and re.search(
+        "(?:抗性|耐性|耐受性|敏感性)$", clause.words(place.items[-1])
+    ):
+        # 稻瘟病和白叶枯病抗性: the last item holds the head of them all.
+        return (start, end, effect_on(place)) if _is_affected(clause, place, "") else None
     towards = _TOWARDS.search(place.before)
     if not towards or _NOT_A_STIMULUS.match(place.after):
         return None
@@ -106,11 +134,12 @@ def _stance(clause: Clause, place: Place, item: Span) -> tuple[int, Effect | Non
         end += cue.end() + near.startswith("性", cue.end())
         effect = effect_on(Place([], clause.before(end), clause.after(end)))
     else:
-        effect = direction(place.before[-NEAR * 3 :])
-    if re.search("感|suscep|sensitiv", cue[0]):
+        start = clause.start + towards.start() - len(near) + cue.start()
+        effect = effect_on(Place([], clause.before(start), ""))
+    if _SUSCEPTIBLE.search(cue[0]):
         is_less = effect == "decreases" or re.search("不敏感|钝感|insens|hyposens", near)
         effect = "increases" if is_less else "decreases"
-    return end, effect
+    return start, end, effect
 
 
 def _is_affected(clause: Clause, place: Place, name: str) -> bool:
@@ -159,13 +188,16 @@ def _is_expressed_in(clause: Clause, place: Place) -> bool:
 
 def _between_genes(clause: Clause, place: Place) -> Iterator[Claim]:
     others = [item for item in place.items if item not in clause.subjects]
-    if not others:
-        # A与B互作 lists both as subjects.
-        is_pair = len(place.items) == 2
-        if is_pair and re.match(r"[^，与和]{0,12}(?:互作|相互作用)| (?:\w+ly )?interact(?!\w* with)", place.after):
-            yield Claim(place.items[0], "INTERACTS_WITH", place.items[1], None)
+    if place.items[0] in clause.subjects:
+        # A和B互作 lists both partners as subjects.
+        if _INTERACT_TOGETHER.match(place.after) and (others or len(place.items) == 2):
+            yield from (
+                Claim(place.items[0], "INTERACTS_WITH", item, None) for item in others or place.items[1:]
+            )
         return
-    if clause.has_another_agent or re.match(r" ?(?:的?突变|介导|依赖|途径|的?同源)|[ -](?:mutant|mediated|dep)", place.after):
+    if not others:
+        return
+    if clause.has_another_agent or _NOT_A_TARGET.match(place.after):
         return
     before, after = place.before[-NEAR * 2 :], place.after[:NEAR]
     binds = re.search(r"(?:interact\w* (?:\w+ )?with|binds? to) (?:\S+ ){0,2}$", before) or (

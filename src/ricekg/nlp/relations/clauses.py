@@ -22,7 +22,8 @@ MARKS = {
 }
 # What stands between the items of a list.
 LIST_GAP = re.compile(
-    r"(?:基因|蛋白|突变体|处理|胁迫)?[ ()]{0,3}(?:[、/,和与及或(]|以及|或者|,? ?(?:and|or) (?:the )?)[ (]{0,3}"
+    r"(?:基因|蛋白|突变体|处理|胁迫)?[ ()]{0,3}"
+    r"(?:[、/,和与及或(]|以及|或者|,? ?(?:and|or) (?:the )?)[ (]{0,3}"
 )
 
 _BREAK = re.compile(
@@ -32,37 +33,49 @@ _BREAK = re.compile(
     r"|,? (?=(?:and|which) (?:the Ⓖ|its|it|is|was|thus|[a-z]+ed)\b)|, (?=and (?:the|Ⓖ+ [a-z])|which|we)"
 )
 _NOT_AN_AGENT_BEFORE = re.compile(
-    r"(?:编码|类似于|不同于|同源于|属于|是一?[个种]|利用|启动子驱动|如|包括)[^，。]{0,12}$|与$"
+    r"(?:编码|类似于|不同于|同源于|属于|是一?[个种]|利用|启动子驱动|如|包括)[^，。]{0,12}$|(?:与|[ⓅⒸ][和、])$"
     r"|\b(?:encod(?:es?|ing)|(?:homo|ortho)log\w* (?:of|to)|similar to|such as|including|like) (?:\S+ ){0,3}$"
 )
 _NOT_AN_AGENT_AFTER = re.compile(
-    r" ?(?:基因|蛋白)?(?:的?启动子|的?同源|家族|染色|活性|报告|融合|插入|类|途径|通路|介导的|参与的|依赖)"
+    r"(?: ?[和、]Ⓖ+)? ?(?:基因|蛋白)?"
+    r"(?:的?启动子|的?同源|家族|染色|活性|报告|融合|插入|类|途径|通路|介导的|参与的|依赖)"
     r"|[ -](?:promoter|family|homolog|activity|pathway|mediated|dependent)"
 )
 _OBJECT_BEFORE = re.compile(
     rf"(?:{cues.REGULATION.pattern}|{cues.UP.pattern}|{cues.DOWN.pattern}|影响|依赖|通过|独立于|位于|结合|导致|引起"
     rf"|[与同受被对]|\b(?:with|by|to|through|via)\b)(?:[^，。]{{0,12}}|(?: \S+){{0,4}} )$"
 )
-_SILENCED_BEFORE = re.compile(r"^\W*(?:[而当但若]|通过|在水稻中)*(?:RNA[i干涉扰 ]*)?(?:抑制|下调|降低|干扰|干涉)(?:水稻)? ?$")
+_SILENCED_BEFORE = re.compile(
+    r"(?:^\W*[而当但若]?|通过|在水稻中|RNA[i干涉扰 ]*(?:技术)?)"
+    r"(?:抑制|下调|降低|干扰|干涉)(?:水稻|体内|内源|中)* ?$"
+    r"|(?:[Ss]uppression|[Dd]own-?regulation|[Rr]educed expression) of (?:endogenous |the )?$"
+)
 _OWN_EXPRESSION = re.compile(r"(?:[Ⓖ、和与及, ]|and|基因|等|的)*(?:表达|转录|mRNA|expression|transcript)")
 _CONNECTIVES = (
-    r"(?:[而但却并且也还该这此 ]|同时|从而|进而|因此|最终|此外|另外|主要|可以?|能够?|可能|显[著着]|直接|表明|说明|外源|内源)*"
+    r"(?:[而但却并且也还该这此 ]|同时|从而|进而|因此|最终|此外|另外"
+    r"|主要|可以?|能够?|可能|显[著着]|直接|表明|说明|外源|内源)*"
 )
 _VERB = f"(?:{cues.ACTS_ON.pattern}|{cues.UP.pattern}|{cues.DOWN.pattern})"
-_STARTS_WITH_A_VERB = re.compile(rf"{_CONNECTIVES}(?:{_VERB}|{cues.SHOWS.pattern}|受|是|表达|通过|编码|与[ⓅⒼ]|[Ⓟ]+基因|在[^，]*表达)")
+_STARTS_WITH_A_VERB = re.compile(
+    rf"{_CONNECTIVES}(?:{_VERB}|{cues.SHOWS.pattern}|受|是|表达|通过|编码|与[ⓅⒼ]|[Ⓟ]+基因|在[^，]*表达)"
+)
 _STARTS_WITH_THE_PLANT = re.compile(rf"{_CONNECTIVES}(?:[ⓅⒶ]|植株|[与和较]野生型|在|对)")
 # 外源GA可以恢复…: the chemical acts, not the gene.
 _ANOTHER_AGENT = re.compile(
     rf"{_CONNECTIVES}(?:使用|施加|外施|喷施)?{_CONNECTIVES}[ⒸⒺ]+(?:处理)?{_CONNECTIVES}(?:会|在|是|对|作为|{_VERB})"
-    r"|\W*(?:(?:[Ee]xogenous|that|and|but) )*[ⒸⒺ]+ (?:treatment |application )?(?:is|are|plays?|[a-z]+(?:ed|es|ts)) "
+    r"|\W*(?:(?:[Ee]xogenous|that|and|but) )*[ⒸⒺ]+ "
+    r"(?:treatment |application )?(?:is|are|plays?|[a-z]+(?:ed|es|ts)) "
 )
-_WILD_TYPE = re.compile(r"[而但]?在?(?:野生型|对照)(?!植?株?相?比)|(?:while|whereas|but) (?:in )?(?:the )?(?:wild|control)")
+_WILD_TYPE = re.compile(
+    r"[而但]?在?(?:野生型|对照)(?!植?株?相?比)|(?:while|whereas|but) (?:in )?(?:the )?(?:wild|control)"
+)
 _REPORTERS = frozenset({"GUS", "GFP", "YFP", "LUC", "Tos17", "Ds", "Ac"})
 
 
 @dataclass
 class Clause:
     start: int
+    text: str
     outline: str
     spans: list[Span]
     subjects: list[Span] = field(default_factory=list)
@@ -76,6 +89,9 @@ class Clause:
     @property
     def is_chinese(self) -> bool:
         return bool(has_han(self.outline))
+
+    def words(self, span: Span) -> str:
+        return self.text[span.start - self.start : span.end - self.start]
 
     def before(self, position: int) -> str:
         return self.outline[: max(0, position - self.start)]
@@ -92,14 +108,20 @@ def clauses(text: Text, start: int, end: int, spans: list[Span]) -> Iterator[Cla
         named = _agents(text, clause, subjects, perturbation)
         if not (named or subjects) and "突变" in text.passage.section:
             perturbation = "mutant"
-        subjects = named or subjects or _implied_subject(text, clause, is_first=clause.start == start)
+        subjects = (
+            named
+            or subjects
+            or _implied_subject(
+                text, clause, is_first=clause.start == start or text.folded[clause.start - 1] == "；"
+            )
+        )
         perturbation = _perturbation(text, clause, named) or (None if named else perturbation)
         if subjects and (named or not _WILD_TYPE.match(clause.outline)):
             clause.subjects, clause.perturbation = subjects, perturbation
             clause.has_another_agent = bool(_ANOTHER_AGENT.match(clause.outline))
             yield clause
-            if clause.has_another_agent and not named:
-                subjects = []
+        if (clause.has_another_agent and not named) or clause.outline.endswith("；"):
+            subjects, perturbation = [], None
 
 
 def _split(folded: str, start: int, end: int, spans: list[Span]) -> Iterator[Clause]:
@@ -111,7 +133,7 @@ def _split(folded: str, start: int, end: int, spans: list[Span]) -> Iterator[Cla
     for cut in [*(match.end() for match in _BREAK.finditer(outline)), end - start]:
         if cut > first:
             inside = [span for span in spans if first <= span.start - start < cut]
-            yield Clause(start + first, outline[first:cut], inside)
+            yield Clause(start + first, folded[start + first : start + cut], outline[first:cut], inside)
             first = cut
 
 
@@ -125,10 +147,17 @@ def _agents(text: Text, clause: Clause, earlier: list[Span], perturbation: Pertu
         is_listed = previous and LIST_GAP.fullmatch(text.folded, previous.end, span.start)
         if agents and not is_listed:
             break
+        if agents and previous and _is_partner(clause, previous, span):
+            break
         previous = span
         if agents if is_listed else _is_agent(text, clause, span, earlier, perturbation):
             agents.append(span)
     return agents
+
+
+def _is_partner(clause: Clause, previous: Span, gene: Span) -> bool:
+    """In A与B、C互作 only A is the subject."""
+    return "与" in clause.before(gene.start)[previous.end - clause.start :] and "互" in clause.outline
 
 
 def _is_agent(
@@ -168,5 +197,9 @@ def _perturbation(text: Text, clause: Clause, named: list[Span]) -> Perturbation
         symbol = text.of(named[0])
         # Recessive resistance alleles and QTLs are written in lower case too.
         is_mutant_symbol = symbol.islower() and not symbol.startswith(("xa", "pi", "bph", "q"))
-        return "mutant" if less or is_mutant_symbol or _SILENCED_BEFORE.search(clause.before(named[0].start)) else None
+        return (
+            "mutant"
+            if less or is_mutant_symbol or _SILENCED_BEFORE.search(clause.before(named[0].start))
+            else None
+        )
     return "mutant" if less else None

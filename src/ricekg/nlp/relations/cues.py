@@ -21,7 +21,8 @@ DOWN = _cue(
 ACTS_ON = _cue(
     "控制|调控|调节|影响|决定|参与|导致|引起|造成|致使|使得?|介导|赋予|负责|改变|维持|延迟|推迟|提早|提前|延缓|恢复|产生|引发|促发",
     r"control(?:s|led|ling)?|regulat(?:es?|ed|ing|ors?|ion)|affect\w*|determin(?:es?|ing|ant)|confer\w*|caus(?:es?|ed|ing)|modulat\w+"
-    r"|result(?:s|ed|ing)? in|le(?:d|ads?|ading) to|involved in|(?:required|essential|responsible|important|critical) for"
+    r"|result(?:s|ed|ing)? in|le(?:d|ads?|ading) to|involved in"
+    r"|(?:required|essential|responsible|important|critical) for"
     r"|roles? in|contribut\w+ to|mediat(?:es?|ing)|delay\w*|alter\w*|influenc\w+|govern\w*|associated with",
 )
 SHOWS = _cue(
@@ -36,7 +37,7 @@ RESISTANCE = _cue(
     "抗性|抗病|Ⓟ+|抵抗|抵御|[高中]抗|感病|易感|敏感|防御|防卫|免疫",
     r"resistan\w+|susceptib\w+|immunity|defen[sc]e",
 )
-TOLERANCE = _cue("耐受|耐性|抗性|抵抗|抗逆|忍耐|适应性", r"toleran\w+|resistan\w+")
+TOLERANCE = _cue("耐受|耐性|抗性|抵抗|抗逆|忍耐|忍受|适应|生存能力|存活率", r"toleran\w+|resistan\w+")
 SENSITIVITY = _cue("敏感|钝感", r"(?:hyper|hypo|in)?sensitiv\w+")
 RESPONSE = _cue("响应|应答|反应(?!速)|信号", r"respon(?:ses?|ds?|ded|sive\w*)|signal\w*")
 EXPRESSION = _cue(
@@ -59,7 +60,8 @@ PASSIVE = _cue(
 NEGATION = _cue(
     "不(?![育同仅但定只断少足良透稳规完饱均整管论过久]|敏感|正常|开裂|结实)|没有|没能|未(?![成知来])|无(?![论机性花芒义效融]|叶)|并非|非Ⓖ|正常(?!条件|生长条件|情况)"
     "|相同|一样|相当(?!大|重要)|独立于|差异很小",
-    r"not(?! only)|no|never|neither|nor|without|cannot|\w+n't|un(?:affected|changed|altered|able|detectable|related)"
+    r"not(?! only)|no|never|neither|nor|without|cannot|\w+n't"
+    r"|un(?:affected|changed|altered|able|detectable|related)"
     r"|fail\w*|independent(?:ly)?|little|hardly|barely|normal(?! (?:growth )?conditions?)|except|rather than",
 )
 HEDGE = _cue(
@@ -69,8 +71,10 @@ HEDGE = _cue(
 # A question or an aim asserts nothing.
 AIM = _cue(
     "是否|能否|为了|为(?:研究|探|明确|阐明|了解)|旨在|尚不|还不|有待|如何|(?:研究|分析|检测|考察|测定|比较|探讨|讨论|调查)了",
-    r"whether|[Tt]o (?:investigate|determine|understand|examine|test|elucidate|study|explore|identify)|unknown|unclear"
-    r"|(?:[Ww]e|w(?:as|ere)) (?:\w+ )?(?:investigated|examined|analy[sz]ed|studied|tested|measured|evaluated)",
+    r"whether|[Tt]o (?:investigate|determine|understand|examine"
+    r"|test|elucidate|study|explore|identify)|unknown|unclear"
+    r"|(?:[Ww]e|w(?:as|ere)) (?:\w+ )?"
+    r"(?:investigated|examined|analy[sz]ed|studied|tested|measured|evaluated)",
 )
 
 OVEREXPRESSION = _cue(
@@ -79,14 +83,17 @@ OVEREXPRESSION = _cue(
 )
 MUTANT = _cue(
     "突变|敲除|敲低|敲减|沉默|干扰|干涉|RNAi|反义|功能缺失|功能丧失|功能的[缺丧]失|抑制表达|缺失",
-    r"[Mm]uta(?:nts?|tions?)|[Kk]nock-?(?:out|down|ing)\w*|[Ss]ilenc\w+|[Ll]oss[ -]of[ -]function|[Aa]ntisense|[Dd]isruption",
+    r"[Mm]uta(?:nts?|tions?)|[Kk]nock-?(?:out|down|ing)\w*|[Ss]ilenc\w+"
+    r"|[Ll]oss[ -]of[ -]function|[Aa]ntisense|[Dd]isruption",
 )
 # Words that stand for the gene under discussion, or for plants in which it is changed.
 ANAPHOR = _cue(
     "[该此本][等位]{0,2}(?:基因|蛋白|位点|QTL|酶)|这一?个?(?:基因|蛋白)|突变[体株系]|转基因|过量?表达|超量?表达|RNAi|敲除|沉默|它(?!们)|(?<![尤极与])其(?![他它中余次实])",
     r"[Tt]h(?:is|e) (?:gene|protein)|[Mm]utants?|[Tt]ransgenic|[Oo]ver-?express\w+|[Ii]ts?",
 )
-MICROBIAL_HOST = _cue("酵母(?!双杂|单杂|氨)|大肠杆菌|卵母细胞", r"yeast(?![ -](?:two|one))|coli|oocytes")
+MICROBIAL_HOST = _cue(
+    "酵母(?!双杂|单杂|氨)|大肠杆菌|卵母细胞", r"yeast(?![ -](?:two|one))|coli|cerevisiae|oocytes"
+)
 OTHER_SPECIES = _cue(
     "拟南芥|玉米|小麦|大麦|烟草|番茄|动物|人类|矮牵牛|金鱼草",
     r"Arabidopsis|maize|wheat|barley|tobacco|tomato|animals?|humans?",

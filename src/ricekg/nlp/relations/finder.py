@@ -1,7 +1,9 @@
 """The relations that the sentences of a passage state."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cache
 
 from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.mentions.vocabulary import Vocabulary
@@ -11,6 +13,17 @@ from ricekg.nlp.relations.claims import claims
 from ricekg.nlp.relations.clauses import clauses
 from ricekg.nlp.sentences import sentences
 
+# The names of specific traits, and the umbrella terms that they make needless.
+_UMBRELLAS = {
+    r"^(?!抗病|病害)\w+[病瘟]菌?抗性$": ("抗病性",),
+    r"^(?:[雌雄]性|花粉|胚囊)\w*[不败]育$": ("不育", "育性"),
+    r"^不育$": ("育性",),
+    r"^花粉败育$": ("花粉育性",),
+    r"^[耐抗][盐旱冷寒热]性?$": ("非生物胁迫抗性", "抗逆性"),
+    r"^(?:株高|矮秆|分蘖数|分蘖角度|叶夹角)$": ("株型",),
+    r"^(?:籽粒|单株)产量$": ("产量",),
+}
+
 
 def find_relations(text: Text, spans: list[Span], vocabulary: Vocabulary) -> list[Relation]:
     """A sentence gives each relation once, however often it names the two ends."""
@@ -18,8 +31,32 @@ def find_relations(text: Text, spans: list[Span], vocabulary: Vocabulary) -> lis
     for relation in _stated(text, spans, vocabulary):
         subject, object_ = (end.id or end.text.lower() for end in (relation.subject, relation.object))
         if subject != object_:
-            relations.setdefault((relation.start, subject, relation.type, object_, relation.perturbation), relation)
-    return list(relations.values())
+            relations.setdefault(
+                (relation.start, subject, relation.type, object_, relation.perturbation), relation
+            )
+    return _most_specific(list(relations.values()), vocabulary)
+
+
+def _most_specific(relations: list[Relation], vocabulary: Vocabulary) -> list[Relation]:
+    """Where a passage says 稻瘟病抗性 of a gene, its 抗病性 is that same trait and no second one."""
+    broader = {
+        (relation.subject.id, vocabulary.term(name, "Phenotype"))
+        for relation in relations
+        if relation.type == "AFFECTS"
+        for name in _umbrellas("\n".join(vocabulary.names_of(relation.object.id)))
+        if vocabulary.term(name, "Phenotype") not in (None, relation.object.id)
+    }
+    return [relation for relation in relations if (relation.subject.id, relation.object.id) not in broader]
+
+
+@cache
+def _umbrellas(names: str) -> list[str]:
+    return [
+        name
+        for pattern, broader in _UMBRELLAS.items()
+        if re.search(pattern, names, re.MULTILINE)
+        for name in broader
+    ]
 
 
 def _stated(text: Text, spans: list[Span], vocabulary: Vocabulary) -> Iterator[Relation]:

@@ -12,12 +12,18 @@ from ricekg.nlp.relations.clauses import LIST_GAP, Clause
 NEAR = 24
 
 _ADVERBS = (
-    r"(?:[的均都也则会有被 ]|等|性状|受到?|显[著着]地?|明显|大幅度?|极|略有?|急剧|大大|严重|有所|相应|表现为?|得到了"
+    r"(?:[的均都也则会有被 ]|等|性状|受到?|显[著着]地?|明显"
+    r"|大幅度?|极|略有?|急剧|大大|严重|有所|相应|表现为?|得到了"
     r"|[比较]野生型|(?:was|were|is|are|\w+ly) )*"
 )
-CHANGE_AFTER = re.compile(rf"{_ADVERBS}(?P<change>{cues.UP.pattern}|{cues.DOWN.pattern})(?![了]? ?[ⓅⒶⒼ]|水稻)")
+CHANGE_AFTER = re.compile(
+    rf"{_ADVERBS}(?P<change>{cues.UP.pattern}|{cues.DOWN.pattern})(?![了]? ?[ⓅⒶⒼ]|水稻)"
+)
 _CHANGE_OF_ANOTHER = re.compile(f"[ⓅⒶ](?=[^ⓅⒶ]){CHANGE_AFTER.pattern}")
-_NEW_PREDICATE = re.compile(r"导致|引起|造成|使|表现|出现|呈|影响|控制|result|le[ad]+s? to|caus|show|exhibit")
+_NEW_PREDICATE = re.compile(
+    r"^[^Ⓖ]{0,16}Ⓖ|(?:诱导|激活|抑制)的|导致|引起|造成|使|表现|出现"
+    r"|呈|影响|控制|result|le[ad]+s? to|caus|show|exhibit"
+)
 _NEXT_ITEM = re.compile(r"、|并且?|且|同时|从而|进而|,? and (?![ⒼⓅⒸⒺⒹⒶ])|, ")
 
 
@@ -34,7 +40,11 @@ def places(clause: Clause) -> Iterator[Place]:
     for span in clause.spans:
         last = lists[-1][-1] if lists else None
         is_alike = last and (last.type == "Gene") == (span.type == "Gene")
-        if last and is_alike and LIST_GAP.fullmatch(clause.outline, last.end - clause.start, span.start - clause.start):
+        if (
+            last
+            and is_alike
+            and LIST_GAP.fullmatch(clause.outline, last.end - clause.start, span.start - clause.start)
+        ):
             lists[-1].append(span)
         else:
             lists.append([span])
@@ -50,6 +60,9 @@ def effect_on(place: Place, name: str = "") -> Effect | None:
     """The change named right after a trait or within its name, else the last one that governs it."""
     if "分别" in place.before or "respectively" in place.after:
         return None
+    # One term covers tolerance and sensitivity, and `more dwarfed` is less tall: no direction is safe.
+    if re.search("感|sensitiv|suscep|矮化|矮[秆杆小]|dwarf|early|late |delayed|直立", name):
+        return None
     if change := CHANGE_AFTER.match(place.after):
         return direction(change["change"])
     if within := re.search("变.|缩短|增[大厚粗宽长多加]|减少|降低", name):
@@ -60,5 +73,7 @@ def effect_on(place: Place, name: str = "") -> Effect | None:
 
 def direction(words: str) -> Effect | None:
     """The direction of the last word of change."""
-    up, down = (max((match.end() for match in cue.finditer(words)), default=0) for cue in (cues.UP, cues.DOWN))
+    up, down = (
+        max((match.end() for match in cue.finditer(words)), default=0) for cue in (cues.UP, cues.DOWN)
+    )
     return None if up == down else "increases" if up > down else "decreases"
