@@ -19,7 +19,7 @@ from ricekg.crawler.gene_page import parse_gene_page
 from ricekg.files.text import read_text
 from ricekg.nlp.term_types import CONFIDENT, default_typer, evaluate_typing
 from ricekg.nlp.term_types.evaluation import without
-from ricekg.nlp.term_types.examples import lexicon_kinds, shipped_terms, spelling
+from ricekg.nlp.term_types.examples import lexicon_kinds, shipped_terms, spelling, written_terms
 from ricekg.nlp.term_types.training import fit_default, fit_published
 
 DATA = Path(os.environ["RICEKG_REAL_DATA"])
@@ -49,10 +49,10 @@ def out_of_the_box(gold, contexts):
     terms, truth = list(gold), np.array(list(gold.values()))
     all_kinds = lexicon_kinds()
     kinds = without(all_kinds, terms)
-    examples = without(shipped_terms(kinds), terms)
+    examples = without(written_terms(), terms)
     stack = fit_default(examples, kinds, {})
     right = stack.predict(terms) == truth
-    print(f"Out of the box, on {len(examples):,} shipped terms (the scored ones removed): {right.mean():.1%}")
+    print(f"Out of the box, on {len(examples | kinds):,} terms, none of them scored: {right.mean():.1%}")
     for name, known in (("the lexicon", all_kinds), ("all shipped terms", shipped_terms(all_kinds))):
         absent = np.isin(terms, list(without(gold, list(known))))
         print(f"  the {absent.sum()} absent from {name}: {right[absent].mean():.1%}")

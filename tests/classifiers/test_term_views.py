@@ -2,7 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ricekg.classifiers.term_views import MAX_CHARACTERS, VIEWS, known_parts, lexicon_key, parse
+from ricekg.classifiers.term_views import (
+    MAX_CHARACTERS,
+    VIEWS,
+    index_lexicon,
+    known_parts,
+    lexicon_key,
+    parse,
+    uses,
+)
 
 
 @pytest.mark.parametrize(
@@ -21,10 +29,12 @@ def test_finds_the_head_of_the_phrase(text, last):
 
 
 def test_a_term_is_not_its_own_known_part():
-    lexicon = {"叶绿素": "Chemical", "叶绿素含量": "Phenotype"}
+    lexicon = index_lexicon({"叶绿素": "Chemical", "叶绿素含量": "Phenotype"})
     features = known_parts(parse("叶绿素含量"), lexicon)
     assert "Chemical+含量" in features
     assert not any("Phenotype" in feature for feature in features)
+    assert uses(parse("叶绿素"), lexicon) == ["begins Phenotype 量"]
+    assert uses(parse("叶绿素含量"), lexicon) == []
 
 
 def test_keys_ignore_case_width_and_hyphens():
@@ -39,4 +49,6 @@ def test_only_the_end_of_a_long_text_is_read():
 def test_any_text_has_features(text):
     term = parse(text)
     assert term.head == term.units[: len(term.head)]
-    assert sum(len(view(term, {"叶": "Anatomy"})) for view in VIEWS.values()) > 0
+    assert (
+        sum(len(view(term, index_lexicon({"叶": "Anatomy", "叶酶": "Gene"}))) for view in VIEWS.values()) > 0
+    )

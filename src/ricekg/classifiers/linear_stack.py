@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ricekg.classifiers.term_views import VIEWS, Term, parse
+from ricekg.classifiers.term_views import VIEWS, Lexicon, Term, parse
 
 type Scores = NDArray[np.float64]
 
@@ -41,7 +41,7 @@ class FeatureTable:
 class LinearStack:
     """A view's table holds its own learner's weights and, beside them, its share of the joint learner's."""
 
-    lexicon: Mapping[str, str]
+    lexicon: Lexicon
     tables: Mapping[str, FeatureTable]
     top_weights: Scores
     top_intercept: Scores
@@ -81,10 +81,10 @@ class LinearStack:
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         names = unpack_json(arrays["names"])
         tables = {name: FeatureTable.of(rows, arrays[name]) for name, rows in names["features"].items()}
-        return cls(names["lexicon"], tables, arrays["top_weights"], arrays["top_intercept"])
+        return cls(Lexicon(*names["lexicon"]), tables, arrays["top_weights"], arrays["top_intercept"])
 
 
-def features_by_view(terms: Sequence[Term], lexicon: Mapping[str, str]) -> dict[str, list[list[str]]]:
+def features_by_view(terms: Sequence[Term], lexicon: Lexicon) -> dict[str, list[list[str]]]:
     return {name: list(map(view, terms, repeat(lexicon))) for name, view in VIEWS.items()}
 
 

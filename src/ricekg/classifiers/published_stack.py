@@ -41,7 +41,7 @@ class PublishedStackClassifier(TextStack):
         self.random_state = random_state
 
     def fit(self, X: Iterable[str], y: ArrayLike) -> Self:
-        texts, codes = self._training_set(X, y)
+        texts, codes, _ = self._training_set(X, y)
         self.lsi_ = GensimLsi(self.n_topics, self.random_state).fit(texts)
         topics = self.lsi_.transform(texts)
         folds = StratifiedKFold(self.cv, shuffle=True, random_state=self.random_state)

@@ -22,7 +22,7 @@ from ricekg.classifiers.linear_stack import (
     features_by_view,
     length_scale,
 )
-from ricekg.classifiers.term_views import MAX_CHARACTERS, Term, lexicon_key, parse
+from ricekg.classifiers.term_views import MAX_CHARACTERS, Term, index_lexicon, lexicon_key, parse
 from ricekg.classifiers.text_stack import TextStack
 
 _CONTEXT_DIMENSIONS = 50
@@ -33,7 +33,7 @@ type Folds = list[tuple[NDArray[np.intp], NDArray[np.intp]]]
 
 
 class TermStackClassifier(TextStack):
-    """Classifies terms by their characters, head, shape, known parts and contexts.
+    """Classifies terms by their characters, head, shape, known parts, uses in longer terms and contexts.
 
     The top learner sees only out-of-fold scores, which calibrates its probabilities for unseen terms.
 
@@ -47,7 +47,7 @@ class TermStackClassifier(TextStack):
         *,
         lexicon: Mapping[str, str] | None = None,
         contexts: Mapping[str, str] | None = None,
-        C: float = 1.0,
+        C: float = 2.0,
         cv: int = 5,
         random_state: int | None = 0,
     ) -> None:
@@ -57,11 +57,13 @@ class TermStackClassifier(TextStack):
         self.cv = cv
         self.random_state = random_state
 
-    def fit(self, X: Iterable[str], y: ArrayLike) -> Self:
-        texts, codes = self._training_set(X, y)
+    def fit(self, X: Iterable[str], y: ArrayLike, top_weight: ArrayLike | None = None) -> Self:
+        """`top_weight` is each sample's weight for the top learner: how typical it is of terms to come."""
+        texts, codes, rows = self._training_set(X, y)
         terms = [parse(text) for text in texts]
-        lexicon = {"".join(term.units): str(code) for term, code in zip(terms, codes, strict=True)}
-        lexicon |= {lexicon_key(text): kind for text, kind in (self.lexicon or {}).items()}
+        keys = ["".join(term.units) for term in terms]
+        given = {lexicon_key(text): kind for text, kind in (self.lexicon or {}).items()}
+        lexicon = index_lexicon(dict(zip(keys, map(str, codes), strict=True)) | given)
         splitter = StratifiedKFold(self.cv, shuffle=True, random_state=self.random_state)
         folds = list(splitter.split(texts, codes))
 
@@ -70,7 +72,8 @@ class TermStackClassifier(TextStack):
             tables[CONTEXTS] = fitted[0]
             held_out.append(fitted[1])
 
-        top = LogisticRegression(max_iter=1000, tol=1e-3).fit(np.hstack(held_out), codes)
+        weights = None if top_weight is None else np.asarray(top_weight)[rows]
+        top = LogisticRegression(max_iter=1000, tol=1e-3).fit(np.hstack(held_out), codes, weights)
         self.stack_ = LinearStack(lexicon, tables, _per_class(top.coef_), _per_class(top.intercept_))
         return self
 

@@ -32,8 +32,10 @@ class TextStack(ClassifierMixin, BaseEstimator, ABC):
         best = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[best])
 
-    def _training_set(self, X: Iterable[str], y: ArrayLike) -> tuple[list[str], NDArray[np.intp]]:
-        """Texts and class numbers, with the examples of rare classes repeated."""
+    def _training_set(
+        self, X: Iterable[str], y: ArrayLike
+    ) -> tuple[list[str], NDArray[np.intp], NDArray[np.intp]]:
+        """Texts, class numbers and their rows in `X`, with the examples of rare classes repeated."""
         texts, labels = _as_texts(X), column_or_1d(y)
         check_consistent_length(texts, labels)
         check_classification_targets(labels)
@@ -44,7 +46,7 @@ class TextStack(ClassifierMixin, BaseEstimator, ABC):
         self.classes_, self.rare_classes_ = classes, classes[rare]
         repeats = [np.resize(np.flatnonzero(codes == code), self.cv - counts[code]) for code in rare]
         rows = np.concatenate([np.arange(len(texts)), *repeats])
-        return [texts[row] for row in rows], codes[rows]
+        return [texts[row] for row in rows], codes[rows], rows
 
     def _texts_to_predict(self, X: Iterable[str]) -> list[str]:
         check_is_fitted(self)

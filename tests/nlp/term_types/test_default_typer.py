@@ -7,7 +7,7 @@ from importlib.resources import files
 import pytest
 
 from ricekg.errors import RicekgError
-from ricekg.nlp.term_types import CONFIDENT, LABELS, Knowledge, Typed, default_typer
+from ricekg.nlp.term_types import CONFIDENT, LABELS, Knowledge, Typed, default, default_typer, load_typer
 from ricekg.nlp.term_types.evaluation import without
 from ricekg.nlp.term_types.examples import (
     lexicon_kinds,
@@ -97,12 +97,16 @@ def test_a_cached_typer_needs_no_scikit_learn(typer, cache):
     assert run.stdout.split() == [typer.fingerprint, "False"]
 
 
-def test_a_damaged_cache_is_refitted_by_two_at_once(typer, cache, tmp_path):
-    for cached in cache.iterdir():
-        (tmp_path / cached.name).write_bytes(cached.read_bytes()[:1000])
+def test_a_damaged_cache_is_refitted_by_two_at_once(tmp_path, monkeypatch):
+    few = dict(list(written_terms().items())[::10])
+    monkeypatch.setattr(default, "written_terms", lambda: few)
+    monkeypatch.setattr(default, "lexicon_kinds", dict)
+    first = default_typer(cache=tmp_path)
+    [cached] = tmp_path.iterdir()
+    cached.write_bytes(cached.read_bytes()[:1000])
     with ThreadPoolExecutor(2) as pool:
         fingerprints = set(pool.map(lambda _: default_typer(cache=tmp_path).fingerprint, range(2)))
-    assert fingerprints == {typer.fingerprint}
+    assert fingerprints == {first.fingerprint} == {load_typer(cached).fingerprint}
 
 
 def test_implied_terms_are_sampled_whatever_their_order():
@@ -124,7 +128,7 @@ def test_real_terms_left_out_of_training(real_data):
     with (real_data / "gold/types.tsv").open(encoding="utf-8") as file:
         terms, labels = zip(*list(csv.reader(file, delimiter="\t"))[1:], strict=True)
     kinds = without(lexicon_kinds(), terms)
-    stack = fit_default(without(shipped_terms(kinds), terms), kinds, {})
+    stack = fit_default(without(written_terms(), terms), kinds, {})
     accuracy = stack.score(terms, labels)
     assert accuracy > 0.88
     assert stack.predict_proba(terms).max(axis=1).mean() == pytest.approx(accuracy, abs=0.04)

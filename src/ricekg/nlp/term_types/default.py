@@ -11,16 +11,18 @@ from ricekg.errors import RicekgError
 from ricekg.nlp.term_types.examples import (
     Knowledge,
     lexicon_kinds,
+    lexicon_labels,
     rice_label,
     sample_implied,
-    shipped_terms,
     spelling,
+    written_terms,
 )
 from ricekg.nlp.term_types.training import fit_default
 from ricekg.nlp.term_types.typer import Typer, load_typer
 from ricekg.progress import say
 
 _MODELS_KEPT = 4
+_STACK_MODULES = ("term_views", "linear_stack", "text_stack", "term_stack")
 
 
 def default_typer(knowledge: Knowledge | None = None, cache: Path | None = None) -> Typer:
@@ -28,17 +30,19 @@ def default_typer(knowledge: Knowledge | None = None, cache: Path | None = None)
     knowledge = knowledge or Knowledge()
     kinds = lexicon_kinds()
     corrections = {spelling(term): rice_label(label) for term, label in knowledge.corrections.items()}
-    shipped = shipped_terms(kinds)
-    examples = sample_implied(knowledge.implied) | shipped | corrections
+    examples = written_terms() | corrections
+    implied = sample_implied(knowledge.implied)
     contexts = {spelling(term): text[:MAX_CHARACTERS] for term, text in sorted(knowledge.contexts.items())}
 
     path = (
         cache or _user_cache()
-    ) / f"typer-{_content_key(examples, shipped, kinds, contexts, corrections)}.npz"
+    ) / f"typer-{_content_key(examples, implied, kinds, contexts, corrections)}.npz"
     with suppress(RicekgError):  # absent or damaged
         return load_typer(path)
-    stack = fit_default(examples, kinds, contexts)
-    typer = Typer("default", stack.stack_, stack.classes_.tolist(), shipped, corrections)
+    stack = fit_default(examples, kinds, contexts, implied=implied)
+    typer = Typer(
+        "default", stack.stack_, stack.classes_.tolist(), lexicon_labels(kinds) | examples, corrections
+    )
     try:
         _store(typer, path)
     except (OSError, RicekgError):
@@ -55,9 +59,9 @@ def _user_cache() -> Path:
 def _content_key(*inputs: dict[str, str]) -> str:
     """Covers the code too, so that an upgrade never meets a stale model."""
     digest = hashlib.sha256(json.dumps(inputs, sort_keys=True).encode())
-    for package in (classifiers.__file__, __file__):
-        for source in sorted(Path(package).parent.glob("*.py")):
-            digest.update(source.read_bytes())
+    stack = [Path(classifiers.__file__).with_name(f"{module}.py") for module in _STACK_MODULES]
+    for source in [*stack, *sorted(Path(__file__).parent.glob("*.py"))]:
+        digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 
 

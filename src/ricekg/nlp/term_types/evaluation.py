@@ -13,7 +13,6 @@ from ricekg.errors import RicekgError
 from ricekg.nlp.term_types.examples import (
     checked_examples,
     lexicon_kinds,
-    shipped_terms,
     spelling,
     stable_sample,
     written_terms,
@@ -28,7 +27,7 @@ if TYPE_CHECKING:
 
 SPLITS = ("cv", "7:3")
 
-# The published stack needs over half an hour to cross-validate all the shipped terms.
+# The published stack is too slow to cross-validate on all the shipped terms.
 _SHIPPED_SAMPLE = 600
 
 
@@ -122,7 +121,7 @@ def _predictions(
         alone = fit_default(train, {}, contexts, grid_search)
         if has_rice_labels(train):
             kinds = without(lexicon_kinds(), test)
-            examples = without(shipped_terms(kinds), test) | train
+            examples = without(written_terms(), test) | train
             yield from _with_base("default", fit_default(examples, kinds, contexts, grid_search), test)
             yield "default without shipped terms", alone.predict(test)
         else:

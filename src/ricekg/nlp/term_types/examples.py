@@ -56,9 +56,13 @@ def lexicon_kinds() -> dict[str, str]:
     }
 
 
+def lexicon_labels(kinds: Mapping[str, str]) -> dict[str, str]:
+    """Organs, stages and varieties are Other."""
+    return {name: kind if kind in LABELS else "Other" for name, kind in kinds.items()}
+
+
 def shipped_terms(kinds: Mapping[str, str]) -> dict[str, str]:
-    """The lexicon's names and the written terms. Organs, stages and varieties are Other."""
-    return {name: kind if kind in LABELS else "Other" for name, kind in kinds.items()} | written_terms()
+    return lexicon_labels(kinds) | written_terms()
 
 
 def sample_implied(implied: Mapping[str, str]) -> dict[str, str]:

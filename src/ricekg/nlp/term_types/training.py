@@ -7,7 +7,13 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ricekg.errors import RicekgError
-from ricekg.nlp.term_types.examples import LABELS, checked_examples, lexicon_kinds, shipped_terms
+from ricekg.nlp.term_types.examples import (
+    LABELS,
+    checked_examples,
+    lexicon_kinds,
+    lexicon_labels,
+    written_terms,
+)
 from ricekg.nlp.term_types.typer import Typer
 from ricekg.progress import say
 
@@ -17,8 +23,11 @@ if TYPE_CHECKING:
 
 MODELS = ("default", "published")
 
-_PENALTIES = [0.1, 0.3, 1.0, 3.0]
+_PENALTIES = [0.2, 0.6, 2.0, 6.0]
 _FOLDS = 5
+# Lexicons and ontologies are full of near synonyms, and have class shares of their own. At full weight
+# their names would make the top learner overconfident and biased on terms from running text.
+_LISTED_WEIGHT = 0.02
 
 
 def train_typer(
@@ -39,7 +48,7 @@ def train_typer(
     kinds = {}
     if model == "default" and use_shipped and has_rice_labels(examples):
         kinds = lexicon_kinds()
-        examples = shipped_terms(kinds) | examples
+        examples = written_terms() | examples
     for label, count in Counter(examples.values()).items():
         if count < _FOLDS:
             say(f"{label} has only {count} of the {_FOLDS} terms needed for reliable probabilities.")
@@ -49,7 +58,7 @@ def train_typer(
         published = fit_published(examples, {}, grid_search)
         return Typer(model, PublishedModel.of(published), published.classes_.tolist(), examples)
     stack = fit_default(examples, kinds, {}, grid_search)
-    return Typer(model, stack.stack_, stack.classes_.tolist(), examples)
+    return Typer(model, stack.stack_, stack.classes_.tolist(), lexicon_labels(kinds) | examples)
 
 
 def check_model(model: str) -> None:
@@ -66,22 +75,26 @@ def fit_default(
     kinds: Mapping[str, str],
     contexts: Mapping[str, str],
     grid_search: bool = False,
+    implied: Mapping[str, str] | None = None,
 ) -> TermStackClassifier:
+    """Learn from `examples`, which win, from the lexicon's `kinds`, and from `implied` labels."""
     from sklearn.model_selection import GridSearchCV, KFold
 
     from ricekg.classifiers.term_stack import TermStackClassifier
 
-    terms = sorted(examples)
-    labels = [examples[term] for term in terms]
+    labelled = {**(implied or {}), **lexicon_labels(kinds), **examples}
+    terms = sorted(labelled)
+    labels = [labelled[term] for term in terms]
+    weights = [1.0 if term in examples else _LISTED_WEIGHT for term in terms]
     stack = TermStackClassifier(lexicon=kinds, contexts=contexts)
     if grid_search:
         folds = KFold(min(_FOLDS, len(terms)), shuffle=True, random_state=0)
         # A fold that is left with one class cannot be fitted, and says nothing about the penalty.
         usable = [fold for fold in folds.split(terms) if len({labels[row] for row in fold[0]}) > 1]
         if usable:
-            search = GridSearchCV(stack, {"C": _PENALTIES}, cv=usable, refit=False).fit(terms, labels)
-            stack.set_params(**search.best_params_)
-    return stack.fit(terms, labels)
+            search = GridSearchCV(stack, {"C": _PENALTIES}, cv=usable, refit=False)
+            stack.set_params(**search.fit(terms, labels, top_weight=weights).best_params_)
+    return stack.fit(terms, labels, weights)
 
 
 def fit_published(
