@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 from hypothesis import settings
+from inputs import fill, write_inputs
 
 from ricekg import Workspace
 
@@ -36,7 +37,9 @@ def real_data():
 def shared_workspace(tmp_path_factory):
     """Builds a workspace once for all test processes. RICEKG_TEST_WORKSPACES keeps them between runs."""
     base = tmp_path_factory.getbasetemp()
-    root = Path(os.environ.get("RICEKG_TEST_WORKSPACES") or (base.parent if base.name.startswith("popen") else base))
+    root = Path(
+        os.environ.get("RICEKG_TEST_WORKSPACES") or (base.parent if base.name.startswith("popen") else base)
+    )
     root.mkdir(exist_ok=True)
 
     def get(name, make):
@@ -82,3 +85,19 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def input_files(tmp_path_factory):
+    return write_inputs(tmp_path_factory.mktemp("inputs"))
+
+
+@pytest.fixture(scope="session")
+def small_workspace(shared_workspace, input_files):
+    """A few genes from every source. Read-only."""
+    return shared_workspace("small", lambda path: fill(Workspace(path), input_files).build())
+
+
+@pytest.fixture
+def small_copy(small_workspace, tmp_path):
+    return Workspace(shutil.copytree(small_workspace.path, tmp_path / "small"))

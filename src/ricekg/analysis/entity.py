@@ -26,7 +26,7 @@ _TYPE_ORDER = {name: place for place, name in enumerate(RELATIONSHIPS)}
 
 
 def show(graph: Graph, name: str, kind: str | None = None) -> pl.DataFrame:
-    """One row per entity that bears `name`, best first, with nested `descriptions`, `conflicts` and `links`."""
+    """A row per entity of that name, best first, with nested `descriptions`, `conflicts` and `links`."""
     found = _few_candidates(graph, name, kind).select("input", "id", "rank", "match", "matched")
     nested = {
         "descriptions": graph.table("descriptions").filter(one_of("id", found["id"])).collect(),
@@ -41,7 +41,7 @@ def show(graph: Graph, name: str, kind: str | None = None) -> pl.DataFrame:
 
 
 def links(graph: Graph, ids: Sequence[str] | pl.Series) -> pl.DataFrame:
-    """One row per relationship of `ids`, with nested `evidence`. Within a type, the best supported come first."""
+    """One row per relationship of `ids`, with nested `evidence`. The best supported come first."""
     evidence = graph.table("evidence").filter(one_of("subject", ids) | one_of("object", ids)).collect()
     others = graph.nodes(
         pl.concat([evidence[column] for column in ("subject", "object", "paper")]).drop_nulls().unique()

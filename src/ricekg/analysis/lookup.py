@@ -35,7 +35,7 @@ _COLUMNS = (
 
 
 def find(graph: Graph, names: Sequence[str], kind: str | None = None) -> pl.DataFrame:
-    """At least one row per name, in order. A name that fits nothing has no `id`, and may have `suggestions`."""
+    """At least one row per name, in order. A name that fits nothing has `suggestions` and no `id`."""
     if len(names) > MOST_NAMES:
         raise RicekgError(f"{len(names):,} names are over the limit of {MOST_NAMES:,}. Split the list.")
     if too_long := next((name for name in names if len(name) > LONGEST_NAME), None):

@@ -23,7 +23,7 @@ DEFAULT_WORKSPACE = "ricekg-data"
 
 class WorkspaceBase:
     def __init__(self, path: PathLike | None = None) -> None:
-        """`path` defaults to `RICEKG_WORKSPACE`, then to `./ricekg-data`. Nothing is made until it is needed."""
+        """`path` defaults to `RICEKG_WORKSPACE`, then to `./ricekg-data`. Nothing is made yet."""
         self.path = (
             Path(path or os.environ.get("RICEKG_WORKSPACE") or DEFAULT_WORKSPACE).expanduser().absolute()
         )

@@ -32,7 +32,7 @@ class Questions(WorkspaceBase):
         )
 
     def find(self, *names: str | Iterable[str], kind: str | None = None) -> pl.DataFrame:
-        """Every entity that bears each name, best first. A name that fits nothing keeps a row with no `id`."""
+        """Every entity of each name, best first. A name that fits nothing keeps a row with no `id`."""
         from ricekg.analysis.lookup import find
 
         return find(self._graph(), texts(names), kind)
@@ -62,7 +62,7 @@ class Questions(WorkspaceBase):
         return neighbourhood(self._graph(), texts([name])[0], limit)
 
     def changes(self, since: int | None = None) -> pl.DataFrame:
-        """What the build in use added, removed and altered against the one before, or against build `since`."""
+        """What the build in use added, removed and altered against build `since` or the one before."""
         from ricekg.analysis.changes import changes
         from ricekg.analysis.graph import Graph
 

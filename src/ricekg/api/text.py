@@ -27,7 +27,7 @@ class Text(WorkspaceBase):
         links: bool = False,
         method: Literal["default", "noun-rule"] = "default",
     ) -> pl.DataFrame:
-        """Mentions, or with `links` relations, in files or in `text`. With no graph, the lexicon alone is used."""
+        """Mentions, or with `links` relations, in files or in `text`. It needs no graph."""
         from ricekg.build.reading import extractor_for
         from ricekg.files.documents import Document, read_documents
         from ricekg.nlp.reading import Passage
@@ -99,7 +99,7 @@ class Text(WorkspaceBase):
         return evaluate_typing(terms, labels, split=split, folds=folds, grid_search=grid_search, plots=folder)
 
     def review_terms(self) -> pl.DataFrame:
-        """New terms that have no verdict yet: the doubtful ones, most useful first, then those in the graph."""
+        """New terms with no verdict: the doubtful ones, most useful first, then those in the graph."""
         from ricekg.analysis.review import doubtful_terms
 
         return doubtful_terms(self._graph(), read_corrections(self._folder))

@@ -32,6 +32,6 @@ def check_graph(nodes: pl.DataFrame, edges: pl.DataFrame) -> None:
 def _refuse(fault: str, rows: pl.DataFrame) -> None:
     if len(rows):
         raise RicekgError(
-            f"The new graph has {len(rows):,} {fault}, such as {rows.row(0)}, so the previous graph stays in use. "
+            f"The new graph has {len(rows):,} {fault}, such as {rows.row(0)}, so the previous one stays. "
             "Remove the input that you added last, and please report this."
         )

@@ -66,7 +66,8 @@ def resolve_genes(records: Records) -> Identity:
         referenced[key].add(rap)
 
     keys = {(locus, gene) for locus in loci.listed for gene in loci.genes_of(locus)}
-    chromosomes, cloned = {}, set()
+    chromosomes: dict[str, int | None] = {}
+    cloned: set[tuple[str, bool]] = set()
     for key, raps, msus, chromosome, is_cloned, _ in records[Gene].unique().iter_rows():
         own = set(raps) or {gene for msu in msus for gene in loci.genes_of(msu)}
         genes = own or referenced.get(key) or {key}

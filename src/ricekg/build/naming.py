@@ -49,7 +49,7 @@ def name_uses(records: Records, keys: pl.DataFrame, nodes: pl.DataFrame) -> pl.D
 
 
 def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
-    """The look-up table. A name weighs more the more sources give it, and the more is written on its bearer."""
+    """For look-up. A name weighs more the more sources give it, and the more its bearer is studied."""
     studied = pl.concat(
         [
             evidence.filter(type="DESCRIBED_IN").select(id="subject", other="object"),

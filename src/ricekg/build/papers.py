@@ -48,7 +48,8 @@ def resolve_papers(records: Records) -> Identity:
         if not merged and not paper.is_document:
             fitting = [other for other in by_title.get(title, ()) if _may_be(paper, other, title)]
             if len(fitting) > 1:
-                detail = f"{paper.key} fits {', '.join(other.id for other in fitting)} by title; joined to the first"
+                namesakes = ", ".join(other.id for other in fitting)
+                detail = f"{paper.key} fits {namesakes} by title; joined to the first"
                 conflicts.append(Conflict(fitting[0].id, "paper", detail))
             merged = fitting[0] if fitting else None
         if not merged:
@@ -82,7 +83,7 @@ def _may_be(paper: Paper, other: _Merged, title: str) -> bool:
     # Online and in print can be a year apart.
     if paper.year and first.year and abs(paper.year - first.year) > 1:
         return False
-    # "Personal communication" is no title. One source's two papers of one title are two unless the authors agree.
+    # A title that is short, or that one source lists twice, may be "Personal communication": ask the authors.
     is_same_source = paper.key.partition(":")[0] == first.key.partition(":")[0]
     weight = len(title) + 3 * sum(not character.isascii() for character in title)
     if is_same_source or weight < _SHORTEST_TELLING_TITLE:

@@ -32,7 +32,7 @@ def build(folder: Folder, method: "Method" = "default", force: bool = False) -> 
         inputs = inputs_digest(folder, corrections)
         if inputs is None:
             raise RicekgError(
-                f"{folder.root} has no inputs to build from. Run `ricekg update`, `ricekg fetch` or `ricekg add`."
+                f"{folder.root} has no inputs to build from. Run `ricekg update` or `ricekg add`."
             )
         current = current_snapshot(folder)
         if (

@@ -82,7 +82,9 @@ def separate_site_terms(records: Records) -> tuple[Records, list[Conflict]]:
     named = {name_key(name): key for key, names in sorted(official.items()) for name in names}
     # The site's own traits join the hierarchy under the TO term that the lexicon knows by the same name.
     parents = (
-        Link(renamed.get(key, key), "IS_A", named[name_key(name)], "ricekg lexicon", EXTRACTED, sentence=name)
+        Link(
+            renamed.get(key) or key, "IS_A", named[name_key(name)], "ricekg lexicon", EXTRACTED, sentence=name
+        )
         for key, names in site.items()
         if key in clashes or key not in official
         for name in names

@@ -61,10 +61,9 @@ def _print_links(links: pl.DataFrame) -> None:
         .list.first()
     )
     for (type_name, direction), group in links.group_by("type", "direction", maintain_order=True):
+        arrow = f"-{type_name}->" if direction == "out" else f"<-{type_name}-"
         shown = f", first {_LINKS_PER_TYPE}" if len(group) > _LINKS_PER_TYPE else ""
-        print(
-            f"\n{'' if direction == 'out' else '<-'}{type_name}{'->' if direction == 'out' else ''} ({len(group):,}{shown})"
-        )
+        print(f"\n{arrow} ({len(group):,}{shown})")
         name = pl.concat_str("other_name", "other_name_zh", separator=" ", ignore_nulls=True)
         rows = group.head(_LINKS_PER_TYPE).select(
             pl.col("other_id").alias("id"), name.alias("name"), "tier", "sources", first_evidence

@@ -17,14 +17,16 @@ app = typer.Typer(rich_help_panel="Start here")
 _QUESTIONS = {
     "Which genes affect plant height (株高)?": """
         MATCH (t:Phenotype {id: 'TO:0000207'})<-[r:AFFECTS]-(g:Gene)
-        RETURN g.name AS gene, g.id AS id, r.tier AS tier, size(r.evidence) AS statements ORDER BY tier, id""",
+        RETURN g.name AS gene, g.id AS id, r.tier AS tier, size(r.evidence) AS statements
+        ORDER BY tier, id""",
     "Which blast resistance genes (稻瘟病抗性) were found in which varieties?": """
         MATCH (t:Phenotype {id: 'TO:0000074'})<-[:AFFECTS]-(g:Gene)-[:HAS_DONOR]->(v:Variety)
-        RETURN g.name AS gene, g.chromosome AS chromosome, v.name AS donor ORDER BY chromosome, gene, donor""",
-    "What does the text say about D1 (RGA1), and where?": """
-        MATCH (g:Gene {id: 'Os05g0333200'})-[r {tier: 'extracted'}]->(t)
-        RETURN type(r) AS link, coalesce(t.name_zh, t.name) AS entity, r.evidence[0] AS evidence
-        ORDER BY link, entity""",
+        RETURN g.name AS gene, g.chromosome AS chromosome, v.name AS donor
+        ORDER BY chromosome, gene, donor""",
+    "Which traits does D1 (RGA1) affect, and on what evidence?": """
+        MATCH (g:Gene {id: 'Os05g0333200'})-[r:AFFECTS]->(t:Phenotype)
+        UNWIND r.evidence AS evidence
+        RETURN t.name AS trait, evidence ORDER BY trait, evidence""",
 }
 
 

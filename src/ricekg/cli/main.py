@@ -48,7 +48,5 @@ def main() -> None:
         sys.exit(2)
     except OSError as error:
         place = f" ({os.fsdecode(error.filename)})" if isinstance(error.filename, str | os.PathLike) else ""
-        say(
-            f"Error: {error.strerror or error}{place}. Check the path, its permissions and the free disk space."
-        )
+        say(f"Error: {error.strerror or error}{place}. Check the path, permissions and free disk space.")
         sys.exit(2)

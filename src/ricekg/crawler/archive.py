@@ -67,9 +67,9 @@ class Archive:
 
     def fresh_paths(self, kind: str, since: str) -> set[str]:
         """Pages whose newest version is sound and was crawled after `since`."""
-        newest = "SELECT path, problem, max(fetched) AS fetched FROM pages WHERE kind = ? AND crawled GROUP BY path"
+        newest = "SELECT path, problem, max(fetched) at FROM pages WHERE kind = ? AND crawled GROUP BY path"
         rows = self._connection.execute(
-            f"SELECT path FROM ({newest}) WHERE problem IS NULL AND fetched > ?", [kind, since]
+            f"SELECT path FROM ({newest}) WHERE problem IS NULL AND at > ?", [kind, since]
         )
         return {path for (path,) in rows}
 

@@ -14,6 +14,9 @@ _SHARE_WIDGET = "将本文分享到"
 _TERM_ID = re.compile(r"[A-Za-z_]+:\w+")
 _SECTION_TITLE = re.compile(r"【([^【】]{1,30})】")
 _CITATION = re.compile(r"(?P<journal>.*?),? ?(?P<year>(?:18|19|20)\d\d)\b,? ?(?P<location>.*)")
+# A semicolon before a bare number is part of a name: OsHKT1;5.
+_BETWEEN_NAMES = r"(?<!Orysa)[;；](?!\d+[a-z]?(?![A-Za-z\d-]))"
+_BETWEEN_SYMBOLS = f"{_BETWEEN_NAMES}|[,，]"
 _PAPER_NUMBER = re.compile(r"reference/(?:list/|papers\.aspx\?id=)(\d+)")
 
 
@@ -65,7 +68,7 @@ def parse_gene_page(html: str) -> GenePage:
         if label not in fields:
             raise LayoutError(f"no row labelled {label}")
     names_zh, names_en = _names(fields["基因(座)名称"])
-    symbols = _split(text_of(fields["基因符号"]), ";；,，")
+    symbols = _split(text_of(fields["基因符号"]), _BETWEEN_SYMBOLS)
     if not (symbols or names_zh or names_en):
         raise LayoutError("the gene has neither a name nor a symbol")
     place = text_of(fields["所在染色体"])
@@ -79,7 +82,7 @@ def parse_gene_page(html: str) -> GenePage:
         cloned="已克隆" in place if "克隆" in place else None,
         rap=[locus for locus in loci if is_rap(locus)],
         msu=[locus for locus in loci if not is_rap(locus)],
-        donors=_split(text_of(fields["供体材料"]), ",，、;；") if "供体材料" in fields else [],
+        donors=_split(text_of(fields["供体材料"]), "[,，、;；]") if "供体材料" in fields else [],
         sections=_sections(general),
         terms=_terms(root),
         papers=_papers(references),
@@ -107,17 +110,19 @@ def _label(cell: Element) -> str:
     return text_of(cell).replace("（", "(").replace("）", ")").rstrip(":：")
 
 
-def _split(text: str, separators: str) -> list[str]:
-    parts = (part.strip() for part in re.split(f"[{separators}]", text))
+def _split(text: str, separator: str) -> list[str]:
+    parts = (part.strip() for part in re.split(separator, text))
     return list(dict.fromkeys(filter(None, parts)))
 
 
 def _names(cell: Element) -> tuple[list[str], list[str]]:
     italics = cell.xpath("font[i]") or cell.xpath("i")
     english = text_of(italics[-1]) if italics else ""
-    upright = _split(text_of(cell).removesuffix(english), ";；")
+    upright = _split(text_of(cell).removesuffix(english), _BETWEEN_NAMES)
     chinese = [name for name in upright if HAN.search(name)]
-    return chinese, _split(";".join([english, *(name for name in upright if name not in chinese)]), ";；")
+    return chinese, _split(
+        "; ".join([english, *(name for name in upright if name not in chinese)]), _BETWEEN_NAMES
+    )
 
 
 def _accession_lines(root: Element) -> list[str]:

@@ -1,4 +1,4 @@
-"""Starting a crawl and hearing how it went. Scrapy's reactor runs once per process, so a crawl gets its own."""
+"""Running a crawl. Scrapy's reactor runs once per process, so a crawl gets its own."""
 
 import json
 import subprocess
@@ -75,8 +75,8 @@ def _checked(outcome: Outcome, job: Job) -> Outcome:
     if not outcome.fetched + outcome.fresh:
         cause = outcome.problems[0][1] if outcome.problems else "no pages"
         raise RicekgError(
-            f"The crawl of {job.base_url} found no gene page ({cause}). Check the address. If the site's layout "
-            "has changed, please report it; saved pages can still be taken in with `ricekg add ricedata`."
+            f"The crawl of {job.base_url} found no gene page ({cause}). Check the address. "
+            "If the site's layout has changed, please report it. Saved pages can be added with `ricekg add ricedata`."
         )
     if outcome.claimed and outcome.claimed > outcome.listed:
         say(f"Warning: the site counts {outcome.claimed:,} genes, but its list linked to {outcome.listed:,}.")

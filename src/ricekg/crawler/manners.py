@@ -1,4 +1,4 @@
-"""How the crawler behaves as a guest: it stays on the site, slows down when asked, and leaves when refused."""
+"""The crawler as a guest: it stays on the site, slows down when asked, and leaves when refused."""
 
 import asyncio
 from email.utils import mktime_tz, parsedate_tz

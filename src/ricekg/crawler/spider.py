@@ -122,7 +122,7 @@ class GeneSpider(Spider):
         # Pages that failed before are all that a later crawl asks for, so they must not block new ones.
         if self._unparsed >= _UNPARSED_IN_A_ROW and not self.outcome.fresh:
             self.stop(
-                f"{self._unparsed} pages in a row did not parse. The site's layout has changed; please report it."
+                f"{self._unparsed} pages in a row did not parse. The layout has changed; please report it."
             )
         return parsed
 
@@ -145,7 +145,8 @@ def _crawl(job: Job) -> None:
     with open_archive(Path(job.archive)) as archive:
         process.crawl(crawler, job, archive, outcome)
         process.start(install_signal_handlers=False)
-    assert isinstance(spider := crawler.spider, GeneSpider)
+    spider = crawler.spider
+    assert isinstance(spider, GeneSpider)
     if spider.lost_list_page and outcome.listed:
         spider.stop(
             f"a page of the gene list could not be read ({spider.lost_list_page}), so genes are missing."

@@ -11,7 +11,8 @@ from typing import IO
 from ricekg.errors import RicekgError
 
 MAX_BYTES = 512 * 2**20
-COMMON_ENCODINGS = ("utf_8", "utf_16", "gb18030", "cp1252")
+COMMON_ENCODINGS = ("utf-8", "gb18030", "cp1252")
+_MARKED = ("utf-16le", "utf-16be", "utf-32le", "utf-32be")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -37,12 +38,15 @@ def unpack(data: bytes, name: str) -> bytes:
 
 
 def decode(data: bytes, name: str, encodings: Sequence[str] = COMMON_ENCODINGS) -> str:
-    from charset_normalizer import from_bytes
+    """By its byte-order mark, or else in the first of `encodings` that fits every byte."""
+    from bs4.dammit import UnicodeDammit
 
-    match = from_bytes(data, cp_isolation=list(encodings), threshold=1.0, preemptive_behaviour=False).best()
-    if match is None:
+    decoded = UnicodeDammit(data, user_encodings=encodings)
+    if data and (
+        decoded.contains_replacement_characters or decoded.original_encoding not in (*encodings, *_MARKED)
+    ):
         raise RicekgError(f"{name} is not text in a known encoding. Save it as UTF-8 and try again.")
-    return str(match)
+    return decoded.unicode_markup or ""
 
 
 def read_text(path: Path) -> str:

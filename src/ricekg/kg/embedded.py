@@ -1,4 +1,4 @@
-"""The embedded Cypher store. The engine has no time or memory limit, so it runs in a process that can be stopped."""
+"""The embedded Cypher store. Its engine sets no limits, so it runs in a process that can be stopped."""
 
 import json
 import subprocess

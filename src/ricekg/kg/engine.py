@@ -5,9 +5,12 @@ import json
 import os
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import grafeo
+
+if TYPE_CHECKING:
+    import polars as pl
 
 MOST_ROWS = 1_000_000
 _BATCH = 10_000
@@ -20,7 +23,7 @@ def load(snapshot: Path, store: str) -> None:
     nodes = pl.read_parquet(snapshot / "nodes.parquet", glob=False).sort("kind", "id")
     for (kind,), group in nodes.group_by("kind", maintain_order=True):
         for batch in group.iter_slices(_BATCH):
-            database.import_df(batch, mode="nodes", label=["Entity", kind])
+            database.import_df(_filled(batch), mode="nodes", label=["Entity", kind])
     # The engine numbers nodes from 0 in the order of loading.
     numbers = nodes.select("id").with_row_index("number").cast({"number": pl.Int64})
     del nodes
@@ -31,9 +34,14 @@ def load(snapshot: Path, store: str) -> None:
             batch = batch.join(numbers, left_on=column, right_on="id", maintain_order="left")
             batch = batch.rename({"number": end}).drop(column)
         for (name,), group in batch.group_by("type", maintain_order=True):
-            database.import_df(group.drop("type"), mode="edges", edge_type=name)
+            database.import_df(_filled(group.drop("type")), mode="edges", edge_type=name)
     database.create_property_index("id")
     database.save(store)
+
+
+def _filled(batch: "pl.DataFrame") -> "pl.DataFrame":
+    """Without the columns that this kind has no values for, which cost the engine time all the same."""
+    return batch.drop(column.name for column in batch if column.null_count() == len(batch))
 
 
 def serve(store: str) -> None:

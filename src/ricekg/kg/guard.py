@@ -42,8 +42,8 @@ def check_query(cypher: str) -> None:
             raise RicekgError(
                 f"Queries are read-only, so {word} is refused. Change the graph with `ricekg review`."
             )
-        if word == "CALL" and not is_name and after[:1] not in (["{"], ["("]):
-            if "".join(after[:3]) not in _PROCEDURES or after[3:] == ["."]:
-                raise RicekgError(f"The only procedures allowed are {', '.join(_PROCEDURES)}.")
+        is_procedure = word == "CALL" and not is_name and after[:1] not in (["{"], ["("])
+        if is_procedure and ("".join(after[:3]) not in _PROCEDURES or after[3:] == ["."]):
+            raise RicekgError(f"The only procedures allowed are {', '.join(_PROCEDURES)}.")
     if tokens[0].upper() not in _OPENING:
         raise RicekgError(f"A query starts with MATCH, RETURN, WITH, UNWIND or CALL, not {tokens[0][:40]!r}.")

@@ -14,7 +14,7 @@ from ricekg.errors import RicekgError
 from ricekg.files.text import MAX_BYTES
 from ricekg.folder import Folder
 from ricekg.progress import progress, say
-from ricekg.sources.intake import Added, admit, check
+from ricekg.sources.intake import Added, arrivals
 from ricekg.sources.registry import DOWNLOADABLE, RAP_RELEASE, SOURCES, source_named
 from ricekg.sources.source import Part, Source
 
@@ -65,7 +65,9 @@ def _fetch_file(folder: Folder, source: Source, part: Part, address: str) -> Add
             file = Path(scratch, name if "." in name else f"{part.name}.txt")
             _download_with_retries(address, file, f"Fetching {source.name} {part.name}")
             try:
-                return admit(folder, source, [check(folder, source, file, address, expected=part)])[0]
+                with arrivals(folder, source) as arriving:
+                    arriving.check(file, address, expected=part)
+                    return arriving.admit()[0]
             except RicekgError as error:
                 raise RicekgError(str(error).replace(str(file), address)) from error
     except (RicekgError, ValueError) as error:

@@ -5,21 +5,24 @@ import re
 import tarfile
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from ricekg.crawler.archive import open_archive, timestamp
 from ricekg.errors import RicekgError
-from ricekg.files.atomic import replacing
+from ricekg.files.atomic import flush_to_disk
 from ricekg.files.text import read_bytes
 from ricekg.fingerprint import digest
 from ricekg.folder import Folder
 from ricekg.progress import progress, say
 from ricekg.sources.catalog import Input, read_catalog, write_catalog
 from ricekg.sources.loading import cached_records
+from ricekg.sources.registry import SOURCES
 from ricekg.sources.source import Part, RawFile, Source
 
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype|html|head|body|!--)", re.IGNORECASE)
+_PIPED = "standard-input"
 _DATE = r"\d{4}-\d\d-\d\d"
 
 
@@ -42,81 +45,106 @@ def add_files(folder: Folder, source: Source, paths: Sequence[Path]) -> list[Add
     files = list(_files_in(paths))
     if not source.parts:
         return _add_pages(folder, files)
-    checked, passed_over = [], []
-    with progress(f"Reading {source.name}") as report:
+    passed_over = []
+    with arrivals(folder, source) as arriving, progress(f"Reading {source.name}") as report:
         for done, (file, is_named) in enumerate(files):
             try:
-                checked.append(check(folder, source, file, str(file.resolve())))
+                arriving.check(file, str(file.resolve()))
             except RicekgError as error:
                 # One scan should not keep a library of papers out.
                 if is_named or not (isinstance(error, UnknownFile) or source.parts[0].suffixes):
                     raise
                 passed_over.append(Added(source.name, None, str(file), None, f"skipped: {error}"))
             report(done + 1, len(files))
-    if not checked:
+        added = arriving.admit()
+    if not added:
         reason = passed_over[0].outcome.removeprefix("skipped: ") if passed_over else "Check the path."
         raise RicekgError(f"No {source.name} file was found in {', '.join(map(str, paths))}. {reason}")
-    return admit(folder, source, checked) + passed_over
+    return added + passed_over
 
 
-def check(folder: Folder, source: Source, file: Path, origin: str, expected: Part | None = None) -> Input:
-    """Read `file` as one of the source's parts, and put a copy where the catalog will find it."""
-    data, name = read_bytes(file), "standard-input" if str(file) == "-" else file.name.removesuffix(".gz")
-    if data[257:262] == b"ustar":
-        data, name = _locus_file(data, name), f"{name.removesuffix('.tar')}_locus.gff"
-    head = data[:200_000].replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n")
-    part = _identify(source, name, head, origin)
-    if expected and part != expected:
-        raise RicekgError(f"{origin} holds the {part.name} of {source.name}, not its {expected.name}.")
-    content = digest(data)
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch, name)
+@contextmanager
+def arrivals(folder: Folder, source: Source) -> Iterator["Arrivals"]:
+    with tempfile.TemporaryDirectory(prefix=".arriving-", dir=folder.root) as waiting:
+        yield Arrivals(folder, source, Path(waiting))
+
+
+class Arrivals:
+    """Files that wait beside the inputs until all of them have been read."""
+
+    def __init__(self, folder: Folder, source: Source, waiting: Path) -> None:
+        self._folder, self._source, self._waiting = folder, source, waiting
+        self._checked: list[Input] = []
+
+    def check(self, file: Path, origin: str, expected: Part | None = None) -> None:
+        source = self._source
+        data, name = read_bytes(file), _PIPED if str(file) == "-" else file.name.removesuffix(".gz")
+        if data[257:262] == b"ustar":
+            data, name = _locus_file(data, name), f"{name.removesuffix('.tar')}_locus.gff"
+        head = data[:200_000].replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n")
+        part = _identify(source, name, head, origin)
+        if expected and part != expected:
+            raise RicekgError(f"{origin} holds the {part.name} of {source.name}, not its {expected.name}.")
+        content = digest(data)
+        copy = self._waiting / content / name
+        copy.parent.mkdir(exist_ok=True)
         copy.write_bytes(data)
         try:
-            records = len(cached_records(folder, source, part, RawFile(name, copy), content))
+            records = len(cached_records(self._folder, source, part, RawFile(name, copy), content))
         except RicekgError as error:
             raise RicekgError(str(error).replace(str(copy), origin)) from error
-    if not records:
-        raise RicekgError(f"{origin} holds no {source.name} records. It may be truncated; download it again.")
-    dated = re.search(rf"^data-version: *\S*?({_DATE})", head, re.MULTILINE) or re.search(f"({_DATE})", name)
-    version = dated[1] if dated else f"content {content[:8]}"
-    item = Input(source.name, part.name, name, content, version, records, origin, timestamp()[:19])
-    item.path(folder).parent.mkdir(parents=True, exist_ok=True)
-    with replacing(item.path(folder)) as temporary:
-        temporary.write_bytes(data)
-    return item
-
-
-def admit(folder: Folder, source: Source, new: Sequence[Input]) -> list[Added]:
-    """Enter checked files in the catalog, all or none."""
-
-    def place(item: Input) -> tuple[str, ...]:
-        is_many = item.source == source.name and source.part(item.part).many
-        is_piped = item.name == "standard-input"
-        return (item.source, item.part, (item.digest if is_piped else item.origin) if is_many else "")
-
-    with folder.lock():
-        held = {place(item): item for item in read_catalog(folder)}
-        arriving: dict[tuple[str, ...], Input] = {}
-        outcomes = []
-        for item in new:
-            rival = arriving.setdefault(place(item), item)
-            if rival.digest != item.digest:
-                raise RicekgError(
-                    f"{rival.origin} and {item.origin} are both the {item.part} of {item.source}. Add one of them."
-                )
-            old = held.get(place(item))
-            if old and not source.part(item.part).many and item.records < old.records / 2:
-                raise RicekgError(
-                    f"{item.origin} holds {item.records:,} records, and the copy in use {old.records:,}, so it "
-                    f"looks truncated. If it is right, run `ricekg remove {item.source} {item.part}` first."
-                )
-            outcome = (
-                "added" if not old else "unchanged" if old.digest == item.digest else f"replaced {old.name}"
+        if not records:
+            raise RicekgError(
+                f"{origin} holds no {source.name} records. If it is truncated, download it again."
             )
-            outcomes.append(Added(item.source, item.part, item.origin, item.records, outcome))
-        write_catalog(folder, list((held | arriving).values()))
-    return outcomes
+        dated = re.search(rf"(?m)^data-version: *\S*?({_DATE})", head) or re.search(f"({_DATE})", name)
+        version = dated[1] if dated else f"content {content[:8]}"
+        self._checked.append(
+            Input(source.name, part.name, name, content, version, records, origin, timestamp()[:19])
+        )
+
+    def admit(self) -> list[Added]:
+        """Enter the checked files in the catalog, all or none."""
+        with self._folder.lock():
+            held = {_place(item): item for item in read_catalog(self._folder)}
+            new: dict[tuple[str, ...], Input] = {}
+            for item in self._checked:
+                if (rival := new.setdefault(_place(item), item)).digest != item.digest:
+                    raise RicekgError(
+                        f"{rival.origin} and {item.origin} are both the {item.part}. Add only one."
+                    )
+            outcomes = [
+                Added(item.source, item.part, item.origin, item.records, _outcome(item, held.get(place)))
+                for place, item in new.items()
+            ]
+            for item in new.values():
+                if (copy := self._waiting / item.digest / item.name).exists():
+                    item.path(self._folder).parent.mkdir(parents=True, exist_ok=True)
+                    flush_to_disk(copy)
+                    copy.replace(item.path(self._folder))
+            write_catalog(self._folder, list((held | new).values()))
+        return outcomes
+
+
+def _takes_many(item: Input) -> bool:
+    return SOURCES[item.source].part(item.part).many
+
+
+def _place(item: Input) -> tuple[str, ...]:
+    """A file replaces the one that holds its place."""
+    own = item.digest if item.name == _PIPED else item.origin
+    return (item.source, item.part, own if _takes_many(item) else "")
+
+
+def _outcome(item: Input, old: Input | None) -> str:
+    if old is None:
+        return "added"
+    if not _takes_many(item) and item.records < old.records / 2:
+        raise RicekgError(
+            f"{item.origin} holds {item.records:,} records and the copy in use {old.records:,}, "
+            f"so it looks truncated. If it is not, run `ricekg remove {item.source} {item.part}` first."
+        )
+    return "unchanged" if old.digest == item.digest else f"replaced {old.name}"
 
 
 def _files_in(paths: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
@@ -135,7 +163,7 @@ def _files_in(paths: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
 def _identify(source: Source, name: str, head: str, origin: str) -> Part:
     for part in source.parts:
         if part.suffixes:
-            if name == "standard-input" or name.lower().endswith(part.suffixes):
+            if name == _PIPED or name.lower().endswith(part.suffixes):
                 return part
             raise UnknownFile(f"{origin} is not one of {', '.join(part.suffixes)}. Save it as one of these.")
         if _HTML.match(head):

@@ -27,8 +27,8 @@ def read(file: RawFile) -> Iterator[Record]:
             f"{file.name} is truncated or is not OBO: line {error.lineno}: {error.msg}. Download it again."
         ) from error
     name = next((clause.raw_value() for clause in document.header if clause.raw_tag() == "ontology"), "")
-    prefix = re.split(r"\W", name)[0].upper() + ":"
     frames = [frame for frame in document if isinstance(frame, fastobo.term.TermFrame)]
+    prefix = re.split(r"\W", name or str(frames[0].id if frames else ""))[0].upper() + ":"
     own = {str(frame.id): frame for frame in frames if str(frame.id).startswith(prefix)}
     unknown = 0
     for term_id, frame in own.items():
@@ -41,7 +41,7 @@ def read(file: RawFile) -> Iterator[Record]:
                     f"{term_id} {record.type} {record.object}", "parent term is not in this ontology"
                 )
     # A file cut between two terms still parses, but its terms point to parents that are gone.
-    if unknown > len(own) / 100:
+    if unknown > max(3, len(own) / 1000):
         raise truncated(file.name, f"{unknown:,} of its links lead to terms that it does not hold")
     for frame in frames:
         if str(frame.id) not in own:

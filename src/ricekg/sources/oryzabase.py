@@ -87,7 +87,7 @@ def _gene(row: Row, declared: set[tuple[str, str]]) -> Iterator[Record]:
 
 
 def read_references(file: RawFile) -> Iterator[Record]:
-    text = _standard_quotes(decode(read_bytes(file.path), file.name, ("utf_8", "utf_16", "cp932")))
+    text = _standard_quotes(decode(read_bytes(file.path), file.name, ("utf-8", "cp932", "gb18030")))
     for row in rows_of(text, file.name, ("Reference_id", "Title", "CGSNL Gene Symbol"), _REFERENCE_COLUMNS):
         if isinstance(row, Skipped):
             yield row

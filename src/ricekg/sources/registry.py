@@ -16,7 +16,9 @@ def _header(*words: str) -> str:
 
 
 def _ontology(name: str, file: str) -> Part:
-    return Part(name, "ontology:read", rf"^ontology: *{name}\b", f"{_OBO}/{file}")
+    """Known by its header or, if that names no ontology, by its first term."""
+    signature = rf"\A(?:(?!ontology:|id:).*\n)*+(?:ontology: *{name}\b|id: *{name}:)"
+    return Part(name, "ontology:read", signature, f"{_OBO}/{file}")
 
 
 _ALL = (
@@ -99,7 +101,8 @@ _ALL = (
     Source(
         "ontology",
         "CC BY 4.0",
-        "Planteome: Cooper et al. (2018) Nucleic Acids Res. 46:D1168; GO: Ashburner et al. (2000) Nat. Genet. 25:25",
+        "Planteome: Cooper et al. (2018) Nucleic Acids Res. 46:D1168; "
+        "GO: Ashburner et al. (2000) Nat. Genet. 25:25",
         (
             _ontology("to", "to.obo"),
             _ontology("po", "po.obo"),

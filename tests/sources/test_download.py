@@ -1,0 +1,87 @@
+import gzip
+
+import pytest
+from inputs import FILES, GFF, MAP, OBO
+from websites import gene_site, website
+
+from ricekg import RicekgError, Workspace
+
+ARCHIVE = "/download/archive"
+MAP_PATH = f"{ARCHIVE}/RAP-MSU_2026-02-05.txt.gz"
+PUBLISHED = {
+    f"{ARCHIVE}/irgsp1/IRGSP-1.0_representative_annotation_2026-02-05.tsv.gz": FILES[
+        "rapdb/annotation_2024-07-12.tsv.gz"
+    ],
+    f"{ARCHIVE}/irgsp1/IRGSP-1.0_representative_2026-02-05.tar.gz": gzip.compress(GFF.encode()),
+    MAP_PATH: gzip.compress(MAP.encode()),
+    "/rice/oryzabase/gene/download": FILES["oryzabase/genes.txt"],
+    "/rice/oryzabase/reference/download": FILES["oryzabase/references.txt"],
+    **{
+        f"/{name.partition('/')[2]}": content for name, content in FILES.items() if name.startswith("funrice")
+    },
+    **{
+        f"/obo/{path}.obo": OBO.replace("TO:", f"{name.upper()}:")
+        .replace("ontology: to", f"ontology: {name}")
+        .encode()
+        for name, path in {"to": "to", "po": "po", "peco": "peco", "pso": "pso", "go": "go/go-basic"}.items()
+    },
+}
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path / "workspace")
+
+
+def test_passing_faults_are_retried(workspace):
+    with website(PUBLISHED) as site:
+        site.faults[MAP_PATH] = [(503, {}), (200, {"Content-Length": 9999}, b"cut")]
+        assert workspace.fetch("rapdb.map", mirror=site.url)["outcome"].item() == "added"
+    assert len(site.log) == 3
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ((404, {}), "HTTP 404"),
+        ((200, {}, b"<html><body>Under maintenance</body></html>"), "is a web page"),
+        ((200, {}, PUBLISHED[MAP_PATH][:-12]), "truncated"),
+        ((200, {}, GFF.encode()), "not its map"),
+    ],
+)
+def test_a_failure_leaves_the_others_and_the_previous_copy(workspace, cli, reply, cause):
+    with website(PUBLISHED) as site:
+        workspace.fetch("rapdb.map", mirror=site.url)
+        before = workspace.sources().row(0)
+        site.faults[MAP_PATH] = [reply]
+        done = cli(workspace, "fetch", "rapdb", "--mirror", site.url)
+    assert done.returncode == 2
+    assert (
+        cause in done.stderr
+        and f"{site.url}{MAP_PATH} by hand" in done.stderr
+        and "ricekg add rapdb" in done.stderr
+    )
+    assert workspace.sources()["part"].to_list() == ["annotation", "coordinates", "map"]
+    assert workspace.sources().row(2) == before
+
+
+def test_another_release_or_address_can_be_named(workspace):
+    with website({MAP_PATH.replace("2026-02-05", "2027-03-01"): MAP.encode(), "/mine": OBO.encode()}) as site:
+        workspace.fetch("rapdb.map", rap_release="2027-03-01", mirror=site.url)
+        workspace.fetch("ontology.to", urls={"ontology.to": f"{site.url}/mine"})
+    assert workspace.sources()["version"].to_list() == ["2026-01-14", "2027-03-01"]
+    with pytest.raises(RicekgError, match=r"Choose from: rapdb\.annotation"):
+        workspace.fetch("documents")
+
+
+def test_update_builds_from_the_databases_before_it_crawls(small_copy, cli):
+    small_copy.remove("ricedata")
+    with website(PUBLISHED | gene_site(3)) as site:
+        done = cli(small_copy, "update", "--mirror", site.url, "--base-url", site.url, "--delay", 0)
+    assert done.returncode == 0, done.stderr
+    assert (
+        done.stderr.index("Build 2 is in use")
+        < done.stderr.index("Crawling")
+        < done.stderr.index("Build 3 is in")
+    )
+    assert small_copy.find("T3")["id"].item() == "ricedata:3"
