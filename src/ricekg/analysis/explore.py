@@ -1,5 +1,6 @@
 """Small questions for walking the graph: what completes a name, and what lies around an entity."""
 
+import re
 import sys
 from collections.abc import Collection
 
@@ -7,7 +8,11 @@ import polars as pl
 
 from ricekg.analysis.entity import neighbourhood
 from ricekg.analysis.graph import Graph
-from ricekg.names import HAN, name_key
+from ricekg.names import HAN, name_key, plain
+
+_REGION = re.compile(
+    r"(?:chr[a-z]*[._ ]?\d+(?:$|[ :_,])|第? ?\d+ ?号? ?染色体[\d :kmbp.,~±-]*$|\d{1,2}: ?\d)", re.IGNORECASE
+)
 
 
 def completions(graph: Graph, text: str, limit: int) -> pl.DataFrame:
@@ -28,6 +33,11 @@ def completions(graph: Graph, text: str, limit: int) -> pl.DataFrame:
         .collect()
     )
     return best.join(graph.nodes(best["id"]), on="id", maintain_order="left")
+
+
+def is_region(text: str) -> bool:
+    """True also for a region with a slip in it, so that the slip is explained."""
+    return bool(_REGION.match(plain(text)))
 
 
 def neighbours(
@@ -54,3 +64,12 @@ def neighbours(
         around="id",
         left=pl.lit(max(len(links) - limit, 0)),
     )
+
+
+def kind_links(graph: Graph) -> pl.DataFrame:
+    edges, nodes = graph.table("edges").select("subject", "type", "object"), graph.table("nodes")
+    for end in ("subject", "object"):
+        edges = (
+            edges.join(nodes.select("id", "kind"), left_on=end, right_on="id").drop(end).rename({"kind": end})
+        )
+    return edges.group_by("subject", "type", "object").len("count").sort(pl.all()).collect()

@@ -6,27 +6,65 @@ from collections.abc import Iterable, Iterator
 import polars as pl
 
 from ricekg.analysis.graph import Graph, one_of
+from ricekg.kg.schema import EXTRACTED
 
 _MENTIONS = pl.List(pl.Struct({"start": pl.Int64, "end": pl.Int64, "kind": pl.String}))
 _LATIN = re.compile("[A-Za-z0-9]")
 
 
 def statements(graph: Graph, subject: str, type: str, object: str) -> pl.DataFrame:
-    rows = graph.table("evidence").filter(subject=subject, type=type, object=object).collect()
-    titles = graph.nodes(rows["paper"].drop_nulls()).select(paper="id", paper_title="name")
-    return rows.join(titles, on="paper", how="left", maintain_order="left")
+    return _titled(graph, graph.table("evidence").filter(subject=subject, type=type, object=object))
 
 
-def with_mentions(graph: Graph, rows: pl.DataFrame, ends: tuple[str, str]) -> pl.DataFrame:
-    """Adds `mentions`: where `sentence` uses a name of the entities in the columns `ends`."""
-    quoted = rows.filter(pl.col("sentence").is_not_null())
-    known = graph.table("names").filter(one_of("id", pl.concat(quoted[end] for end in ends).unique()))
+def sentences(graph: Graph, id: str) -> pl.DataFrame:
+    """A sentence stands once, with all the `links` that rest on it. Prose comes before keywords and fields."""
+    rows = _titled(
+        graph,
+        graph.table("evidence").filter(
+            (pl.col("subject") == id) | (pl.col("object") == id), pl.col("sentence").is_not_null()
+        ),
+    )
+    ends = graph.nodes(pl.concat([rows["subject"], rows["object"]]).unique())
+    for end in ("subject", "object"):
+        rows = rows.join(ends.select(pl.all().name.prefix(f"{end}_")), left_on=end, right_on=f"{end}_id")
+    link = pl.struct(
+        "type", "effect", "perturbation", "^(subject|object)_.*$", subject_id="subject", object_id="object"
+    )
+    return (
+        rows.sort("type", "subject", "object")
+        .group_by("sentence", "tier", "source", "address", "paper", "paper_title", maintain_order=True)
+        .agg(
+            pl.col("hedged").all(),
+            links=link,
+            ids=pl.col("subject").append(pl.col("object")).unique(maintain_order=True),
+        )
+        .sort(
+            pl.col("source") == "funricegenes",
+            pl.col("tier") != EXTRACTED,
+            -pl.col("links").list.len().cast(pl.Int64),
+            "sentence",
+            "paper",
+            "address",
+        )
+    )
+
+
+def with_mentions(graph: Graph, rows: pl.DataFrame, ids: pl.Expr) -> pl.DataFrame:
+    """Adds `mentions`: where `sentence` uses a name of the entities in the list `ids`."""
+    quoted = rows.select("sentence", ids=ids)
+    known = graph.table("names").filter(one_of("id", quoted["ids"].explode().drop_nulls().unique()))
     names = known.select("id", "name", "kind").collect().rows_by_key("id")
     mentions = [
-        _mentions(sentence or "", [name for id in ids for name in names.get(id, ())])
-        for sentence, *ids in rows.select("sentence", *ends).iter_rows()
+        _mentions(sentence or "", [name for id in ends for name in names.get(id, ())])
+        for sentence, ends in quoted.iter_rows()
     ]
     return rows.with_columns(pl.Series("mentions", mentions, _MENTIONS))
+
+
+def _titled(graph: Graph, evidence: pl.LazyFrame) -> pl.DataFrame:
+    rows = evidence.collect()
+    titles = graph.nodes(rows["paper"].drop_nulls().unique()).select(paper="id", paper_title="name")
+    return rows.join(titles, on="paper", how="left", maintain_order="left")
 
 
 def _mentions(sentence: str, names: Iterable[tuple[str, str]]) -> list[dict[str, int | str]]:

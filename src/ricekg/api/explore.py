@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ricekg.api.base import WorkspaceBase, texts
+from ricekg.api.base import PathLike, WorkspaceBase, flatten, frame, texts
 
 if TYPE_CHECKING:
     import polars as pl
@@ -25,6 +26,13 @@ class Explore(WorkspaceBase):
         from ricekg.analysis.explore import completions
 
         return completions(self._graph(), texts([text])[0], limit)
+
+    @staticmethod
+    def is_region(text: str) -> bool:
+        """Whether a search for `text` means a stretch of a chromosome. A number or a name such as S5 does not."""
+        from ricekg.analysis.explore import is_region
+
+        return is_region(text)
 
     def entities(self, *ids: str | Iterable[str]) -> pl.DataFrame:
         """The properties of the entities with exactly these ids. Unknown ids are left out."""
@@ -46,9 +54,71 @@ class Explore(WorkspaceBase):
 
         return neighbours(self._graph(), texts([name])[0], kinds, tiers, sources, limit)
 
+    def card(self, name: str) -> pl.DataFrame:
+        """The likeliest entity of that name: one row, as `entities`, with its `descriptions` and `conflicts`."""
+        from ricekg.analysis.cards import card
+
+        return card(self._graph(), texts([name])[0])
+
+    def links(self, id: str) -> pl.DataFrame:
+        """One row per relationship of an entity: its other end, and the number of `statements`."""
+        from ricekg.analysis.cards import link_table
+
+        return link_table(self._graph(), id)
+
+    def papers(self, id: str) -> pl.DataFrame:
+        """The papers about an entity, newest first."""
+        from ricekg.analysis.cards import papers
+
+        return papers(self._graph(), id)
+
+    def lineage(self, id: str) -> pl.DataFrame:
+        """The relationships from a term up to its roots, and from its children to it."""
+        from ricekg.analysis.cards import lineage
+
+        return lineage(self._graph(), id)
+
+    def links_out(self, id: str) -> pl.DataFrame:
+        """The entity's pages on other sites."""
+        from ricekg.analysis.cards import links_out
+
+        return links_out(self._graph(), id)
+
     def statements(self, subject: str, type: str, object: str) -> pl.DataFrame:
         """The evidence of one relationship, given by ids, with the `mentions` in each sentence."""
+        import polars as pl
+
         from ricekg.analysis.statements import statements, with_mentions
 
         graph = self._graph()
-        return with_mentions(graph, statements(graph, subject, type, object), ("subject", "object"))
+        return with_mentions(
+            graph, statements(graph, subject, type, object), pl.concat_list("subject", "object")
+        )
+
+    def sentences(self, id: str) -> pl.DataFrame:
+        """Each sentence about an entity once, with the `links` that rest on it and their `ids`."""
+        from ricekg.analysis.statements import sentences
+
+        return sentences(self._graph(), id)
+
+    def with_mentions(self, sentences: pl.DataFrame) -> pl.DataFrame:
+        """Rows of `sentences`, with the places where each uses a name of its entities."""
+        import polars as pl
+
+        from ricekg.analysis.statements import with_mentions
+
+        return with_mentions(self._graph(), sentences, pl.col("ids"))
+
+    def kind_links(self) -> pl.DataFrame:
+        """The schema as this graph uses it: the `count` of each relationship type between two kinds."""
+        from ricekg.analysis.explore import kind_links
+
+        return kind_links(self._graph())
+
+    @staticmethod
+    def documents(*files: PathLike | Iterable[PathLike]) -> pl.DataFrame:
+        """The text that `extract` reads in files, to which its `start` and `end` refer."""
+        from ricekg.files.documents import read_documents
+
+        found = (document for file in flatten(files) for document in read_documents(Path(file)))
+        return frame(found, document=str, title=str, text=str)

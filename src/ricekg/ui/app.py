@@ -1,6 +1,7 @@
 """The frame around every page: navigation, language, login, and what a failure looks like."""
 
 from pathlib import Path
+from types import ModuleType
 
 import streamlit as st
 
@@ -8,8 +9,8 @@ from ricekg import RicekgError
 from ricekg.ui import session
 from ricekg.ui.components import follow_links
 from ricekg.ui.language import LANGUAGES, choose_language, t
-from ricekg.ui.markup import mistakes_shown, notice, show_mistake
-from ricekg.ui.pages import cypher, entity, explorer, search
+from ricekg.ui.markup import link, mistakes_shown, notice, show_mistake
+from ricekg.ui.pages import cypher, entity, explorer, genes, region, review, search, sources, text
 
 _STATIC = Path(__file__).with_name("static")
 
@@ -19,11 +20,18 @@ def main() -> None:
     st.set_page_config(page_icon=str(_STATIC / "icon.svg"), layout="wide", initial_sidebar_state=230)
     st.logo(str(_STATIC / "logo.svg"), size="large")
     st.html(_STATIC / "style.css")
+    follow_links()
     page = st.navigation(_pages(), expanded=True)
     with st.sidebar:
         _sidebar()
     with mistakes_shown():
-        page.run()
+        if session.workspace().build_number or page.url_path == "sources":
+            page.run()
+        else:
+            advice = t(
+                "There is no graph yet. Add data and build it under ", "还没有图谱。请先添加数据并构建："
+            )
+            notice(advice, link("sources", t("Sources", "数据来源")), tone="warning")
 
 
 def show_failure(error: Exception) -> bool:
@@ -31,22 +39,34 @@ def show_failure(error: Exception) -> bool:
     if isinstance(error, RicekgError):
         show_mistake(error)
     else:
-        text = t(
+        advice = t(
             "Something went wrong in ricekg. Reload the page. If it happens again, report it with "
             "the messages in the window where ricekg runs.",
             "ricekg 出现了内部错误。请刷新页面；如再次出现，请连同运行 ricekg 的窗口中的信息一起反馈。",
         )
-        notice(text, tone="error")
+        notice(advice, tone="error")
     return True
 
 
 def _pages() -> dict[str, list[st.Page]]:
+    def page(module: ModuleType, path: str, title: str, icon: str) -> st.Page:
+        return st.Page(module.page, title=title, icon=f":material/{icon}:", url_path=path)
+
     return {
         t("Explore", "浏览"): [
             st.Page(search.page, title=t("Search", "搜索"), icon=":material/search:", default=True),
             st.Page(entity.page, title="ricekg", url_path="entity", visibility="hidden"),
-            st.Page(explorer.page, title=t("Graph", "图谱"), icon=":material/hub:", url_path="graph"),
-            st.Page(cypher.page, title="Cypher", icon=":material/terminal:", url_path="cypher"),
+            page(explorer, "graph", t("Graph", "图谱"), "hub"),
+            page(cypher, "cypher", "Cypher", "terminal"),
+        ],
+        t("Analyse", "分析"): [
+            page(genes, "genes", t("Gene list", "基因列表"), "list_alt"),
+            page(region, "region", t("Region", "区间候选基因"), "straighten"),
+            page(text, "text", t("Text", "文本抽取"), "article"),
+        ],
+        t("Maintain", "维护"): [
+            page(review, "review", t("Review", "审核"), "fact_check"),
+            page(sources, "sources", t("Sources", "数据来源"), "database"),
         ],
     }
 
@@ -62,8 +82,23 @@ def _sidebar() -> None:
         width="stretch",
     )
     if session.workspace().is_sample:
-        text = t(
+        advice = t(
             "This is a sample written by a model. Do not cite it.", "当前为模型撰写的示例数据，请勿引用。"
         )
-        notice(text, tone="warning")
-    follow_links()
+        notice(advice, tone="warning")
+    if session.access().password:
+        _login()
+
+
+def _login() -> None:
+    if session.may_edit():
+        st.button(t("Log out", "退出登录"), on_click=session.log_out, width="stretch")
+        return
+    with st.form("login", clear_on_submit=True):
+        guess = st.text_input(
+            t("Password for editing", "编辑密码"), type="password", autocomplete="current-password"
+        )
+        if st.form_submit_button(t("Log in", "登录")):
+            if session.log_in(guess):
+                st.rerun()
+            notice(t("Wrong password. Try again.", "密码错误，请重试。"), tone="error")

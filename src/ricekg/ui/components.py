@@ -34,6 +34,7 @@ def draw(
     key: str,
     *,
     centres: Collection[str] = (),
+    loose: Collection[str] = (),
     left: Mapping[str, int] | None = None,
     nodes: pl.DataFrame | None = None,
     layout: str = "force",
@@ -42,9 +43,10 @@ def draw(
 ) -> str | None:
     """Draw `subject`, `type`, `object` and `tier`, and return the id of the node or `edge_id` last clicked.
 
-    A double click calls `on_open`, or else goes to the entity. `nodes` stand in for the graph's own.
+    A double click calls `on_open`, or else goes to the entity. `loose` ids are drawn even with no edge.
+    `nodes` stand in for the graph's own. `layout` is force, wheel, tree or steps.
     """
-    ids = tuple(dict.fromkeys([*centres, *edges["subject"], *edges["object"]]))
+    ids = tuple(dict.fromkeys([*centres, *loose, *edges["subject"], *edges["object"]]))
     known = (ask(Workspace.entities, ids) if nodes is None else nodes).select("id", "name", "name_zh", "kind")
     drawn = set(known["id"])
     kinds = known["kind"].unique().sort()
@@ -79,6 +81,7 @@ def draw(
             "save": t("Save image", "保存图片"),
         },
         "layout": layout,
+        "start": next(iter(centres), None),
         "height": height,
     }
 

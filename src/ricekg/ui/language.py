@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ricekg.ui.vocabulary import WORDS
+from ricekg.ui.vocabulary import INCOMING, WORDS
 
 LANGUAGES = {"zh": "中文", "en": "English"}
 
@@ -22,6 +22,11 @@ def t[T](english: T, chinese: T) -> T:
 def word(name: str) -> str:
     """A kind, tier, relationship, source or column as people say it. Unknown names stay as they are."""
     return t(*WORDS.get(name, (name, name)))
+
+
+def relationship(type: str, direction: str | None) -> str:
+    """As it reads from one end: `regulates` going out, `regulated by` coming in."""
+    return t(*INCOMING[type]) if direction == "in" and type in INCOMING else word(type)
 
 
 def name_of(name: str | None, name_zh: str | None, kind: str | None) -> str:

@@ -55,7 +55,7 @@ def entity(row: Row, prefix: str = "", style: str = "") -> Markup:
     id, kind = row[f"{prefix}id"], row.get(f"{prefix}kind")
     name = name_of(row.get(f"{prefix}name"), row.get(f"{prefix}name_zh"), kind) or id
     if id is None:
-        return tag("span", name)
+        return tag("span.entity", name)
     return tinted(f"a.inside.entity.{style}", kind, name, href=address("entity", id=id), title=id)
 
 
@@ -78,6 +78,26 @@ def highlighted(text: str, mentions: Iterable[Row]) -> Markup:
     return joined([*parts, text[reached:]], "")
 
 
+def effect_of(row: Row) -> Markup:
+    return joined((word(row[column]) for column in ("perturbation", "effect") if row.get(column)), ": ")
+
+
+def claim(row: Row) -> Markup:
+    """A relationship in words, from `type` and the entities under `subject_` and `object_`."""
+    effect = effect_of(row)
+    parts = (entity(row, "subject_"), tag("span.quiet", word(row["type"])), entity(row, "object_"))
+    return joined((*parts, effect and tag("span.quiet", "(", effect, ")")), " ")
+
+
+def chips(items: Iterable[object], most: int | None = None) -> Markup:
+    """Past `most`, the rest fold away."""
+    items = list(items)
+    rest = items[most:] if most and len(items) > most + 2 else []
+    more = tag("summary", t(f"{len(rest):,} more", f"另有 {len(rest):,} 个"))
+    shown = tag("div.chips", *items[: len(items) - len(rest)])
+    return shown + tag("details", more, tag("div.chips", *rest)) if rest else shown
+
+
 def statement(row: Row, *heading: object) -> Markup:
     """One piece of evidence: its sentence, if it has one, and where it comes from."""
     sentence = row["sentence"] and tag("p", highlighted(row["sentence"], row.get("mentions", ())))
@@ -88,13 +108,12 @@ def statement(row: Row, *heading: object) -> Markup:
     notes = (
         link_out(row["address"], word(row["source"])),
         paper,
-        row["effect"] and word(row["effect"]),
-        row["perturbation"] and word(row["perturbation"]),
+        effect_of(row),
         t("hedged", "推测语气") if row["hedged"] else None,
     )
     return tag(
         "div.statement",
-        tag("div", *heading) if heading else None,
+        tag("div.claims", *heading) if heading else None,
         sentence,
         tag("div.quiet", tier_badge(row["tier"]), " ", joined(notes)),
     )
@@ -122,6 +141,11 @@ def heading(text: str, note: str | None = None) -> None:
 
 def notice(*children: object, tone: str = "plain") -> None:
     put(tag(f"div.notice.{tone}", *children, role="alert" if tone == "error" else "status"))
+
+
+def show_remarks(remarks: Iterable[str]) -> None:
+    if lines := [tag("p.quiet", remark) for remark in dict.fromkeys(remarks)]:
+        put(*lines[:12])
 
 
 @contextmanager

@@ -2,9 +2,10 @@
 
 import os
 import socket
+import sys
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, redirect_stderr, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -22,6 +23,7 @@ from ricekg import RicekgError, Workspace
 from ricekg.progress import say
 from ricekg.ui import app, session
 from ricekg.ui.access import access_for
+from ricekg.ui.remarks import Overheard
 
 _OPTIONS = {
     "browser.gatherUsageStats": False,
@@ -64,8 +66,8 @@ def serve(
 
         @asynccontextmanager
         async def announce(_: st.App) -> AsyncIterator[None]:
-            mode = "" if access.is_open else " It is read-only" + (" until you log in." if password else ".")
-            say(f"ricekg is at {address}{mode and '.' + mode}\nPress Ctrl+C to stop.")
+            mode = "" if access.is_open else " (editing needs the login)" if password else " (read-only)"
+            say(f"ricekg is at {address}{mode}\nPress Ctrl+C to stop.")
             if open_browser:
                 webbrowser.open(address)
             yield
@@ -83,7 +85,7 @@ def serve(
             _OPTIONS | {"server.address": host, "server.port": port, "server.allowedHosts": names}
         )
         config = uvicorn.Config(site, log_level="warning", timeout_graceful_shutdown=2)
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt), redirect_stderr(Overheard(sys.stderr)):
             uvicorn.Server(config).run([listener])
 
 
@@ -98,7 +100,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 class _SameOrigin:
-    """Turns other sites' pages away. Streamlit would first ask an outside service for this machine's address."""
+    """Turns other sites' pages away. Streamlit would first ask an outside service for our address."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

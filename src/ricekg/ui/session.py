@@ -9,6 +9,10 @@ import streamlit as st
 
 from ricekg import RicekgError, Workspace
 from ricekg.ui.access import Access
+from ricekg.ui.remarks import listening
+
+type Question[**P] = Callable[Concatenate[Workspace, P], pl.DataFrame]
+type Answer = tuple[pl.DataFrame, list[str]]
 
 _site: tuple[Workspace, Access]
 
@@ -30,6 +34,15 @@ def may_edit() -> bool:
     return access().is_open or st.session_state.get("is_logged_in", False)
 
 
+def log_in(guess: str) -> bool:
+    st.session_state.is_logged_in = access().accepts(guess)
+    return may_edit()
+
+
+def log_out() -> None:
+    st.session_state.is_logged_in = False
+
+
 def editable() -> Workspace:
     """Every change goes through here, so a hidden button is not the only guard."""
     if not may_edit():
@@ -37,15 +50,17 @@ def editable() -> Workspace:
     return workspace()
 
 
-def ask[**P](
-    question: Callable[Concatenate[Workspace, P], pl.DataFrame], /, *args: P.args, **kwargs: P.kwargs
-) -> pl.DataFrame:
-    """For questions that depend on the graph alone. All visitors share the answers; pass tuples, not lists."""
+def ask[**P](question: Question[P], /, *args: P.args, **kwargs: P.kwargs) -> pl.DataFrame:
+    """For questions about the graph alone. All visitors share the answers, so pass tuples, not lists."""
+    return ask_aloud(question, *args, **kwargs)[0]
+
+
+def ask_aloud[**P](question: Question[P], /, *args: P.args, **kwargs: P.kwargs) -> Answer:
+    """As `ask`, with the warnings that the command line would print."""
     return _answer(workspace().build_id, question, *args, **kwargs)
 
 
 @lru_cache(maxsize=256)
-def _answer(
-    _build: str | None, question: Callable[..., pl.DataFrame], /, *args: Any, **kwargs: Any
-) -> pl.DataFrame:
-    return question(workspace(), *args, **kwargs)
+def _answer(_build: str | None, question: Question[...], /, *args: Any, **kwargs: Any) -> Answer:
+    with listening() as remarks:
+        return question(workspace(), *args, **kwargs), remarks

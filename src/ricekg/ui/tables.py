@@ -8,7 +8,7 @@ import polars as pl
 import streamlit as st
 
 from ricekg.files.output import Format, to_bytes
-from ricekg.ui.language import t, word
+from ricekg.ui.language import relationship, t, word
 from ricekg.ui.markup import Row, entity, joined, kind_badge, link_out, notice, put, tag, tier_badge
 
 type Cells = Mapping[str, Callable[[Row], object]]
@@ -16,9 +16,13 @@ type Cells = Mapping[str, Callable[[Row], object]]
 _LONGEST_CELL = 400
 _MOST_COLUMNS = 60
 
+
 # How the columns that many tables share are shown.
 USUAL: Cells = {
-    "name": entity,
+    "name": lambda row: entity(row) if "id" in row else row["name"],
+    "symbol": lambda row: entity({**row, "name": row["symbol"], "kind": "Gene"}, style="short"),
+    "position": lambda row: tag("span.number", position(row)),
+    "type": lambda row: row["type"] and relationship(row["type"], row.get("direction")),
     "kind": lambda row: row["kind"] and kind_badge(row["kind"]),
     "tier": lambda row: row["tier"] and tier_badge(row["tier"]),
     "source": lambda row: word(row["source"]),
@@ -88,6 +92,12 @@ def downloads(rows: pl.DataFrame, name: str) -> None:
         )
 
 
+def position(row: Row) -> str:
+    """To the kilobase. Downloads keep the exact ends."""
+    at = f":{row['start'] / 1e6:.3f} Mb" if row["start"] else ""
+    return f"chr{row['chromosome']}{at}" if row["chromosome"] else ""
+
+
 def as_text(value: object) -> str:
     if value is None:
         return ""
@@ -95,7 +105,7 @@ def as_text(value: object) -> str:
         return t("yes", "是") if value else t("no", "否")
     if isinstance(value, float):
         return f"{value:.3g}" if abs(value) < 100 else f"{value:,.1f}"
-    if isinstance(value, int) and abs(value) >= 10_000:
+    if isinstance(value, int) and not 1900 <= value <= 2100:  # A year takes no comma.
         return f"{value:,}"
     text = "; ".join(map(as_text, value)) if isinstance(value, list) else str(value)
     return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
@@ -103,6 +113,7 @@ def as_text(value: object) -> str:
 
 def _sorted(rows: pl.DataFrame, name: str, columns: list[str], header: Callable[[str], str]) -> pl.DataFrame:
     types = rows.schema
+    columns = [{"position": "chromosome"}.get(column, column) for column in columns]
     plain = [
         column
         for column in columns
@@ -118,4 +129,7 @@ def _sorted(rows: pl.DataFrame, name: str, columns: list[str], header: Callable[
         label_visibility="collapsed",
         width=150,
     )
-    return rows.sort(order[0], descending=order[1], nulls_last=True, maintain_order=True) if order else rows
+    if not order:
+        return rows
+    by = ["chromosome", "start"] if order[0] == "chromosome" and "start" in types else [order[0]]
+    return rows.sort(by, descending=order[1], nulls_last=True, maintain_order=True)

@@ -1,23 +1,236 @@
-"""The home page, with one box for any name."""
+"""The home page: one box for any name, region or question."""
 
 import streamlit as st
 
 from ricekg import Workspace
 from ricekg.ui.language import t
-from ricekg.ui.markup import heading, put, tag
-from ricekg.ui.session import ask
-from ricekg.ui.tables import table
+from ricekg.ui.markup import (
+    Row,
+    chips,
+    entity,
+    figures,
+    heading,
+    joined,
+    kind_badge,
+    link,
+    mistakes_shown,
+    notice,
+    put,
+    tag,
+)
+from ricekg.ui.pages import genes, region
+from ricekg.ui.session import ask, workspace
+from ricekg.ui.tables import USUAL, position, table
+from ricekg.ui.widgets import working
+
+_MOST_CARDS = 6
 
 
 def page() -> None:
-    put(tag("div.hero", tag("h1", t("The rice knowledge graph", "水稻知识图谱"))))
+    lead = t(
+        "Genes, traits and varieties, in Chinese and English. Every link shows its evidence.",
+        "基因、性状与品种，中英文皆可检索。每一条关系都附有证据。",
+    )
+    put(tag("div.hero", tag("h1", t("The rice knowledge graph", "水稻知识图谱")), tag("p.lead", lead)))
     text = st.text_input(
-        t("Search", "搜索"), key="q", type="search", live="300ms", bind="query-params", max_chars=500
+        t("Search", "搜索"),
+        key="q",
+        type="search",
+        live="400ms",
+        bind="query-params",
+        max_chars=500,
+        placeholder=t(
+            "A gene, locus, trait, variety, region or question", "基因、位点、性状、品种、区间或问题"
+        ),
+        label_visibility="collapsed",
     ).strip()
     if text:
-        found = ask(Workspace.find, text).drop_nulls("id")
-        if len(found):
-            heading(t("With this name", "同名条目"))
-            table(found, "names", ["name", "id", "kind", "name_zh", "matched"])
-        heading(t("In names and descriptions", "名称与描述中的匹配"))
-        table(ask(Workspace.search, text), "search", ["name", "id", "kind", "snippet"])
+        _results(text)
+    else:
+        _home()
+
+
+def _home() -> None:
+    examples = (
+        "sd1",
+        "LOC_Os05g26890",
+        t("plant height", "株高"),
+        t("blast", "稻瘟病"),
+        "TPS*",
+        region.EXAMPLE["region"],
+    )
+    put(
+        chips(
+            [
+                tag("span.quiet", t("Try", "试试")),
+                *(link("", text, style="chip", q=text) for text in examples),
+            ]
+        )
+    )
+    status = ask(Workspace.status)
+    kinds, tiers = (
+        dict(status.filter(group=group).select("item", "count").iter_rows())
+        for group in ("nodes", "relationships by tier")
+    )
+    main = {
+        "Gene": t("genes", "基因"),
+        "Phenotype": t("traits", "性状"),
+        "Variety": t("varieties", "品种"),
+        "Paper": t("papers", "文献"),
+    }
+    heading(t("In this graph", "图谱内容"))
+    put(
+        figures(
+            [
+                *((label, kinds.get(kind, 0)) for kind, label in main.items()),
+                (t("relationships", "关系"), sum(tiers.values())),
+            ]
+        ),
+        chips(
+            tag("span.quiet.count", kind_badge(kind), f" {count:,}")
+            for kind, count in kinds.items()
+            if kind not in main
+        ),
+    )
+    heading(t("What you can do", "从这里开始"))
+    put(
+        tag(
+            "div.cards.wide",
+            *(
+                link(page, tag("h3", name), tag("p.quiet", text), style="card", **query)
+                for page, query, name, text in _tasks()
+            ),
+        )
+    )
+
+
+def _tasks() -> list[tuple[str, dict[str, str], str, str]]:
+    return [
+        (
+            "entity",
+            {"id": "Os05g0333200"},
+            t("Read up on a gene", "查看一个基因"),
+            t(
+                "Names, position, traits and papers of D1, with the sentences behind them.",
+                "D1 的名称、位置、性状与文献，以及支持它们的原句。",
+            ),
+        ),
+        (
+            "entity",
+            {"id": "TO:0000207"},
+            t("See the genes of a trait", "查看性状的基因"),
+            t("Plant height, drawn on the 12 chromosomes.", "株高相关基因在 12 条染色体上的分布。"),
+        ),
+        (
+            "region",
+            region.EXAMPLE,
+            t("Rank the genes under a peak", "筛选区间候选基因"),
+            t(
+                "Candidates in a QTL or GWAS region, each with its reason.",
+                "对 QTL 或 GWAS 区间内的基因排序，并给出理由。",
+            ),
+        ),
+        (
+            "genes",
+            {"genes": genes.EXAMPLE},
+            t("Annotate a gene list", "注释基因列表"),
+            t("Convert ids, and find enriched traits and functions.", "转换编号，查找富集的性状与功能。"),
+        ),
+        (
+            "graph",
+            {"id": "Os07g0261200"},
+            t("Walk the graph", "浏览图谱"),
+            t(
+                "Start from Ghd7, expand what interests you, and click a line for its evidence.",
+                "从 Ghd7 出发逐步展开，单击连线查看证据。",
+            ),
+        ),
+        (
+            "text",
+            {},
+            t("Read a paper", "从文本中抽取"),
+            t(
+                "Paste an abstract, and see its genes, traits and links.",
+                "粘贴一段摘要，识别其中的基因、性状与关系。",
+            ),
+        ),
+    ]
+
+
+def _results(text: str) -> None:
+    if workspace().is_region(text):
+        put(
+            chips(
+                [
+                    link(
+                        "region",
+                        t("Rank these genes for a trait", "按性状对这些基因排序"),
+                        style="chip.main",
+                        region=text,
+                    )
+                ]
+            )
+        )
+        with working():
+            region.results(ask(Workspace.candidates, text))
+        return
+    found = ask(Workspace.find, text)
+    named = found.drop_nulls("id")
+    suggested = [
+        *(link("", name, style="chip", q=name) for name in found["suggestions"][0]),
+        *(
+            entity(row, style="chip")
+            for row in ask(Workspace.complete, text)
+            .join(named, on="id", how="anti", maintain_order="left")
+            .iter_rows(named=True)
+        ),
+    ]
+    if suggested:
+        put(chips([tag("span.quiet", t("Suggestions", "搜索建议")), *suggested]))
+    if len(named) > _MOST_CARDS:
+        table(named, "names", ["name", "id", "kind", "name_zh", "matched"])
+    elif len(named):
+        put(tag("div.cards", *(_card(id) for id in named["id"])))
+    if "*" in text or not any(map(str.isalnum, text)):
+        if named.is_empty():
+            notice(
+                t(
+                    "No name fits. Try a symbol, or a pattern such as TPS*.",
+                    "没有匹配的名称。可输入基因符号，或 TPS* 这样的通配式。",
+                )
+            )
+        return
+    with mistakes_shown(), working(t("Searching ...", "正在搜索……")):
+        hits = ask(Workspace.search, text, limit=200).join(named, on="id", how="anti", maintain_order="left")
+        if len(hits) or named.is_empty():
+            heading(t("In names and descriptions", "名称与描述中的匹配"))
+            empty = t(
+                "Nothing holds all of these words. Try fewer words, a locus id, or the other language.",
+                "没有同时包含这些词的条目。可减少词语、改用位点编号，或换用英文。",
+            )
+            cells = {**USUAL, "name": _hit}
+            table(hits, "search", ["name", "id", "kind"], cells, empty=empty, page_size=10)
+
+
+def _hit(row: Row) -> object:
+    """A paper matches in its title, which is shown already."""
+    snippet = row["kind"] != "Paper" and row["snippet"]
+    return entity(row) + (tag("div.quiet", "… ", snippet.strip(" |"), " …") if snippet else "")
+
+
+def _card(id: str) -> object:
+    card = ask(Workspace.card, id).row(0, named=True)
+    detail = (card["detail"] or "").partition("\n")[0]
+    return link(
+        "entity",
+        tag(
+            "h3",
+            joined(dict.fromkeys((card["name"][:90], card["name_zh"])), " "),
+            " ",
+            kind_badge(card["kind"]),
+        ),
+        tag("p.quiet", joined((id, position(card)))),
+        tag("p", detail[:130], "…" * (len(detail) > 130)),
+        style="card",
+        id=id,
+    )

@@ -7,7 +7,7 @@ const LINES = {
   predicted: { colour: "#b5179e", dash: [2, 4] },
 };
 const LABEL_WIDTH = 34;
-const MOST_LABELLED_EDGES = 22;
+const MOST_LABELLED_EDGES = 12;
 
 const STYLE = [
   ["node", {
@@ -107,14 +107,20 @@ function arrange({ cy, data }) {
   const [hub] = cy.nodes().filter((node) => node.closedNeighborhood().nodes().length === cy.nodes().length);
   if (data.layout === "tree") {
     tree(cy);
-  } else if (data.layout === "force" && hub && cy.nodes().length > 3 && cy.nodes().length <= 62) {
+  } else if (data.layout === "steps") {
+    steps(cy, cy.$id(data.start));
+  } else if (data.layout === "wheel") {
+    const rim = cy.nodes().not(cy.$id(data.start).position({ x: 0, y: 0 }));
+    rim.positions((node, place) => {
+      const turn = (2 * Math.PI * place) / rim.length;
+      return { x: 440 * Math.cos(turn), y: 220 * Math.sin(turn) };
+    });
+  } else if (hub && cy.nodes().length > 3 && cy.nodes().length <= 62) {
     hub.position({ x: 0, y: 0 });
     fan(cy.nodes().not(hub), hub.position(), 0, 2 * Math.PI, 130 + 5 * cy.nodes().length);
   } else {
     cy.layout({ name: "circle", sort: (a, b) => b.degree() - a.degree() }).run();
-    if (data.layout === "force") {
-      cy.layout({ name: "cose", animate: false, nodeDimensionsIncludeLabels: true, idealEdgeLength: 70, numIter: 400 }).run();
-    }
+    cy.layout({ name: "cose", animate: false, nodeDimensionsIncludeLabels: true, idealEdgeLength: 60, numIter: 400 }).run();
   }
 }
 
@@ -138,6 +144,16 @@ function tree(cy) {
   };
   cy.nodes().roots().union(cy.nodes()).forEach((node) => void place(node));
   cy.nodes().positions((node) => ({ x: 170 * columns.get(node.id()), y: 62 * heights.get(node.id()) }));
+}
+
+// Left to right by distance from the start, whichever way the arrows point.
+function steps(cy, start) {
+  const columns = [];
+  cy.elements().bfs({ root: start, visit: (node, edge, from, index, depth) => void (columns[depth] ??= []).push(node) });
+  const goal = cy.nodes("[?centre]").not(start);
+  [...columns.map((column) => column.filter((node) => !node.same(goal))).filter((column) => column.length), goal]
+    .forEach((column, depth) =>
+      column.forEach((node, row) => void node.position({ x: 220 * depth, y: 90 * (row - (column.length - 1) / 2) })));
 }
 
 // What is already drawn stays where it is. The opened node steps outwards to make room for the new ones.

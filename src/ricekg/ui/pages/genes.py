@@ -1,0 +1,139 @@
+"""A gene list, annotated and tested for enrichment."""
+
+import polars as pl
+import streamlit as st
+
+from ricekg import Workspace
+from ricekg.ui.charts import enrichment_plot
+from ricekg.ui.language import t
+from ricekg.ui.markup import Row, figures, joined, link, notice, put, show_remarks, tag, title
+from ricekg.ui.session import ask_aloud
+from ricekg.ui.tables import USUAL, table
+from ricekg.ui.widgets import Upload, parameter, saved, tabs, upload_of, working
+
+_ONTOLOGIES = ("TO", "GO", "PO")
+EXAMPLE = "sd1, D1, GID1, SLR1, D18, EUI1, D2, D11, D61, LOC_Os08g39890"
+
+
+def page() -> None:
+    title(
+        t("Gene list", "基因列表"),
+        t(
+            "Symbols, RAP and MSU ids, in any mix: converted, annotated and tested for enrichment.",
+            "基因符号、RAP 与 MSU 编号可混合输入，完成转换、注释与富集分析。",
+        ),
+    )
+    given = parameter("genes")
+    with st.form(f"genes-{hash(given)}", border=False):
+        typed, chosen = st.columns([3, 2])
+        text = typed.text_area(t("Paste genes", "粘贴基因"), given, height=110, placeholder=EXAMPLE).strip()
+        upload = upload_of(
+            chosen.file_uploader(t("Or upload a text, CSV or Excel file", "或上传文本、CSV、Excel 文件"))
+        )
+        st.form_submit_button(t("Annotate", "注释"), type="primary")
+    if not text and not upload:
+        notice(
+            t("Paste or upload a list, or ", "请粘贴或上传基因列表，或"),
+            link("genes", t("try an example", "试用示例"), genes=EXAMPLE),
+        )
+        return
+    tabs(
+        "gene-tabs",
+        {
+            t("Annotation", "注释"): lambda: _annotation(text, upload),
+            t("Enrichment", "富集分析"): lambda: _enrichment(text, upload),
+        },
+    )
+
+
+def _annotated(workspace: Workspace, text: str, upload: Upload | None) -> pl.DataFrame:
+    with saved(upload) as (file,):
+        return workspace.genes([text] if text else [], file=file)
+
+
+def _enriched(
+    workspace: Workspace,
+    text: str,
+    upload: Upload | None,
+    background: Upload | None,
+    ontologies: tuple[str, ...],
+    extracted: bool,
+) -> pl.DataFrame:
+    with saved(upload, background) as (file, background_file):
+        return workspace.enrich(
+            [text] if text else [],
+            file=file,
+            background_file=background_file,
+            ontologies=ontologies,
+            extracted=extracted,
+        )
+
+
+def _annotation(text: str, upload: Upload | None) -> None:
+    with working():
+        rows, remarks = ask_aloud(_annotated, text, upload)
+    labels = {
+        "matched": t("Matched", "已匹配"),
+        "ambiguous": t("Ambiguous", "有歧义"),
+        "unmatched": t("Not found", "未找到"),
+    }
+    put(figures((label, rows.filter(status=status)["input"].n_unique()) for status, label in labels.items()))
+
+    def status(row: Row) -> object:
+        near = joined((link("", name, q=name) for name in row["suggestions"] or ()), ", ")
+        badge = tag(f"span.badge.{row['status']}", labels.get(row["status"], row["status"]))
+        return badge + (tag("div.quiet", near, "?") if near else "")
+
+    cells = {
+        **USUAL,
+        "status": status,
+        "loci": lambda row: joined((row["id"], *(row["msu"] or ())), "<br>"),
+        "traits": lambda row: joined((row["traits"] or [])[:3], "; ") + " …" * (len(row["traits"] or ()) > 3),
+    }
+    table(
+        rows,
+        "genes",
+        ["input", "status", "symbol", "loci", "position", "description", "traits", "papers"],
+        cells,
+    )
+    show_remarks(remarks)
+
+
+def _enrichment(text: str, upload: Upload | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        ontologies = st.pills(
+            t("Ontologies", "本体"),
+            _ONTOLOGIES,
+            selection_mode="multi",
+            default=_ONTOLOGIES,
+            key="ontologies",
+        )
+        most = st.selectbox(t("FDR at most", "FDR 阈值"), (0.01, 0.05, 0.1, 1.0), 1, width=120, key="fdr")
+        extracted = st.toggle(t("Count links from text too", "计入文本抽取的关系"), key="extracted")
+        with st.popover(t("Background", "背景基因集")):
+            background = upload_of(
+                st.file_uploader(
+                    t("The genes that you could have found", "所有可能被检出的基因"), key="background"
+                )
+            )
+    with working():
+        terms, remarks = ask_aloud(
+            _enriched, text, upload, background, tuple(ontologies) or _ONTOLOGIES, extracted
+        )
+    terms = terms.filter(pl.col("fdr") <= most)
+    if len(terms):
+        enrichment_plot(terms)
+    empty = t(
+        "No term is enriched. Raise the FDR, or try a longer list.",
+        "没有显著富集的术语。可放宽 FDR 阈值，或使用更长的列表。",
+    )
+    table(terms, "enrichment", ["name", "id", "count", "term_size", "fold", "p_value", "fdr"], empty=empty)
+    show_remarks(
+        [
+            t(
+                "Hypergeometric test, with Benjamini-Hochberg within each ontology.",
+                "超几何检验，各本体内分别进行 Benjamini-Hochberg 校正。",
+            ),
+            *remarks,
+        ]
+    )
