@@ -1,0 +1,1 @@
+"""Annotators: a table and an estimator in, statements out."""

@@ -1,0 +1,161 @@
+"""A prediction for every row of a table, from its labelled rows or from a saved model."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from ricekg.annotators.dataset import Dataset, read_dataset
+from ricekg.annotators.evaluation import model_named, read_for
+from ricekg.annotators.method import Method, Trial
+from ricekg.annotators.registry import method_named
+from ricekg.annotators.runs import Run, default_name
+from ricekg.annotators.saved import SavedModel
+from ricekg.annotators.scores import Score
+from ricekg.annotators.settings import Settings, Table
+from ricekg.annotators.sheet import Sheet
+from ricekg.errors import RicekgError
+from ricekg.progress import progress, say
+
+_TOLD = ("row", "prediction", "probability", "reason")
+_TRAITS_IN_A_SUMMARY = 4
+
+
+@dataclass(frozen=True)
+class Annotation:
+    run: Run
+    predictions: pl.DataFrame
+    features: pl.DataFrame
+    model: SavedModel
+
+
+def annotate(method_name: str, table: Table | Sheet, settings: Settings, model_name: str) -> Annotation:
+    """Labelled rows are predicted by the fold that held them out, the rest by a fit to all labelled rows."""
+    method, data = read_for(method_name, table, settings)
+    offered = method.models(data, settings)
+    name = model_named(method, offered, model_name)
+    splits = method.splits(data, settings)
+    with progress(f"Cross-validating {name}") as report:
+        trial = method.cross_validate(offered[name], data, splits, report, explain=True)
+    fitted = method.fit(offered[name], data)
+    parts = [] if trial.held_out is None else [trial.held_out.select(*_TOLD, held_out=True)]
+    rest = np.setdiff1d(np.arange(len(data)), parts[0]["row"].to_numpy() if parts else [])
+    if len(rest):
+        predicted = method.apply(fitted, data.take(rest), data).with_columns(row=rest)
+        parts.append(predicted.select(*_TOLD, held_out=False))
+    score = _headline(method, trial, method.baseline(data, splits) if splits else [])
+    features = method.describe(fitted, data, trial)
+    model = SavedModel(method.name, name, settings, data, score, features)
+    annotation = _annotation(method, model, data, pl.concat(parts).sort("row"), features)
+    _summarise(annotation.predictions, features)
+    return annotation
+
+
+def apply_saved(method_name: str, table: Table | Sheet, settings: Settings, saved: SavedModel) -> Annotation:
+    """The table's own labels, if it has any, are not used."""
+    training = saved.training
+    if method_named(method_name).name != saved.method:
+        raise RicekgError(
+            f"{training.name} is a model for {saved.method}. Use that method, or another model."
+        )
+    if unused := [name for name, value in vars(settings).items() if name != "id" and _is_set(value)]:
+        raise RicekgError(f"A saved model has its own settings. Leave out --{', --'.join(unused)}.")
+    method = method_named(saved.method).suited_to(training)
+    sheet = table if isinstance(table, Sheet) else Sheet.read(table)
+    reading = Settings(
+        id=settings.id or sheet.find(saved.settings.id or ""),
+        features=[column.name for column in training.columns],
+        exclude=[training.label],
+    )
+    data = read_dataset(sheet, reading, genes=method.genes, like=training.columns)
+    data = replace(data, labels=np.full(len(data), "", object))
+    learnt = {row.tobytes() for row in training.X[training.is_labelled]}
+    if repeats := sum(row.tobytes() in learnt for row in data.X):
+        say(f"{repeats:,} rows equal rows that the model learnt from, so they are no test of it.")
+    offered = method.models(training, saved.settings)
+    with progress(f"Fitting {saved.model}"):
+        fitted = method.fit(offered[model_named(method, offered, saved.model)], training)
+    told = method.apply(fitted, data, training).with_columns(row=np.arange(len(data)))
+    return _annotation(method, saved, data, told.select(*_TOLD, held_out=False), saved.features)
+
+
+def _is_set(value: object) -> bool:
+    return isinstance(value, pl.DataFrame) or bool(value)
+
+
+def _annotation(
+    method: Method, model: SavedModel, data: Dataset, told: pl.DataFrame, features: pl.DataFrame
+) -> Annotation:
+    training, is_own = model.training, ~data.is_reference
+    given = {"name": data.ids, "label": data.labels, "note": data.notes}
+    rows = (
+        told.with_columns(pl.Series(name, values.tolist(), pl.String) for name, values in given.items())
+        .filter(is_own)
+        .select(
+            pl.int_range(1, pl.len() + 1).alias("row"),
+            "name",
+            "label",
+            "prediction",
+            pl.col("probability").round(6),
+            "held_out",
+            "reason",
+            pl.concat_str(
+                pl.col("note").replace("", None),
+                pl.when(pl.Series(np.isnan(data.X[is_own]).all(axis=1))).then(
+                    pl.lit("no feature has a value")
+                ),
+                separator="; ",
+                ignore_nulls=True,
+            ),
+        )
+        .with_columns(pl.col(pl.String).replace("", None))
+    )
+    if method.ranks:
+        rows = rows.sort("probability", descending=True, maintain_order=True).with_row_index("rank", 1)
+    if method.caution:
+        say(method.caution)
+    run = Run(
+        name=default_name(method.name, data.name),
+        method=method.name,
+        model=model.model,
+        table=Path(data.name).name,
+        label=training.label,
+        positive=training.positive,
+        rows=len(rows),
+        metric=method.metric,
+        score=model.score,
+        data_hash=data.digest,
+        date=datetime.now(UTC).date().isoformat(),
+    )
+    return Annotation(run, rows, features, model)
+
+
+def _headline(method: Method, trial: Trial, baseline: list[Score]) -> float | None:
+    """Say the score that the predictions will carry."""
+    own, majority = (
+        next((score for score in scores if score.metric == method.metric), None)
+        for scores in (trial.scores, baseline)
+    )
+    if own is None:
+        say("With one reference per grade nothing can be held out, so these predictions have no score.")
+        return None
+    beside = f"; the majority baseline gets {majority.value:.3f}" if majority else ""
+    say(f"Cross-validated {own.metric}: {own.value:.3f} ({own.low:.3f} to {own.high:.3f}){beside}.")
+    scores = {score.metric: score for score in trial.scores}
+    has_ranking = "auc" in scores and (scores["auc"].low or 0) > 0.5
+    if majority and not has_ranking and (method.ranks or (own.low or 0) <= majority.value):
+        say("That is not clearly better than guessing. Do not rely on these predictions.")
+    return own.value
+
+
+def _summarise(predictions: pl.DataFrame, features: pl.DataFrame) -> None:
+    deviations = features.filter(measure="deviation").sort(-pl.col("value").abs(), maintain_order=True)
+    for outcome, count in predictions["prediction"].value_counts().sort("prediction").iter_rows():
+        marks = deviations.filter(pl.col("value").abs() >= 0.3, outcome=outcome).head(_TRAITS_IN_A_SUMMARY)
+        traits = ", ".join(
+            f"{'high' if value > 0 else 'low'} {name}"
+            for name, value in marks.select("feature", "value").rows()
+        )
+        say(f"  {outcome}: {count:,} row(s){f'; {traits}' if traits else ''}")

@@ -1,0 +1,269 @@
+"""From a sheet to what estimators take: ids, labels, groups and a matrix of features."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from ricekg.annotators.cells import (
+    LARGEST,
+    ORDINALS,
+    Column,
+    Parsed,
+    bare,
+    folded,
+    parse_column,
+    without_impossible,
+)
+from ricekg.annotators.settings import Settings, Table, listed
+from ricekg.annotators.sheet import Sheet, some, written_header
+from ricekg.classifiers.tabular import Array
+from ricekg.errors import RicekgError
+from ricekg.files.tables import loosely
+from ricekg.fingerprint import digest
+from ricekg.progress import say
+
+ID_HEADERS = (
+    "id name sample sample_id line variety accession specimen 名称 品种 品种名称 品系 材料 样本 样品 编号"
+)
+LABEL_HEADERS = "class label grade tissue selected 类别 分类 标签 等级 品质等级 组织 入选 毒性"
+MOST_ROWS = 200_000
+MOST_TRAITS = 500
+MOST_GENES = 100_000
+_MOST_CATEGORIES = 100
+_MOST_PROBLEMS_SAID = 10
+_BY_ROW = ("ids", "labels", "groups", "notes", "is_reference", "X")
+_ROW_NUMBERS = ("序号", "no", "index", "row", "column_1", "Unnamed: 0")
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    ids: Array  # "" if the table names no rows
+    labels: Array  # "" for a row to predict
+    groups: Array  # "" for a row in no group
+    notes: Array  # what was wrong with the row
+    is_reference: Array  # from a table of references, and so not annotated
+    X: Array
+    columns: Sequence[Column]
+    label: str = ""  # the header of the labels
+    positive: str = ""  # the label that is looked for, if there are just two
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    @property
+    def categorical(self) -> list[int]:
+        return [place for place, column in enumerate(self.columns) if column.categories is not None]
+
+    @property
+    def is_labelled(self) -> Array:
+        return np.asarray(self.labels != "")
+
+    @property
+    def digest(self) -> str:
+        """The same for the same values, however the file was saved."""
+        texts = ("\n".join(part) for part in (self.ids, self.labels, self.groups))
+        return digest(*texts, repr(self.columns), np.nan_to_num(self.X, nan=LARGEST).round(9).tobytes())
+
+    def take(self, rows: Array) -> Self:
+        return replace(self, **{part: getattr(self, part)[rows] for part in _BY_ROW})
+
+    def after(self, other: "Dataset") -> Self:
+        """The rows of `other`, then these."""
+        return replace(
+            self, **{part: np.concatenate([getattr(other, part), getattr(self, part)]) for part in _BY_ROW}
+        )
+
+    def shown(self, column: int, value: float) -> str:
+        name, unit, categories, words = self.columns[column]
+        if np.isnan(value):
+            return f"{bare(name)} missing"
+        word = categories[int(value)] if categories else next((w for w in words if ORDINALS[w] == value), "")
+        return f"{bare(name)} {word or f'{value:.5g} {unit}'.strip()}"
+
+
+def read_dataset(
+    table: Table | Sheet, settings: Settings, *, genes: bool = False, like: Sequence[Column] | None = None
+) -> Dataset:
+    """With `genes`, features are numbers only, and may be rows. `like` are the columns of a saved model."""
+    sheet = table if isinstance(table, Sheet) else Sheet.read(table)
+    design = Sheet.read(settings.labels) if settings.labels is not None else None
+    if genes:
+        sheet = _samples_as_rows(sheet, settings, design, like)
+    if len(sheet.cells) > MOST_ROWS:
+        raise RicekgError(f"{sheet.name} has more than the limit of {MOST_ROWS:,} rows. Split it.")
+    label = _label_column(design or sheet, settings)
+    group_sheet = design if design and design.find(settings.group or "") else sheet
+    group = group_sheet.require(settings.group, "--group") if settings.group else None
+    id = _id_column(sheet, settings, label)
+    blank = [""] * len(sheet.cells)
+    ids = sheet.cells[id].to_list() if id else blank
+
+    def cells_of(source: Sheet, header: str | None) -> list[str]:
+        if not header:
+            return blank
+        return source.cells[header].to_list() if source is sheet else _by_id(source, header, ids)
+
+    if like is None:
+        headers = _feature_columns(sheet, settings, {id, label, group})
+    else:
+        headers = [sheet.require(column.name, "a feature of the model") for column in like]
+    if len(headers) > (most := MOST_GENES if genes else MOST_TRAITS):
+        raise RicekgError(
+            f"{sheet.name} has {len(headers):,} features, over the limit of {most:,}. Use --features."
+        )
+    features = _parse_genes(sheet, headers, like) if genes else _parse_traits(sheet, headers, like)
+    if like is None:
+        features = _usable(sheet, features, genes)
+    return Dataset(
+        sheet.name,
+        np.array(ids, object),
+        _one_spelling(cells_of(design or sheet, label)),
+        _one_spelling(cells_of(group_sheet, group)),
+        _notes(sheet, ids, features),
+        np.zeros(len(ids), bool),
+        np.column_stack([feature.values for feature in features]),
+        [feature.column for feature in features],
+        label or "",
+    )
+
+
+def label_key(text: str) -> str:
+    """Equal for `Good` and `good`, and for `1` and `1.0`."""
+    return re.sub(r"^(-?\d+)[.,]0*$", r"\1", folded(text))
+
+
+def _samples_as_rows(
+    sheet: Sheet, settings: Settings, design: Sheet | None, like: Sequence[Column] | None
+) -> Sheet:
+    first = sheet.headers[0]
+    down = {loosely(cell) for cell in sheet.cells[first]}
+    labels = [settings.label] if settings.label else LABEL_HEADERS.split()
+    if like:
+        is_turned = not sheet.find(like[-1].name)
+    elif design:
+        is_turned = any(map(sheet.find, design.cells[_design_ids(design, sheet.headers)]))
+    else:
+        is_turned = not sheet.find(*labels) and any(loosely(label) in down for label in labels)
+    header = written_header(sheet.cells)
+    # With no sample names, the labels themselves head the columns.
+    if sheet.find(*labels) == first and len(down) == len(sheet.cells) and len(set(header)) < len(header):
+        return sheet.transposed(first, first)
+    if not is_turned:
+        return sheet
+    return sheet.transposed(first, settings.id or "sample")
+
+
+def _label_column(sheet: Sheet, settings: Settings) -> str | None:
+    return sheet.require(settings.label, "--label") if settings.label else sheet.find(*LABEL_HEADERS.split())
+
+
+def _id_column(sheet: Sheet, settings: Settings, label: str | None) -> str | None:
+    if settings.id:
+        return sheet.require(settings.id, "--id")
+    named = {label, *map(sheet.find, listed(settings.features) + listed(settings.exclude))}
+    if found := sheet.find(*(name for name in ID_HEADERS.split() if sheet.find(name) not in named)):
+        return found
+    first = sheet.cells[:, 0]
+    is_distinct = first.name not in named and 2 * first.n_unique() > len(first)
+    return first.name if is_distinct and parse_column(first.name, first.to_list()).column.categories else None
+
+
+def _design_ids(design: Sheet, ids: Sequence[str]) -> str:
+    keys = set(map(folded, ids)) - {""}
+    return max(design.headers, key=lambda header: len(keys.intersection(map(folded, design.cells[header]))))
+
+
+def _by_id(design: Sheet, header: str, ids: Sequence[str]) -> list[str]:
+    values: dict[str, str] = {}
+    for id, value in zip(design.cells[_design_ids(design, ids)], design.cells[header], strict=True):
+        if folded(id) and label_key(values.setdefault(folded(id), value)) != label_key(value):
+            raise RicekgError(f"{design.name} gives {id!r} two values of {header}. Keep one.")
+    if not (found := len(values.keys() & set(map(folded, ids)))):
+        raise RicekgError(f"{design.name} names none of the table's rows. Name their column with --id.")
+    if found < len(values):
+        say(f"{design.name}: {len(values) - found:,} of its ids are not in the table.")
+    return [values.get(folded(id), "") for id in ids]
+
+
+def _feature_columns(sheet: Sheet, settings: Settings, others: set[str | None]) -> list[str]:
+    # A header may itself hold a comma.
+    given = settings.features
+    names = [given] if isinstance(given, str) and sheet.find(given) else listed(given)
+    chosen = list(dict.fromkeys(sheet.require(name, "--features") for name in names))
+    if clash := others.intersection(chosen):
+        raise RicekgError(
+            f"{clash.pop()!r} is the label, the id or the group, so it cannot be a feature too."
+        )
+    left_out = {sheet.require(name, "--exclude") for name in listed(settings.exclude)}
+    if not chosen:
+        left_out |= others | {sheet.find(name) for name in (*_ROW_NUMBERS, *ID_HEADERS.split())}
+    return [header for header in chosen or sheet.headers if header not in left_out]
+
+
+def _parse_traits(sheet: Sheet, headers: list[str], like: Sequence[Column] | None) -> list[Parsed]:
+    return [
+        without_impossible(parse_column(header, sheet.cells[header].to_list(), like[place] if like else None))
+        for place, header in enumerate(headers)
+    ]
+
+
+def _parse_genes(sheet: Sheet, headers: list[str], like: Sequence[Column] | None) -> list[Parsed]:
+    """Columns of plain numbers, which are nearly all, are read in one step."""
+    if not headers:
+        return []
+    by_name = sheet.cells.to_dict()
+    cells = pl.concat([by_name[header] for header in headers])
+    matrix = cells.cast(pl.Float64, strict=False).to_numpy().reshape(len(headers), -1)
+    return [
+        Parsed(Column(header), values, {})
+        if (np.abs(values) < LARGEST).all()
+        else parse_column(header, by_name[header].to_list(), Column(header) if like else None)
+        for header, values in zip(headers, matrix, strict=True)
+    ]
+
+
+def _usable(sheet: Sheet, features: list[Parsed], genes: bool) -> list[Parsed]:
+    usable, unused = [], defaultdict(list)
+    for feature in features:
+        levels = len(feature.column.categories or ())
+        if np.isnan(feature.values).all():
+            unused["empty"].append(feature.column.name)
+        elif levels > (0 if genes else min(_MOST_CATEGORIES, max(10, len(sheet.cells) / 2))):
+            unused["text, not measurements"].append(feature.column.name)
+        else:
+            usable.append(feature)
+    for reason, names in unused.items():
+        say(f"{sheet.name}: not used ({reason}): {some(names)}.")
+    if not usable:
+        raise RicekgError(f"{sheet.name} has no column to learn from. Its columns: {some(sheet.headers)}.")
+    return usable
+
+
+def _one_spelling(cells: Sequence[str]) -> Array:
+    """Each value in its commonest spelling."""
+    counts = Counter(cells)
+    usual = {label_key(cell): cell for cell, _ in reversed(counts.most_common())} | {"": ""}
+    spellings = {cell: usual[label_key(cell)] for cell in counts}
+    if "+" in counts:
+        spellings["-"] = "-"
+    return np.array([spellings[cell] for cell in cells], object)
+
+
+def _notes(sheet: Sheet, ids: Sequence[str], features: list[Parsed]) -> Array:
+    problems = sorted(problem for feature in features for problem in feature.problems.items())
+    notes = np.full(len(ids), "", object)
+    for row, problem in problems:
+        notes[row] += f"; {problem}" if notes[row] else problem
+    for row, problem in problems[:_MOST_PROBLEMS_SAID]:
+        say(
+            f"{sheet.name}, row {row + 1}{f' ({ids[row]})' if ids[row] else ''}: {problem}; taken as missing."
+        )
+    if len(problems) > _MOST_PROBLEMS_SAID:
+        say(f"{sheet.name}: {len(problems):,} such cells in all. `annotate` lists each in its column `note`.")
+    return notes

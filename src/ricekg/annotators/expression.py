@@ -1,0 +1,78 @@
+"""Expression: a sample's class from its genes, when genes far outnumber samples (Fan et al.)."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import polars as pl
+from sklearn.ensemble import AdaBoostClassifier, GradientBoostingClassifier, RandomForestClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from ricekg.annotators.dataset import Dataset
+from ricekg.annotators.method import DEFAULT_TREES, Method, Trial, feature_rows
+from ricekg.annotators.runs import STABILITY
+from ricekg.annotators.settings import Settings
+from ricekg.classifiers.deep_forest import DeepForest
+from ricekg.classifiers.lasso import LassoSelector, SparseAndBroadClassifier
+from ricekg.classifiers.margin_svm import MarginSvm
+from ricekg.classifiers.tabular import Array, TableEncoder, class_means
+
+_GENES_IN_A_REASON = 3
+
+
+class Expression(Method):
+    name = "expression"
+    published = "tbdforest"
+    genes = True
+
+    def models(self, data: Dataset, settings: Settings) -> dict[str, Any]:
+        seed, trees = settings.seed, settings.trees or DEFAULT_TREES
+        after_lasso = {
+            "tbdforest": DeepForest(trees, random_state=seed),
+            "gcforest": DeepForest(trees, wrap=False, top_k=0, sub_layers=False, random_state=seed),
+            "svm": MarginSvm(),
+            "random-forest": RandomForestClassifier(trees, random_state=seed),
+            "adaboost": AdaBoostClassifier(n_estimators=trees, random_state=seed),
+            "boosted-trees": GradientBoostingClassifier(n_estimators=trees, random_state=seed),
+        }
+        return {"default": make_pipeline(TableEncoder(), SparseAndBroadClassifier())} | {
+            name: make_pipeline(TableEncoder(), LassoSelector(), StandardScaler(), model)
+            for name, model in after_lasso.items()
+        }
+
+    def selected(self, fitted: Any) -> Array:
+        return np.flatnonzero(fitted[1].support_)
+
+    def reasons(self, fitted: Any, data: Dataset, training: Dataset) -> list[str]:
+        """The selected genes that most set the predicted class apart from the rest, in this sample."""
+        genes = self.selected(fitted)
+        scaler, means = _class_profiles(fitted, training, genes)
+        values = scaler.transform(fitted[0].transform(data.X)[:, genes])
+        support = values * means[np.searchsorted(fitted.classes_, fitted.predict(data.X))]
+        return [
+            "; ".join(
+                f"{data.columns[genes[place]].name} {'high' if own[place] > 0 else 'low'}"
+                for place in np.argsort(-weights, kind="stable")[:_GENES_IN_A_REASON]
+                if weights[place] > 0
+            )
+            for own, weights in zip(values, support, strict=True)
+        ]
+
+    def describe(self, fitted: Any, data: Dataset, trial: Trial) -> pl.DataFrame:
+        """Each gene that a fold chose, the class that it marks, and the share of folds that chose it."""
+        counts = Counter(int(gene) for chosen in trial.chosen for gene in chosen).most_common()
+        means = _class_profiles(fitted, data, np.array([gene for gene, _ in counts]))[1]
+        # Of two classes, a gene marks the one where it is higher. Of more, the one that stands out.
+        marked = (means if len(means) == 2 else np.abs(means - np.median(means, axis=0))).argmax(axis=0)
+        return feature_rows(
+            (data.columns[gene].name, fitted.classes_[label], STABILITY, count / len(trial.chosen))
+            for (gene, count), label in zip(counts, marked, strict=True)
+        )
+
+
+def _class_profiles(fitted: Any, training: Dataset, genes: Array) -> tuple[Any, Array]:
+    known = training.take(training.is_labelled)
+    values = fitted[0].transform(known.X)[:, genes]
+    scaler = StandardScaler().fit(values)
+    return scaler, class_means(scaler.transform(values), np.searchsorted(fitted.classes_, known.labels))

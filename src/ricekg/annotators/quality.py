@@ -1,0 +1,217 @@
+"""Quality: grading germplasm from references (Li et al.), or grouping it when there are none."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+from sklearn.base import clone
+from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.model_selection import GroupKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from ricekg.annotators.dataset import LABEL_HEADERS, Dataset, label_key, read_dataset
+from ricekg.annotators.folds import Split, group_numbers
+from ricekg.annotators.method import DEFAULT_TREES, Method, Trial, feature_rows, require_classes
+from ricekg.annotators.scores import Score
+from ricekg.annotators.settings import Settings, Table
+from ricekg.annotators.sheet import Sheet, some
+from ricekg.classifiers.clustering import AutoencoderKMeans, TiedMixture, TraitKMeans
+from ricekg.classifiers.grading import AdaptiveGrader, ClusterGrader, NearestReference
+from ricekg.classifiers.tabular import Array, TableEncoder
+from ricekg.errors import RicekgError
+from ricekg.progress import Report, say
+
+_TRAITS_IN_A_REASON = 3
+_MOST_GROUPS_TRIED = 8
+_FEWEST_ROWS_PER_GROUP = 4
+_ROWS_FOR_SILHOUETTE = 2000
+
+
+def _clusterers(seed: int) -> dict[str, Any]:
+    return {
+        "ssae-kmeans": AutoencoderKMeans(random_state=seed),
+        "kmeans-standardised": TraitKMeans(random_state=seed),
+        "kmeans-raw": TraitKMeans(standardise=False, random_state=seed),
+        "mixture": TiedMixture(random_state=seed),
+    }
+
+
+class Quality(Method):
+    name = "quality"
+    published = "ssae-kmeans"
+    folds = 5
+    own_settings = ("references", "clusters")
+
+    def read(self, table: Table | Sheet, settings: Settings) -> Dataset:
+        sheet = table if isinstance(table, Sheet) else Sheet.read(table)
+        if settings.references is not None:
+            return require_classes(_with_references(sheet, Sheet.read(settings.references), settings))
+        data = read_dataset(sheet, settings)
+        if data.is_labelled.any():
+            return require_classes(data)
+        say(f"{data.name} has no grades (see --label and --references), so its rows are grouped instead.")
+        return data
+
+    def suited_to(self, data: Dataset) -> Method:
+        return self if data.is_labelled.any() else Grouping()
+
+    def models(self, data: Dataset, settings: Settings) -> dict[str, Any]:
+        models = {
+            "default": AdaptiveGrader(settings.trees or DEFAULT_TREES, settings.seed),
+            **{
+                name: ClusterGrader(one, settings.clusters)
+                for name, one in _clusterers(settings.seed).items()
+            },
+            "nearest-reference": NearestReference(),
+        }
+        return {name: make_pipeline(TableEncoder(data.categorical), model) for name, model in models.items()}
+
+    def fit(self, model: Any, data: Dataset) -> Any:
+        fitted = clone(model)
+        X = fitted[0].fit_transform(data.X)
+        graded = data.is_reference if data.is_reference.any() else data.is_labelled
+        fitted[1].fit(X[graded], data.labels[graded], X[~graded])
+        return fitted
+
+    def splits(self, data: Dataset, settings: Settings) -> list[Split]:
+        """With references, the table's own grades are never learnt from, so they are the test."""
+        own = np.flatnonzero(data.is_labelled & ~data.is_reference)
+        if data.is_reference.any() and len(own):
+            return [(np.arange(len(data)), own)]
+        # A grade's only reference cannot be held out.
+        if np.median(np.unique(data.labels[data.is_labelled], return_counts=True)[1]) < 2:
+            return []
+        return super().splits(data, settings)
+
+    def reasons(self, fitted: Any, data: Dataset, training: Dataset) -> list[str]:
+        """The traits in which the row and the others given the same outcome stand out alike."""
+        outcomes = self._outcomes(fitted, training)
+        scaler = StandardScaler().fit(known := fitted[0].transform(training.X))
+        profiles = {name: scaler.transform(known[outcomes == name]).mean(axis=0) for name in set(outcomes)}
+        reasons, rows = [], scaler.transform(fitted[0].transform(data.X))
+        for values, own, outcome in zip(data.X, rows, self._outcomes(fitted, data), strict=True):
+            support = own * profiles.get(outcome, 0)
+            ranked = [place for place in np.argsort(-support, kind="stable") if support[place] > 0]
+            traits = {
+                trait: data.shown(trait, values[trait])
+                + ("" if data.columns[trait].categories else " (high)" if own[place] > 0 else " (low)")
+                for place in ranked[:_TRAITS_IN_A_REASON]
+                if not np.isnan(values[trait := fitted[0].sources_[place]])
+            }
+            reasons.append("; ".join(traits.values()))
+        return reasons
+
+    def describe(self, fitted: Any, data: Dataset, trial: Trial) -> pl.DataFrame:
+        """For each outcome, its rows' mean of each trait, and that in standard deviations from all rows'."""
+        data = data.take(~data.is_reference)
+        outcomes, rows = self._outcomes(fitted, data), []
+        for outcome in sorted(set(outcomes)):
+            for column, values in zip(data.columns, data.X.T, strict=True):
+                own = values[(outcomes == outcome) & ~np.isnan(values)]
+                if len(own) and not column.categories:
+                    deviation = (own.mean() - np.nanmean(values)) / (np.nanstd(values) or 1)
+                    rows += [(column.name, outcome, "mean", own.mean())]
+                    rows += [(column.name, outcome, "deviation", deviation)]
+        return feature_rows(rows)
+
+    def _outcomes(self, fitted: Any, data: Dataset) -> Array:
+        return np.asarray(fitted.predict(data.X))
+
+
+class Grouping(Quality):
+    """With no grades, a score can only say whether the groups are distinct and whether they recur."""
+
+    metric = "stability"
+
+    def models(self, data: Dataset, settings: Settings) -> dict[str, Any]:
+        most = len({row.tobytes() for row in data.X}) // _FEWEST_ROWS_PER_GROUP
+        if most < (settings.clusters or 2):
+            raise RicekgError(
+                f"{data.name} has too few different rows for {settings.clusters or 2} groups: "
+                f"each needs {_FEWEST_ROWS_PER_GROUP}. Add rows, or lower --clusters."
+            )
+        count = settings.clusters or _best_count(data, min(most, _MOST_GROUPS_TRIED), settings.seed)
+        models = _clusterers(settings.seed)
+        return {
+            name: make_pipeline(TableEncoder(data.categorical), model.set_params(n_clusters=count))
+            for name, model in ({"default": models.pop("mixture")} | models).items()
+        }
+
+    def fit(self, model: Any, data: Dataset) -> Any:
+        return clone(model).fit(data.X)
+
+    def predict(self, fitted: Any, data: Dataset, training: Dataset) -> pl.DataFrame:
+        names = self._outcomes(fitted, data).tolist()
+        return pl.DataFrame({"prediction": names, "probability": fitted.predict_proba(data.X).max(axis=1)})
+
+    def splits(self, data: Dataset, settings: Settings) -> list[Split]:
+        groups = group_numbers(data.groups)
+        if (count := min(settings.folds or self.folds, groups.max() + 1)) < 2:
+            raise RicekgError(f"{data.name} has only one group, so none can be held out. Drop --group.")
+        return list(GroupKFold(count, shuffle=True, random_state=settings.seed).split(data.X, groups=groups))
+
+    def cross_validate(
+        self, model: Any, data: Dataset, splits: Sequence[Split], report: Report, explain: bool = False
+    ) -> Trial:
+        groups, agreements = self.fit(model, data).predict(data.X), []
+        for train, _ in splits:
+            agreements.append(adjusted_rand_score(groups, self.fit(model, data.take(train)).predict(data.X)))
+            report(len(agreements), len(splits))
+        stability = Score(self.metric, float(np.mean(agreements)), min(agreements), max(agreements))
+        return Trial([stability, Score("silhouette", _silhouette(standardised(data), groups))])
+
+    def baseline(self, data: Dataset, splits: Sequence[Split]) -> list[Score]:
+        return []
+
+    def _outcomes(self, fitted: Any, data: Dataset) -> Array:
+        """Group 1 is the largest."""
+        sizes = np.bincount(fitted[1].labels_, minlength=fitted[1].n_clusters)
+        names = np.array(
+            [f"group {rank + 1}" for rank in np.argsort(np.argsort(-sizes, kind="stable"))], object
+        )
+        return np.asarray(names[fitted.predict(data.X)])
+
+
+def standardised(data: Dataset) -> Array:
+    return np.asarray(StandardScaler().fit_transform(TableEncoder(data.categorical).fit_transform(data.X)))
+
+
+def _best_count(data: Dataset, most: int, seed: int) -> int:
+    X = standardised(data)
+    return max(
+        range(2, most + 1),
+        key=lambda count: _silhouette(X, TraitKMeans(count, random_state=seed).fit_predict(X)),
+    )
+
+
+def _silhouette(X: Array, groups: Array) -> float:
+    rows = np.random.default_rng(0).permutation(len(X))[:_ROWS_FOR_SILHOUETTE]
+    return float(silhouette_score(X[rows], groups[rows])) if len(set(groups[rows])) > 1 else 0.0
+
+
+def _with_references(sheet: Sheet, references: Sheet, settings: Settings) -> Dataset:
+    """The references, then the table, on the traits that both have."""
+    label = references.find(settings.label or "", *LABEL_HEADERS.split()) or references.headers[0]
+    data = read_dataset(sheet, replace(settings, label=sheet.find(settings.label or "", label)))
+    shared = [references.find(column.name) not in (None, label) for column in data.columns]
+    if not any(shared):
+        raise RicekgError(
+            f"{references.name} has none of the traits of {sheet.name}. Give their columns the same headers."
+        )
+    if not all(shared):
+        missing = [
+            column.name for column, is_shared in zip(data.columns, shared, strict=True) if not is_shared
+        ]
+        say(f"{sheet.name}: not used (not in the references): {some(missing)}.")
+    columns = [column for column, is_shared in zip(data.columns, shared, strict=True) if is_shared]
+    graded = read_dataset(references, Settings(label=label), like=columns)
+    graded = replace(graded, is_reference=graded.is_labelled).take(graded.is_labelled)
+    spellings = {label_key(grade): grade for grade in graded.labels}
+    labels = np.array([spellings.get(label_key(grade), grade) for grade in data.labels], object)
+    require_classes(graded)
+    return replace(data, X=data.X[:, shared], columns=graded.columns, labels=labels, label=label).after(
+        graded
+    )

@@ -1,0 +1,16 @@
+"""The annotators, by name."""
+
+from ricekg.annotators.expression import Expression
+from ricekg.annotators.method import Method
+from ricekg.annotators.quality import Quality
+from ricekg.annotators.selection import Selection
+from ricekg.annotators.toxicity import Toxicity
+from ricekg.errors import RicekgError
+
+METHODS = {method.name: method for method in (Selection(), Toxicity(), Expression(), Quality())}
+
+
+def method_named(name: str) -> Method:
+    if name.lower() not in METHODS:
+        raise RicekgError(f"There is no method called {name!r}. Choose from: {', '.join(METHODS)}.")
+    return METHODS[name.lower()]

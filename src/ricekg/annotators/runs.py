@@ -1,0 +1,153 @@
+"""Annotators' results in a workspace. Every later release must be able to read these files.
+
+A run is a folder. Its `run.json` names the other files, whose names hold a digest of their content.
+Replacing `run.json` is therefore the one step that replaces a run.
+"""
+
+import io
+import json
+import re
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from pathlib import Path
+
+import polars as pl
+
+from ricekg.errors import RicekgError
+from ricekg.files.atomic import replacing, write_text
+from ricekg.fingerprint import digest
+from ricekg.folder import Folder
+
+FORMAT = 1
+PREDICTIONS, FEATURES, MODEL = "predictions.parquet", "features.parquet", "model.zip"
+FEATURE_SCHEMA = {"feature": pl.String, "outcome": pl.String, "measure": pl.String, "value": pl.Float64}
+STABILITY = "stability"
+_NAME = re.compile(r"\w(?:[\w.-]{0,58}\w)?")
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    method: str
+    model: str
+    table: str
+    label: str
+    positive: str  # if set, every probability is that of this label
+    rows: int
+    metric: str
+    score: float | None
+    data_hash: str
+    date: str
+    kind: str | None = None  # the only kind of entity that rows may match
+    files: Mapping[str, str] = field(default_factory=dict)
+
+    def read_bytes(self, folder: Folder, part: str) -> bytes:
+        path = folder.annotations / self.name / Path(self.files[part]).name
+        content = path.read_bytes() if path.is_file() else b""
+        if _stored_name(part, content) != path.name:
+            raise _damaged(path)
+        return content
+
+    def read(self, folder: Folder, part: str) -> pl.DataFrame:
+        return pl.read_parquet(self.read_bytes(folder, part))
+
+
+def checked_name(name: str) -> str:
+    """In lower case, since some file systems would take two cases for one folder."""
+    if not _NAME.fullmatch(name):
+        raise RicekgError(
+            f"{name!r} cannot name a run. Use up to 60 letters, digits, '-', '_' and '.', "
+            "and begin and end with a letter or digit."
+        )
+    return name.lower()
+
+
+def default_name(method: str, table: str) -> str:
+    stem = re.sub(r"(\.\w{1,4})?(\.gz)?$", "", Path(table).name, count=1)
+    return re.sub(r"\W+", "-", f"{method}-{stem}")[:60].strip("-").lower()
+
+
+def run_names(folder: Folder) -> list[str]:
+    return sorted(path.parent.name for path in folder.annotations.glob("*/run.json"))
+
+
+def read_runs(folder: Folder) -> list[Run]:
+    return [_read(folder.annotations / name / "run.json") for name in run_names(folder)]
+
+
+def read_run(folder: Folder, name: str) -> Run:
+    return _read(_folder_of(folder, name) / "run.json")
+
+
+def write_run(folder: Folder, run: Run, parts: Mapping[str, bytes]) -> Path | None:
+    """Returns where the run that had this name went, if there was one."""
+    home = folder.annotations / run.name
+    with folder.lock():
+        former = (
+            shutil.copytree(home, _place_in_removed(folder, run.name))
+            if (home / "run.json").exists()
+            else None
+        )
+        home.mkdir(parents=True, exist_ok=True)
+        files = {part: _stored_name(part, content) for part, content in parts.items()}
+        for part, content in parts.items():
+            with replacing(home / files[part]) as temporary:
+                temporary.write_bytes(content)
+        stored = {"format": FORMAT, **asdict(replace(run, files=files))}
+        write_text(home / "run.json", json.dumps(stored, ensure_ascii=False, indent=1))
+        for path in home.iterdir():
+            if path.is_file() and path.name not in ("run.json", *files.values()):
+                path.unlink()
+    return former
+
+
+def remove_runs(folder: Folder, names: list[str]) -> dict[str, Path]:
+    """Returns where each went. A damaged run can be removed too."""
+    with folder.lock():
+        homes = {_folder_of(folder, name) for name in names}
+        return {home.name: home.rename(_place_in_removed(folder, home.name)) for home in sorted(homes)}
+
+
+def parquet_bytes(table: pl.DataFrame) -> bytes:
+    table.write_parquet(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def _read(path: Path) -> Run:
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] > FORMAT:
+            raise RicekgError(f"{path.parent} was made by a newer ricekg. Upgrade ricekg to open it.")
+        run = Run(**{item.name: stored[item.name] for item in fields(Run)})
+    except (ValueError, KeyError, TypeError) as error:
+        raise _damaged(path) from error
+    # A folder that is brought back from `removed` keeps working under its new name.
+    return replace(run, name=path.parent.name)
+
+
+def _folder_of(folder: Folder, name: str) -> Path:
+    names = run_names(folder)
+    if found := next((known for known in (name, name.lower()) if known in names), None):
+        return folder.annotations / found
+    held = f"There are: {', '.join(names)}." if names else "`ricekg annotate` makes one."
+    raise RicekgError(f"There is no run called {name!r}. {held}")
+
+
+def _place_in_removed(folder: Folder, name: str) -> Path:
+    (shelf := folder.removed / "annotations").mkdir(parents=True, exist_ok=True)
+    number = 1
+    while (shelf / f"{name}.{number}").exists():
+        number += 1
+    return shelf / f"{name}.{number}"
+
+
+def _stored_name(part: str, content: bytes) -> str:
+    return part.replace(".", f"-{digest(content)}.")
+
+
+def _damaged(path: Path) -> RicekgError:
+    return RicekgError(
+        f"{path} is damaged or missing. Restore it from a backup, annotate again, "
+        f"or run `ricekg predictions remove {path.parent.name}`."
+    )

@@ -1,0 +1,99 @@
+"""A saved model: its settings and training rows, from which it is fitted again.
+
+Fitted trees can be read only by the scikit-learn that wrote them, and are not safe to take from a stranger.
+JSON and Parquet stay readable, and one fit takes a small part of the time that the folds took.
+"""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from ricekg.annotators.cells import Column
+from ricekg.annotators.dataset import Dataset
+from ricekg.annotators.runs import FORMAT, parquet_bytes
+from ricekg.annotators.settings import Settings
+from ricekg.errors import RicekgError
+from ricekg.files.documents import check_unpacked_size
+from ricekg.progress import say
+
+_SETTINGS = ("id", "clusters", "trees", "seed")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, pl.exceptions.PolarsError, LookupError, TypeError, ValueError)
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    method: str
+    model: str
+    settings: Settings
+    training: Dataset
+    score: float | None
+    features: pl.DataFrame
+
+    def to_bytes(self) -> bytes:
+        data = self.training
+        recipe = {
+            "format": FORMAT,
+            "ricekg": version("ricekg"),
+            "method": self.method,
+            "model": self.model,
+            "settings": {name: getattr(self.settings, name) for name in _SETTINGS},
+            "score": self.score,
+            "label": data.label,
+            "positive": data.positive,
+            "columns": [column._asdict() for column in data.columns],
+        }
+        rows = pl.DataFrame(
+            {"label": data.labels.tolist(), "is_reference": data.is_reference, "values": data.X}
+        )
+        parts = {
+            "model.json": json.dumps(recipe, ensure_ascii=False).encode(),
+            "rows.parquet": parquet_bytes(rows),
+            "features.parquet": parquet_bytes(self.features),
+        }
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+            for name, content in parts.items():
+                archive.writestr(zipfile.ZipInfo(name), content)
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes, name: str) -> Self:
+        try:
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                check_unpacked_size(content, name)
+                recipe = json.loads(archive.read("model.json"))
+                if recipe["format"] > FORMAT:
+                    raise RicekgError(f"{name} was made by a newer ricekg. Upgrade ricekg to use it.")
+                rows, features = (
+                    pl.read_parquet(archive.read(f"{part}.parquet")) for part in ("rows", "features")
+                )
+            columns = [Column(**column) for column in recipe["columns"]]
+            X = rows["values"].to_numpy().astype(float).reshape(len(rows), len(columns))
+            blank, labels = np.full(len(rows), "", object), rows["label"].to_numpy()
+            is_reference = rows["is_reference"].to_numpy()
+            training = Dataset(
+                name,
+                blank,
+                labels,
+                blank,
+                blank,
+                is_reference,
+                X,
+                columns,
+                recipe["label"],
+                recipe["positive"],
+            )
+            settings = Settings(**{key: recipe["settings"][key] for key in _SETTINGS})
+            if recipe["ricekg"] != version("ricekg"):
+                say(f"{name} was scored with ricekg {recipe['ricekg']}; this version may fit it differently.")
+            return cls(recipe["method"], recipe["model"], settings, training, recipe["score"], features)
+        except _DAMAGE as error:
+            raise RicekgError(
+                f"{name} is damaged, or is not a model from `ricekg annotate --save`. Save it again."
+            ) from error

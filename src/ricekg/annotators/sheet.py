@@ -1,0 +1,109 @@
+"""A user's table as text, with one row per sample, whichever way it was laid out."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import polars as pl
+
+from ricekg.annotators.cells import bare
+from ricekg.annotators.settings import Table
+from ricekg.errors import RicekgError
+from ricekg.files.documents import source_name
+from ricekg.files.tables import loosely, read_table
+
+UCI_MUSHROOM = """class cap-shape cap-surface cap-color bruises odor gill-attachment gill-spacing gill-size
+gill-color stalk-shape stalk-root stalk-surface-above-ring stalk-surface-below-ring stalk-color-above-ring
+stalk-color-below-ring veil-type veil-color ring-number ring-type spore-print-color population habitat"""
+_DECIMAL = re.compile(r"-?\d+[.,]\d+")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    cells: pl.DataFrame
+
+    @classmethod
+    def read(cls, table: Table) -> Self:
+        if not isinstance(table, str) and hasattr(table, "columns"):
+            return cls("The table", _as_text(pl.DataFrame(table)))
+        path = Path(str(table)).expanduser()
+        name, cells = source_name(path), read_table(path, {})
+        header = written_header(cells)
+        mushroom = UCI_MUSHROOM.split()
+        if len(header) in (22, 23) and all(re.fullmatch(r"[a-z?]?", cell) for cell in header):
+            names = mushroom[-len(header) :]
+            cells = pl.DataFrame([header, *cells.rows()], names, orient="row")
+        elif 2 * sum(bool(_DECIMAL.fullmatch(cell)) for cell in header) >= len(header):
+            raise RicekgError(
+                f"{name} has numbers such as {header[-1]!r} where its header should be. "
+                "Give every column a name in the first row, the column of ids too."
+            )
+        if cells.is_empty():
+            raise RicekgError(f"{name} has a header but no rows. Check that it is the right file.")
+        return cls(name, cells)
+
+    @cached_property
+    def headers(self) -> list[str]:
+        return self.cells.columns
+
+    def find(self, *wanted: str) -> str | None:
+        """The first of `wanted` that heads a column, whatever its letter case, punctuation or unit."""
+        spellings = (spelling for name in wanted for spelling in (name, loosely(name), loosely(bare(name))))
+        return next((self._by_spelling[key] for key in spellings if key and key in self._by_spelling), None)
+
+    def require(self, name: str, role: str) -> str:
+        if found := self.find(name):
+            return found
+        raise RicekgError(
+            f"{self.name} has no column {name!r} for {role}. Its columns: {some(self.headers)}."
+        )
+
+    def transposed(self, first_column: str, header_column: str) -> Self:
+        """`first_column` gives the new header, and the old header becomes `header_column`."""
+        names = self.cells[first_column]
+        repeat = pl.int_range(pl.len()).over(first_column)
+        distinct = names.to_frame().select(
+            pl.when(repeat > 0).then(pl.format("{} ({})", pl.nth(0), repeat + 1)).otherwise(pl.nth(0))
+        )
+        header = [
+            cell
+            for cell, name in zip(written_header(self.cells), self.headers, strict=True)
+            if name != first_column
+        ]
+        turned = self.cells.drop(first_column).transpose(column_names=distinct.to_series())
+        return type(self)(self.name, turned.insert_column(0, pl.Series(header_column, header)))
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, str]:
+        backwards = self.headers[::-1]
+        return {
+            spell(name): name
+            for spell in (lambda name: loosely(bare(name)), loosely, str)
+            for name in backwards
+        }
+
+
+def written_header(cells: pl.DataFrame) -> list[str]:
+    """The header before the reader numbered its empty and repeated cells."""
+    header, seen = [], set[str]()
+    for place, name in enumerate(cells.columns, 1):
+        stem = name.removesuffix(f"_{place}")
+        header.append("" if name == f"column_{place}" else stem if stem in seen else name)
+        seen.add(name)
+    return header
+
+
+def some(names: Sequence[str], most: int = 20) -> str:
+    shown = ", ".join(repr(name[:40]) for name in map(str, names[:most]))
+    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def _as_text(frame: pl.DataFrame) -> pl.DataFrame:
+    if frame.is_empty():
+        raise RicekgError("The table has no rows.")
+    flat = frame.select(~pl.selectors.nested())
+    return flat.select(pl.all().cast(pl.String).str.strip_chars().fill_null(""))
