@@ -100,6 +100,9 @@ def score_trait_links(pages: dict[str, GenePage], names: pl.DataFrame, half: str
             if link.subject.id == passage.subject and (link.object.id or "").startswith("TO:")
         }
         print(f"    {label:33} {scores(found, wanted)}")
+    site_terms = {id_ for id_, _ in site_names}
+    usual = {link for link in found if link[1] in site_terms}
+    print(f"    {'the same, terms of other pages':33} {scores(usual, wanted)}")
 
 
 def read_all(pages: dict[str, GenePage], names: pl.DataFrame, sample_seed: int | None) -> None:

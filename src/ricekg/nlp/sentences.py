@@ -9,7 +9,7 @@ LONGEST_SENTENCE = 600
 _END = re.compile(
     r"[。!?]+[\"')]*"
     r"|(?<!\bal)(?<!\b[A-Z])(?<!\bcv)(?<!\bpv)(?<!\bsp)(?<!\b[Ff]ig)(?<!\b[ei]\.[ge])(?<!\bvar)(?<!\bssp)"
-    r"\.(?=\s+(?:[A-Z\u3400-\u9fff]|[a-z]+\d)|[\u3400-\u9fff])"
+    r"\.(?=\s+(?:[A-Z\u3400-\u9fff]|[a-z]+[A-Z\d])|[\u3400-\u9fff])"
     r"|(?<=[\u3400-\u9fff])\.(?!\d)"
     r"|(?<![a-z,])\n|\n(?![a-z])"  # English that is wrapped in mid-sentence runs on
 )

@@ -68,9 +68,13 @@ def fits_context(text: Text, span: Span, previous: Span | None) -> bool:
             return not names_a_domain(text, span) and _is_a_substance(text, span)
         case "Anatomy":
             return not written.endswith(("细胞", " cell", " cells"))
-        case "Phenotype" if written in ("开花", "抽穗", "成花", "flowering", "heading"):
+        case "Phenotype" if written in ("开花", "抽穗", "成花", "发芽", "萌发", "flowering", "heading"):
             return bool(
                 _TIMED_BEFORE.search(text.before(span.start, 16)) or _TIMED_AFTER.match(text.folded, span.end)
+            )
+        case "Phenotype" if written.endswith("期"):
+            return not (
+                text.before(span.start, 2) == "整个" or text.folded.startswith(("间", "内"), span.end)
             )
         case "Phenotype" if written in ("变矮", "矮化"):
             return not (previous and previous.type == "Phenotype" and previous.end == span.start)

@@ -18,7 +18,7 @@ from ricekg.nlp.mentions.spans import ORDINARY, Span, Text, longest
 from ricekg.nlp.mentions.symbols import is_called_a_gene, symbols
 from ricekg.nlp.mentions.vocabulary import Vocabulary
 from ricekg.nlp.reading import MENTION_TYPES
-from ricekg.nlp.term_types import Typer
+from ricekg.nlp.term_types import CONFIDENT, Typer
 
 type Corrections = Mapping[str, tuple[str | None, str | None]]
 
@@ -100,9 +100,22 @@ class MentionFinder:
         for span in spans:
             if verdict := self._corrections.get(text.of(span)):
                 span.type, span.id, span.probability = verdict[0] or ORDINARY, verdict[1], 1.0
-        spans = [span for span in spans if span.type in MENTION_TYPES]
+        spans = _join_chemicals([span for span in spans if span.type in MENTION_TYPES])
         link(text, spans, self._vocabulary)
         return spans
+
+
+def _join_chemicals(spans: list[Span]) -> list[Span]:
+    """A new piece that touches a known chemical makes one longer name with it: 二甲基 and 亚砜."""
+    joined: list[Span] = []
+    for span in spans:
+        last = joined[-1] if joined else None
+        is_new = last and CONFIDENT <= min(last.probability, span.probability) < 1
+        if last and is_new and last.end == span.start and last.type == span.type == "Chemical":
+            joined[-1] = Span(last.start, span.end, "Chemical", None, min(last.probability, span.probability))
+        else:
+            joined.append(span)
+    return joined
 
 
 def _overrules_a_term(text: Text, symbol: Span) -> bool:

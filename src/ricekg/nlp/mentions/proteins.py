@@ -11,13 +11,13 @@ _HEAD = re.compile(
     r"(?<!辅)酶(?![切解促联]|体(?![内外]))(?:抑制(?:因子|子)|[大小]亚基)?"
     r"|(?:转运|运输|载体|通道|互作)蛋白(?!质)|转运(?:体|子|因子)"
 )
-_SERIAL = re.compile(r"[A-Z]?\d{1,2}(?![\dA-Za-z个种])|I{1,3}[ab]?(?![A-Za-z])|")
+_SERIAL = re.compile(r"[A-Z]?\d{1,2}[A-C]?(?![\dA-Za-z个种])|[Ⅰ-Ⅴ]|I{1,3}[ab]?(?![A-Za-z])|")
 _GENERIC = re.compile(f"(?:{any_of(LISTS['generic_protein_parts'])}| )*+")
 _STOP = re.compile(any_of(LISTS["before_protein_names"]) + "$|(?<!辅)酶$")
 _PART = re.compile(
     any_of(word for word in LISTS["reactions"] if len(word) > 1)
     + r"$|(?<![A-Za-z0-9])(?:[DR]NA|[AGU][DT]P|NAD\w{0,2}|CoA|MAP|CTD|ACC|[A-Z][a-z]?\d?\+) ?$"
-    + r"|(?<![A-Za-z0-9])[A-Z] $|(?<=\d),\d$"
+    + r"|辅酶A ?$|(?<![A-Za-z0-9])[A-Z] $|(?<=\d),\d$"
 )
 _NAME_TAGS = frozenset({"n", "nz", "np", "ns", "ni", "g", "j", "a", "h", "k", "x", "m", "i"})
 _COUNT = re.compile(r"[个种类些条]$|^[一两几]$|^第")

@@ -1,4 +1,4 @@
-"""Varieties, strains and traits that no list has, by their shape or by the word that introduces them."""
+"""Varieties, strains, ions and traits that no list has, by their shape or by the word that introduces them."""
 
 import re
 from collections.abc import Iterator
@@ -26,6 +26,7 @@ _SHAPES = {
         rf"|((?=.两?[优恢粳糯籼])(?:{_LETTER}|[A-Z])两?[优恢粳糯籼]{_LETTER}?{_NUMBER})"
         r"|(?<![A-Za-z])(IR ?\d{1,5})(?![\dA-Za-z])"
     ),
+    "Chemical": r"(?<![A-Za-z0-9])([A-Z][a-z][23]?\+)",
     "Phenotype": (
         rf"((?:{_QUALIFIER})抗病?性|(?:胁迫|逆境)(?:耐受性|耐性|抗性)"
         r"|(?:食[用味]|蒸煮|外观|加工|营养|碾磨)品质|(?:电解质|离子)渗漏率?)"

@@ -113,7 +113,9 @@ def _is_gene(word: str, start: int, text: Text, vocabulary: Vocabulary, own: set
     if numbered:
         return bool(senses) or (letters > 1 and not re.search(r"\d{3}", word)) or letters > 2
     if is_plain:
-        return bool(senses) and not _in_english_phrase(text.folded, start, end)
+        # In Chinese prose a short lower-case word is a mutant's symbol, unless it follows a number.
+        is_mutant = word.islower() and 3 <= letters <= 4 and not re.search(r"\d ?$", text.before(start, 2))
+        return (bool(senses) or is_mutant) and not _in_english_phrase(text.folded, start, end)
     if word.lower() in LISTS["word_symbols"] and not in_chinese:
         return False
     return (in_chinese and bool(senses)) or (letters > 2 and (in_chinese or bool(senses)))

@@ -51,7 +51,7 @@ _NOT_A_STIMULUS = re.compile(
 )
 _ACTIVE_REGULATION = re.compile(
     rf"(?:{cues.REGULATION.pattern})(?!机制|网络|因子|子)"
-    rf"(?:[^，ⓅⒶ是]{{0,10}}|(?: (?!with|by|in )\S+){{0,4}} )$"
+    rf"(?:[^，ⓅⒶ是a-z]{{0,10}}|(?: (?!with|by|in )\S+){{0,4}} )$"
 )
 _INTERACT_TOGETHER = re.compile(
     r"[^，与和]{0,12}(?:互作|相互作用)(?!结构域|蛋白)| (?:\w+ly )?interact(?!\w* with)"
@@ -126,7 +126,7 @@ def _stance(clause: Clause, place: Place, item: Span) -> tuple[int, int, Effect 
     towards = _TOWARDS.search(place.before)
     if not towards or _NOT_A_STIMULUS.match(place.after):
         return None
-    near = place.after[: NEAR + 10] if clause.is_chinese else place.before[: towards.start()][-NEAR:]
+    near = place.after[: NEAR + 10] if clause.is_chinese else place.before[: towards.start()][-NEAR * 2 :]
     cue = (cues.RESISTANCE if item.type == "Pathology" else cues.TOLERANCE).search(near)
     if not (cue := cue or cues.SENSITIVITY.search(near)):
         return None
@@ -144,7 +144,7 @@ def _stance(clause: Clause, place: Place, item: Span) -> tuple[int, int, Effect 
 
 def _is_affected(clause: Clause, place: Place, name: str) -> bool:
     _, before, after = place
-    if _IS_A_SETTING.match(after):
+    if _IS_A_SETTING.match(after) or before.endswith("during "):
         return False
     subject, end = clause.subjects[0], place.items[-1].end
     if subject.start >= end and _NAMES_THE_GENE.match(after[: subject.start - end]):
@@ -181,7 +181,11 @@ def _response(clause: Clause, place: Place) -> Iterator[Effect | None]:
 
 
 def _is_expressed_in(clause: Clause, place: Place) -> bool:
-    if clause.perturbation or not _IN.search(place.before) or re.match("的?(?:形成|生长|分化)", place.after):
+    if (
+        clause.perturbation
+        or not _IN.search(place.before)
+        or re.match("的?(?:形成|生长|分化)| (?:development|formation|growth)", place.after)
+    ):
         return False
     return bool(cues.EXPRESSION.search(clause.outline))
 

@@ -54,7 +54,8 @@ REGULATION = _cue(
     r"|(?:repress|suppress)(?:es|ed|ing)?|inhibit(?:s|ed|ing)?|targets",
 )
 PASSIVE = _cue(
-    "受到?(?![体精伤阻损粉])|被(?!子|认为)", r"(?:ed|ible) (?:\w+ly )?(?:by|under|upon|after|in response to)"
+    "受到?(?![体精伤阻损粉])|被(?!子|认为)",
+    r"\w+(?:ed|ible) (?:\w+ly )?(?:by|under|upon|after|in response to)",
 )
 
 NEGATION = _cue(

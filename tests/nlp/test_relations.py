@@ -1,0 +1,106 @@
+import pytest
+
+from ricekg.nlp.extraction import Passage
+
+
+def stated(extractor, *passage):
+    (reading,) = extractor.read([Passage(*passage)])
+    return [
+        " ".join(
+            filter(
+                None, (r.subject.text, r.type, r.object.text, r.effect, r.perturbation, r.hedged and "hedged")
+            )
+        )
+        for r in reading.relations
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("sd1 突变体的株高降低。", ["sd1 AFFECTS 株高 decreases mutant"]),
+        ("過量表達GS3 顯著提高了千粒重。", ["GS3 AFFECTS 千粒重 increases overexpression"]),
+        ("GS3 可能调控粒长。", ["GS3 AFFECTS 粒长 hedged"]),
+        ("GS3 控制粒长，但不影响株高。", ["GS3 AFFECTS 粒长"]),
+        ("gs3 突变体雄性不育。", ["gs3 AFFECTS 雄性不育 mutant"]),
+        ("Ghd7 在叶片中表达，在根中不表达。", ["Ghd7 EXPRESSED_IN 叶片"]),
+        (
+            "Ghd7 受干旱诱导，被ABA 抑制。",
+            ["Ghd7 RESPONDS_TO 干旱 increases", "Ghd7 RESPONDS_TO ABA decreases"],
+        ),
+        (
+            "GS3 增强了对稻瘟病的抗性。",
+            ["GS3 RESISTS 稻瘟病 increases", "GS3 AFFECTS 稻瘟病的抗性 increases"],
+        ),
+        ("Ghd7 抑制Ehd1 的表达。", ["Ghd7 REGULATES Ehd1 decreases"]),
+        ("Hd3a 受Ehd1 激活。", ["Ehd1 REGULATES Hd3a increases"]),
+        ("Ghd7 与Ehd1、Hd3a 互作。", ["Ghd7 INTERACTS_WITH Ehd1", "Ghd7 INTERACTS_WITH Hd3a"]),
+        (
+            "Overexpression of Ghd7 increased plant height but had no effect on grain length.",
+            ["Ghd7 AFFECTS plant height increases overexpression"],
+        ),
+        ("Ghd7 may interact with Ehd1.", ["Ghd7 INTERACTS_WITH Ehd1 hedged"]),
+        ("Ghd7 is induced by drought.", ["Ghd7 RESPONDS_TO drought increases"]),
+        ("Ghd7 is mainly expressed in roots.", ["Ghd7 EXPRESSED_IN roots"]),
+    ],
+)
+def test_what_a_sentence_states(extractor, text, expected):
+    assert stated(extractor, text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "GS3 不影响株高。",
+        "GS3 不影响株高、穗长和千粒重。",
+        "GS3 对株高没有显著影响。",
+        "gs3 突变体的株高与野生型无显著差异。",
+        "gs3 突变体的株高、穗长，以及千粒重均未改变。",
+        "gs3 突变体株高正常。",
+        "Ghd7 不受干旱诱导。",
+        "Ghd7 与Ehd1 不能互作。",
+        "GS3 是否影响株高尚不清楚。",
+        "株高是决定产量的重要性状。",
+        "GS3 had no effect on plant height.",
+        "GS3 did not affect plant height, grain length, or tiller number.",
+        "Neither GS3 nor Ghd7 affects plant height.",
+        "Plant height was unaffected in gs3 mutants.",
+        "Does GS3 control plant height?",
+    ],
+)
+def test_denials_questions_and_background_yield_nothing(extractor, text):
+    assert stated(extractor, text) == []
+    assert stated(extractor, text, "Os03g0407400", ("GS3",)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "section", "perturbation"),
+    [
+        ("该基因控制株高。", "", None),
+        ("突变体的株高降低。", "", "mutant"),
+        ("控制水稻株高。", "", None),
+        ("株高显著降低。", "突变体表型", "mutant"),
+    ],
+)
+def test_an_implied_subject_is_the_pages_gene(extractor, text, section, perturbation):
+    on_page, elsewhere = extractor.read([Passage(text, "Os01g0883800", ("SD1",), section), Passage(text)])
+    assert [(r.subject.id, r.object.id, r.perturbation) for r in on_page.relations] == [
+        ("Os01g0883800", "TO:0000207", perturbation)
+    ]
+    assert elsewhere.relations == []
+
+
+def test_a_link_keeps_its_own_sentence(extractor):
+    text = "这是背景。 SD1 控制株高（Li et al. 2002）。\n其他内容。"
+    ((link,),) = (reading.relations for reading in extractor.read([Passage(text)]))
+    assert text[link.start : link.end] == "SD1 控制株高（Li et al. 2002）。"
+
+
+def test_tolerance_joins_the_term_under_which_the_graph_files_sensitivity(extractor):
+    (reading,) = extractor.read([Passage("GS3 提高了耐盐性。")])
+    assert [link.object.id for link in reading.relations] == ["TO:0000429"]
+
+
+def test_an_umbrella_trait_gives_way_to_the_specific_one(extractor):
+    assert stated(extractor, "GS3 调控抗病性。") == ["GS3 AFFECTS 抗病性"]
+    assert stated(extractor, "GS3 调控抗病性。GS3 调控稻瘟病抗性。") == ["GS3 AFFECTS 稻瘟病抗性"]
