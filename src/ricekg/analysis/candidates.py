@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import polars as pl
 
 from ricekg.analysis.gene_lists import descriptions
-from ricekg.analysis.graph import Graph, one_of
+from ricekg.analysis.graph import Graph
 from ricekg.analysis.positions import overlaps, positions
+from ricekg.analysis.reasons import known_genes, weigh
 from ricekg.analysis.regions import ASSEMBLY, parse_regions
 from ricekg.analysis.trait_terms import trait_terms
-from ricekg.analysis.traits import GENE_COLUMNS, trait_links
+from ricekg.analysis.traits import GENE_COLUMNS
 from ricekg.errors import RicekgError
-from ricekg.kg.schema import CURATED
 from ricekg.progress import say
 
 MOST_REGIONS = 100_000
@@ -39,7 +39,7 @@ def candidates(graph: Graph, asked: Iterable[Case], window: int | None, unplaced
             "No gene in the graph has a position. Run `ricekg fetch rapdb` or `ricekg add rapdb FILE.gff`, then build."
         )
     terms = trait_terms(graph, cases["trait"].drop_nulls().to_list())
-    known = _known(graph, terms)
+    known = known_genes(graph, terms)
     inside = overlaps(cases, genes, "start", "end").with_columns(placement=pl.lit(IN_REGION))
     probable = overlaps(cases, genes, "after", "before").with_columns(placement=pl.lit(PROBABLY_IN))
     suspects = _unplaced_known(cases, known.join(genes, on="id"), probable)
@@ -47,11 +47,11 @@ def candidates(graph: Graph, asked: Iterable[Case], window: int | None, unplaced
         pl.concat([inside, suspects, probable if unplaced else probable.clear()])
         .unique(["case", "id"])
         .join(cases.select("case", "region", "trait", region_name="name"), on="case")
-        .join(known, on=["trait", "id"], how="left")
+        .join(known.select("trait", "id", "known"), on=["trait", "id"], how="left")
     )
     ids = rows["id"].unique()
     rows = (
-        _scored(graph, terms, rows)
+        rows.join(weigh(graph, terms, known, rows), on=["trait", "id"], how="left")
         .join(graph.nodes(ids, GENE_COLUMNS), on="id")
         .join(descriptions(graph, ids), on="id", how="left")
         .sort(
@@ -92,23 +92,6 @@ def _cases(asked: Iterable[Case], window: int | None) -> pl.DataFrame:
     return cases
 
 
-def _known(graph: Graph, terms: pl.DataFrame) -> pl.DataFrame:
-    """Each gene's strongest link to each trait."""
-    stated = pl.when(tier=CURATED).then(pl.lit("Curated for")).otherwise(pl.lit("Linked in text to"))
-    return (
-        trait_links(graph, terms)
-        .unique(["trait", "id"], keep="first")
-        .select(
-            "trait",
-            "id",
-            known="tier",
-            reason=pl.format("{} {} ({}).", stated, "term", pl.col("sources").list.join(", ")),
-            path=pl.format("{} -{}-> {}", "id", "type", "term_id"),
-            evidence=pl.col("evidence").list.first(),
-        )
-    )
-
-
 def _unplaced_known(cases: pl.DataFrame, known: pl.DataFrame, probable: pl.DataFrame) -> pl.DataFrame:
     """The trait's genes that have no position, and may lie on the region's chromosome."""
     lost = known.filter(pl.col("start").is_null()).select("trait", "id", "chromosome", "after")
@@ -120,19 +103,6 @@ def _unplaced_known(cases: pl.DataFrame, known: pl.DataFrame, probable: pl.DataF
             on_chromosome.select("case", "id", placement=pl.col("placement").fill_null(guess)),
             anywhere.select("case", "id", placement=pl.lit(ANYWHERE)),
         ]
-    )
-
-
-def _scored(graph: Graph, terms: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
-    counts = (
-        graph.table("edges")
-        .filter(one_of("subject", rows["id"].unique()), pl.col("tier") != "predicted")
-        .group_by(id="subject")
-        .len("score")
-        .collect()
-    )
-    return rows.join(counts, on="id", how="left").with_columns(
-        score=pl.when(pl.col("trait").is_not_null()).then(pl.col("score").fill_null(0).cast(pl.Float64))
     )
 
 

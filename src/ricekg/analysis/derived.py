@@ -1,10 +1,18 @@
-"""What is worked out once for a graph, and then kept."""
+"""What is worked out once for a graph, and then kept in memory or in the workspace's cache."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, wraps
 
+import polars as pl
+
 from ricekg.analysis.graph import Graph
+from ricekg.files.atomic import replacing
+from ricekg.folder import Folder
 from ricekg.kg.snapshots import Snapshot
+
+# Raise this when a table that is kept on disk changes its meaning.
+_FORMAT = 1
 
 
 def once_per_graph[T](make: Callable[[Graph], T]) -> Callable[[Graph], T]:
@@ -19,3 +27,25 @@ def once_per_graph[T](make: Callable[[Graph], T]) -> Callable[[Graph], T]:
         return made(graph.snapshot, graph.snapshot.manifest["content"])
 
     return get
+
+
+def kept_on_disk(make: Callable[[Graph], pl.DataFrame]) -> Callable[[Graph], pl.DataFrame]:
+    """A missing or damaged file is made again, and a read-only workspace is only slower."""
+    name = make.__name__.strip("_")
+
+    @wraps(make)
+    def get(graph: Graph) -> pl.DataFrame:
+        folder = Folder(graph.snapshot.path.parents[1]).cache / "derived"
+        file = folder / f"{name}-{_FORMAT}-{graph.snapshot.manifest['content']}.parquet"
+        with suppress(OSError, pl.exceptions.PolarsError):
+            return pl.read_parquet(file, glob=False)
+        table = make(graph)
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            for stale in folder.glob(f"{name}-*"):
+                stale.unlink()
+            with replacing(file) as draft:
+                table.write_parquet(draft)
+        return table
+
+    return once_per_graph(get)
