@@ -1,0 +1,1 @@
+"""Reading approval notices and parentage strings, and the mathematics of pedigrees."""

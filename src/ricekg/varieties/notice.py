@@ -1,0 +1,67 @@
+"""An approval notice: its labelled paragraphs, and everything that they state about the variety."""
+
+import re
+from typing import NamedTuple
+
+from ricekg.names import plain
+from ricekg.varieties.measurements import Measurement, read_measurements, without_relatives
+from ricekg.varieties.ratings import Rating, read_grade, read_reactions
+
+PARENTAGE, DESCRIPTION, YIELD, OPINION = "parentage", "description", "yield", "opinion"
+AREA, BREEDER, TYPE, OTHER = "area", "breeder", "type", "other"
+_LABELS = {
+    PARENTAGE: "品种来源|亲本来源|亲本组合|组合来源",
+    DESCRIPTION: "(?:主要|品种)?特征特性|品种特性|特征特点",
+    YIELD: "产量表现|产量水平|产量结果",
+    OPINION: "(?:省|国家)?(?:品审会)?审定意见",
+    AREA: "(?:适宜|适种|适应)(?:种植|推广)?(?:地区|区域|范围)",
+    BREEDER: "选育单位|育种者|育种单位",
+    TYPE: "品种类型",
+    OTHER: "(?:主要)?(?:栽培|制种|繁殖)(?:技术要点|技术|要点)|申请者|申请单位|注意事项|品种权[号人]|温馨提示",
+}
+_LABEL = re.compile(
+    "|".join(
+        rf"(?:[【\[](?:{wording})[】\]]\s*[:：]?|(?:{wording})\s*[:：]|^(?:{wording})$)(?P<{key}>)"
+        for key, wording in _LABELS.items()
+    ),
+    re.MULTILINE,
+)
+_DASHES = str.maketrans(
+    dict.fromkeys("‐‑‒–—―−─", "-") | dict.fromkeys("〜∼∽", "~") | {"∶": ":", "\u200b": ""}
+)
+_SPACE = re.compile(r"(?<!\d) | (?!\d)| (?=(?:19|20)\d\d年)")
+_YEAR_AFTER_NUMBER = re.compile(r"(?<=\d) (?=(?:19|20)\d\d ?年)")
+
+
+class Notice(NamedTuple):
+    measurements: dict[str, Measurement]
+    reactions: dict[str, Rating]
+    grade: Rating | None
+
+
+def sections(text: str, first: str) -> dict[str, str]:
+    """Text by its label; `first` is what comes before any label. A table's cell often runs on into the next."""
+    found: dict[str, list[str]] = {}
+    key, start = first, 0
+    for label in _LABEL.finditer(text):
+        found.setdefault(key, []).append(text[start : label.start()])
+        key, start = str(label.lastgroup), label.end()
+    found.setdefault(key, []).append(text[start:])
+    return {key: joined for key, parts in found.items() if (joined := "\n".join(parts).strip())}
+
+
+def read_notice(*paragraphs: str) -> Notice:
+    """Earlier paragraphs count first. Advice on cultivation is left out: its numbers are targets."""
+    parts = [sections(paragraph, DESCRIPTION) for paragraph in paragraphs]
+    text = "\n".join(
+        without_relatives(tidy(part[key]))
+        for key in (DESCRIPTION, YIELD, OPINION)
+        for part in parts
+        if key in part
+    )
+    return Notice(read_measurements(text), read_reactions(text), read_grade(text))
+
+
+def tidy(text: str) -> str:
+    """Half-width, simplified and unbroken. A space stays only between digits, where it may hide a misprint."""
+    return _SPACE.sub("", _YEAR_AFTER_NUMBER.sub(",", plain(text).translate(_DASHES)))
