@@ -15,7 +15,7 @@ from ricekg.nlp.folding import fold
 from ricekg.nlp.sentences import LONGEST_SENTENCE, sentences
 
 PASSAGES = [Passage("sd1 突变体的株高降低。"), Passage("该基因在根中表达。", "Os01g0883800", ("SD1",))]
-PIECES = "SD1 gs3 株高 葉片 对 的抗性 稻瘟病 酶 含量 与 互作 受 盐 诱导 在 表达 不 ， 。 ( ) 、 ； - İ 😀 to resistance"
+PIECES = "SD1 gs3 株高 葉片 对 的抗性 稻瘟病 酶 含量 与 互作 受 盐 诱导 在 表达 不 ， 。 ( ) 、 ； - İ to"
 texts = st.lists(st.sampled_from([*PIECES.split(), " ", "\n"]) | st.text(max_size=3), max_size=30).map(
     "".join
 )

@@ -58,6 +58,8 @@ def test_what_a_sentence_states(extractor, text, expected):
         "gs3 突变体的株高、穗长，以及千粒重均未改变。",
         "gs3 突变体株高正常。",
         "Ghd7 不受干旱诱导。",
+        "Ghd7 在叶片、茎秆、所有老的部位中检测不到表达。",
+        "gs3 突变体的株高并未降低。",
         "Ghd7 与Ehd1 不能互作。",
         "GS3 是否影响株高尚不清楚。",
         "株高是决定产量的重要性状。",

@@ -1,4 +1,4 @@
-"""Varieties, strains, ions and traits that no list has, by their shape or by the word that introduces them."""
+"""Varieties, strains, ions and traits that no list has, by their shape or the word before them."""
 
 import re
 from collections.abc import Iterator

@@ -57,7 +57,7 @@ _CONNECTIVES = (
 )
 _VERB = f"(?:{cues.ACTS_ON.pattern}|{cues.UP.pattern}|{cues.DOWN.pattern})"
 _STARTS_WITH_A_VERB = re.compile(
-    rf"{_CONNECTIVES}(?:{_VERB}|{cues.SHOWS.pattern}|受|是|表达|通过|编码|与[ⓅⒼ]|[Ⓟ]+基因|在[^，]*表达)"
+    rf"{_CONNECTIVES}(?:{_VERB}|{cues.SHOWS.pattern}|受|是|表达|通过{_VERB}|编码|与[ⓅⒼ]|[Ⓟ]+基因|在[^，]*表达)"
 )
 _STARTS_WITH_THE_PLANT = re.compile(rf"{_CONNECTIVES}(?:[ⓅⒶ]|植株|[与和较]野生型|在|对)")
 # 外源GA可以恢复…: the chemical acts, not the gene.

@@ -24,7 +24,8 @@ _NEW_PREDICATE = re.compile(
     r"^[^Ⓖ]{0,16}Ⓖ|(?:诱导|激活|抑制)的|导致|引起|造成|使|表现|出现"
     r"|呈|影响|控制|result|le[ad]+s? to|caus|show|exhibit"
 )
-_NEXT_ITEM = re.compile(r"、|并且?|且|同时|从而|进而|,? and (?![ⒼⓅⒸⒺⒹⒶ])|, ")
+_NEXT_STATEMENT = re.compile(r"并(?![不没未无非])|且|同时|从而|进而")
+_NEXT_ITEM = re.compile(rf"{_NEXT_STATEMENT.pattern}|、|,? and (?![ⒼⓅⒸⒺⒹⒶ])|, ")
 
 
 class Place(NamedTuple):
@@ -53,7 +54,10 @@ def places(clause: Clause) -> Iterator[Place]:
 
 
 def is_negated(place: Place) -> bool:
-    return bool(cues.NEGATION.search(place.before) or cues.NEGATION.search(_NEXT_ITEM.split(place.after)[0]))
+    """A denial at the end of a list covers all of it, unless an item has a verb of its own."""
+    has_own_verb = CHANGE_AFTER.match(place.after) or cues.SHOWS.search(place.before)
+    scope = (_NEXT_ITEM if has_own_verb else _NEXT_STATEMENT).split(place.after)[0]
+    return bool(cues.NEGATION.search(place.before) or cues.NEGATION.search(scope))
 
 
 def effect_on(place: Place, name: str = "") -> Effect | None:
