@@ -10,8 +10,10 @@ def table(*rows):
 
 
 ANNOTATION = table(
-    "Transcript_ID¦Locus_ID¦Description¦RAP-DB Gene Symbol Synonym(s)¦GO¦InterPro¦Literature PMID¦Oryzabase Trait Gene ID",
-    "Os01t0883800-01¦Os01g0883800¦An oxidase.¦SD1¦Molecular Function: iron ion binding (GO:0005506)¦Oxo, iron (IPR005123)¦11961544¦470",
+    "Transcript_ID¦Locus_ID¦Description¦RAP-DB Gene Symbol Synonym(s)¦"
+    "GO¦InterPro¦Literature PMID¦Oryzabase Trait Gene ID",
+    "Os01t0883800-01¦Os01g0883800¦An oxidase.¦SD1¦Molecular Function: iron ion binding (GO:0005506)¦"
+    "Oxo, iron (IPR005123)¦11961544¦470",
     "Os03t0407400-01¦Os03g0407400¦&gamma; subunit that limits grain length.¦GS3¦¦¦¦",
     "Os12t0528400-01¦Os12g0528400¦Makes glutathione.¦¦¦¦¦",
     "Os05t0333200-01¦Os05g0333200¦G protein.¦D1¦¦¦¦900",
@@ -28,8 +30,10 @@ GFF = "##gff-version 3\n" + table(
     "chr01¦irgsp1_locus¦gene¦38382385¦38385469¦.¦+¦.¦ID=Os01g0883800;Name=x;Note=y"
 )
 GENES = table(
-    "Trait Gene Id¦CGSNL Gene Symbol¦Gene symbol synonym(s)¦Chromosome No.¦Explanation¦RAP ID¦MSU ID¦Trait Ontology",
-    '470¦SD1¦sd-1, OsGA20ox2, sd1 (d47, sd1-d)¦1¦"A \\"green revolution\\" gene,\nsemidwarf."¦Os01g0883800¦LOC_Os01g66100.1¦'
+    "Trait Gene Id¦CGSNL Gene Symbol¦Gene symbol synonym(s)¦"
+    "Chromosome No.¦Explanation¦RAP ID¦MSU ID¦Trait Ontology",
+    "470¦SD1¦sd-1, OsGA20ox2, sd1 (d47, sd1-d)¦1¦"
+    '"A \\"green revolution\\" gene,\nsemidwarf."¦Os01g0883800¦LOC_Os01g66100.1¦'
     "TO:0000207 - plant height, TO:0000999 - old id, for height",
     "2135¦LK3¦GS3¦3¦¦Os03g0407400¦¦TO:0000734 - grain length",
     "22998¦GS3¦OsGS3¦12¦¦Os12g0528400¦¦",
@@ -100,7 +104,8 @@ PAGE = gene_page(
     "<p>该基因调控粒长，但不影响抽穗期。</p>",
     term_link("株高", "TO:0000207"),
     names="G蛋白α亚基",
-    papers="<tr><td><a href='reference/list/1.htm'>Ueda B</a><br>On a G Protein of Dwarf Rice Plants.<br>Rice, 2000</td></tr>",
+    papers="<tr><td><a href='reference/list/1.htm'>Ueda B</a><br>"
+    "On a G Protein of Dwarf Rice Plants.<br>Rice, 2000</td></tr>",
 )
 
 FILES = {

@@ -72,7 +72,8 @@ def test_a_term_has_the_sites_chinese_name_and_no_japanese_one(small_workspace):
 
 def test_one_relationship_holds_all_its_evidence(small_workspace):
     rows = small_workspace.query(
-        "MATCH (:Phenotype {id: 'TO:0000207'})<-[r:AFFECTS]-(g) RETURN g.name, r.tier, r.sources ORDER BY g.name"
+        "MATCH (:Phenotype {id: 'TO:0000207'})<-[r:AFFECTS]-(g) "
+        "RETURN g.name, r.tier, r.sources ORDER BY g.name"
     ).rows()
     assert rows == [
         ("D1", "curated", ["ricedata"]),

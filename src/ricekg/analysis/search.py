@@ -57,8 +57,8 @@ def search(graph: Graph, text: str, kind: str | None = None, limit: int = 50) ->
     phrase = "(?i)" + r"[\W_]*".join(words)
     score = (
         pl.sum_horizontal(pl.col(f"_{piece}") * rarity[piece] for piece in pieces) / sum(rarity.values())
-        + 2 * pl.col("names").str.contains(phrase)
-        + pl.col("detail").str.contains(phrase)
+        + 3 * pl.col("names").str.contains(phrase)
+        + 2.5 * pl.col("detail").str.contains(phrase)
         + 3 * pl.col("names").str.contains(rf"(?i)\| {phrase[4:]}(?: \||$)")
         + pl.col("sources").list.len() / 4
         - 2 * (pl.col("kind") == "Paper")

@@ -76,7 +76,7 @@ def _checked(outcome: Outcome, job: Job) -> Outcome:
         cause = outcome.problems[0][1] if outcome.problems else "no pages"
         raise RicekgError(
             f"The crawl of {job.base_url} found no gene page ({cause}). Check the address. "
-            "If the site's layout has changed, please report it. Saved pages can be added with `ricekg add ricedata`."
+            "If the site's layout has changed, please report it, and add saved pages with `ricekg add`."
         )
     if outcome.claimed and outcome.claimed > outcome.listed:
         say(f"Warning: the site counts {outcome.claimed:,} genes, but its list linked to {outcome.listed:,}.")

@@ -82,7 +82,7 @@ def _public(value: Any, database: grafeo.GrafeoDB) -> Any:
         return value
     public = {}
     if "_source" in value and "_type" in value:
-        subject, other = (database.get_node(value[end]).get("id") for end in ("_source", "_target"))
+        subject, other = (database.get_node(value[end]).properties()["id"] for end in ("_source", "_target"))
         public = {"subject": subject, "type": value["_type"], "object": other}
     hidden = ("_id", "_labels", "_source", "_target", "_type") if "_id" in value else ()
     return public | {key: _public(item, database) for key, item in value.items() if key not in hidden}

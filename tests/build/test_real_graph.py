@@ -1,0 +1,61 @@
+"""The graph of all the real sources, checked against counts made straight from the files."""
+
+import gzip
+import re
+
+import polars as pl
+
+from ricekg.loci import find_loci
+
+
+def table(workspace, name):
+    return pl.read_parquet(workspace.path / "snapshots" / f"{workspace.build_number:06}" / f"{name}.parquet")
+
+
+def test_every_locus_in_the_map_resolves_as_mapped(real_workspace, real_data):
+    (file,) = (real_data / "sources" / "rapdb").glob("RAP-MSU*")
+    rows = [line.split("\t") for line in gzip.decompress(file.read_bytes()).decode().splitlines()]
+    pairs = {(locus, rap) for rap, msu in rows for locus in [rap, *msu.split(",")] if locus != "None"}
+    found = real_workspace.find(sorted({locus for locus, _ in pairs}))
+    assert found["id"].null_count() == 0
+    assert {pair for pair in pairs if pair[1] != "None"} <= set(found.select("input", "id").rows())
+    assert (table(real_workspace, "nodes")["kind"] == "Gene").sum() > 50_000
+
+
+def test_every_trait_link_of_oryzabase_is_loaded(real_workspace, real_data):
+    text = (real_data / "sources" / "oryzabase" / "genes.txt").read_bytes().decode()
+    rows = [record.split("\t") for record in text.split("\r\n")[1:-1]]
+    stated = {(cells[0], term) for cells in rows for term in re.findall(r"TO:\d{7}", cells[-2])}
+    assert len(stated) > 30_000
+    successors = real_workspace.find(sorted({term for _, term in stated})).group_by("input").agg("id")
+    current = dict(successors.rows())
+    evidence = table(real_workspace, "evidence").filter(source="oryzabase", type="AFFECTS", tier="curated")
+    loaded = {
+        (address.rpartition("/")[2], term) for address, term in evidence.select("address", "object").rows()
+    }
+    assert loaded == {(gene, now) for gene, term in stated for now in current[term]}
+
+
+def test_every_gene_page_is_in_the_graph(real_workspace, real_data):
+    pages = [f"ricedata:{file.stem}" for file in (real_data / "ricedata" / "gene_pages").rglob("*.htm")]
+    assert len(pages) == 1044 and real_workspace.find(pages)["id"].null_count() == 0
+
+
+def test_cypher_lists_the_genes_of_plant_height_with_evidence(real_workspace):
+    genes = real_workspace.query(
+        "MATCH (:Phenotype {id: 'TO:0000207'})<-[r:AFFECTS]-(g:Gene) RETURN g.id AS id, r.sources, r.evidence"
+    )
+    assert len(genes) > 500 and genes["id"].is_unique().all() and genes["r.evidence"].list.len().min() >= 1
+    assert {"ricedata", "oryzabase"} <= set(genes.filter(id="Os05g0333200")["r.sources"].item())
+
+
+def test_gene_ids_are_loci_or_source_numbers(real_workspace):
+    genes = table(real_workspace, "nodes").filter(kind="Gene")["id"]
+    assert [
+        gene for gene in genes if find_loci(gene) != [gene] and not re.fullmatch(r"[a-z]+:\d+", gene)
+    ] == []
+
+
+def test_no_chinese_name_is_japanese(real_workspace):
+    names = table(real_workspace, "names").filter(pl.col("name").str.contains(r"[\u3040-\u9fff]"))
+    assert "ontology" not in names["sources"].explode()
