@@ -143,3 +143,12 @@ def test_the_checks_catch_a_broken_graph(nodes, edges, fault):
     edge_table = pl.DataFrame(edges, dict.fromkeys(["subject", "type", "object"], pl.String), orient="row")
     with pytest.raises(RicekgError, match=fault):
         check_graph(node_table, edge_table)
+
+
+def test_the_sites_own_traits_hang_under_the_term_that_their_number_comes_from():
+    lexicon = [Name("TO:0000207", "矮秆", "synonym"), Name("TO:0000135", "叶长", "name_zh")]
+    own = {"TO:0100207": "矮秆或半矮秆", "TO:0001351": "短叶", "TO:0200135": "早抽穗"}
+    site = [Name(key, name, "name_zh") for key, name in own.items()]
+    both = Records.merge([Records.collect("lexicon", lexicon), Records.collect("ricedata", site)])
+    parents = separate_site_terms(both)[0][Link].select("subject", "object").rows()
+    assert parents == [("TO:0001351", "TO:0000135"), ("TO:0100207", "TO:0000207")]

@@ -10,8 +10,8 @@ from ricekg.names import HAN, name_key
 from ricekg.sources.records import Link, Name, Records, Redirect, Term
 
 # Characters so common in trait names that sharing one says nothing.
-_GENERIC = set("性状度率量的数型类相关")
-_SITE = pl.col("source") == "ricedata"
+_GENERIC = set("性状度率量的数型类相关对")
+_SITE = pl.col("source").is_in(["ricedata", "sample"])
 
 
 def resolve_terms(records: Records) -> Identity:
@@ -58,46 +58,49 @@ def _current(key: str, successors: dict[str, set[str]], known: set[str]) -> set[
 def separate_site_terms(records: Records) -> tuple[Records, list[Conflict]]:
     """ricedata.cn numbers traits of its own, and TO has since given some of those numbers to other traits.
 
-    A number whose Chinese name shares nothing with the lexicon's names for it becomes `ricedata:TO:...`.
+    Such a trait becomes `ricedata:TO:...`. All the site's own traits join the hierarchy where they can.
     """
     traits = records[Name].filter(pl.col("key").str.starts_with("TO:"))
     official, site = (
         dict(traits.filter(origin).group_by("key").agg(pl.col("name").unique().sort()).iter_rows())
         for origin in (pl.col("source") == "lexicon", _SITE)
     )
-    clashes = {
-        key
-        for key in site.keys() & official.keys()
-        if not _characters(site[key]) & _characters(official[key])
-    }
-    renamed = {key: f"ricedata:{key}" for key in clashes}
-
-    def rekeyed(table: pl.DataFrame, column: str) -> pl.DataFrame:
-        return table.with_columns(pl.when(_SITE).then(pl.col(column).replace(renamed)).otherwise(column))
+    term_called = {name_key(name): key for key, names in sorted(official.items()) for name in names}
+    renamed: dict[str, str] = {}
+    conflicts, parents = [], []
+    for key, names in sorted(site.items()):
+        rivals = {name: rival for name in names if (rival := term_called.get(name_key(name), key)) != key}
+        if key in official and (not rivals or _overlap(names, official[key])):
+            conflicts += (
+                Conflict(key, "term name", f"ricedata.cn calls it {name}, which the lexicon gives to {rival}")
+                for name, rival in rivals.items()
+            )
+            continue
+        if key in official:
+            renamed[key] = f"ricedata:{key}"
+            detail = f"ricedata.cn's {key} is {'; '.join(names)}, another trait than TO's; kept apart"
+            conflicts.append(Conflict(renamed[key], "term id", detail))
+        by_number = [parent for parent in _coined_from(key) if _overlap(names, official.get(parent, []))]
+        for parent in [*by_number, *rivals.values()][:1]:
+            parents.append(
+                Link(renamed.get(key) or key, "IS_A", parent, "ricekg lexicon", EXTRACTED, sentence=names[0])
+            )
 
     changed = {
-        kind.__name__: rekeyed(records[kind], column)
+        kind.__name__: records[kind].with_columns(
+            pl.when(_SITE).then(pl.col(column).replace(renamed)).otherwise(column)
+        )
         for kind, column in ((Term, "key"), (Name, "key"), (Link, "object"))
     }
-    named = {name_key(name): key for key, names in sorted(official.items()) for name in names}
-    # The site's own traits join the hierarchy under the TO term that the lexicon knows by the same name.
-    parents = (
-        Link(
-            renamed.get(key) or key, "IS_A", named[name_key(name)], "ricekg lexicon", EXTRACTED, sentence=name
-        )
-        for key, names in site.items()
-        if key in clashes or key not in official
-        for name in names
-        if name_key(name) in named
-    )
-    conflicts = [
-        Conflict(
-            renamed[key], "term id", f"ricedata.cn's {key} is {'; '.join(site[key])}, another trait than TO's"
-        )
-        for key in clashes
-    ]
     return Records.merge([Records(records.tables | changed), Records.collect("lexicon", parents)]), conflicts
 
 
-def _characters(names: list[str]) -> set[str]:
-    return set(HAN.findall("".join(names))) - _GENERIC
+def _coined_from(key: str) -> list[str]:
+    """The site makes a number by putting digits before or after its parent's: 0100207, 0001351."""
+    digits = key.removeprefix("TO:")
+    numbers = (int(digits) % 10_000, int(digits) // 10) if digits.isdecimal() else ()
+    return [parent for number in numbers if (parent := f"TO:{number:07}") != key]
+
+
+def _overlap(names: list[str], others: list[str]) -> bool:
+    return bool(set(HAN.findall("".join(names))) & set("".join(others)) - _GENERIC)
