@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -71,7 +71,8 @@ class Dataset:
         return digest(*texts, repr(self.columns), np.nan_to_num(self.X, nan=LARGEST).round(9).tobytes())
 
     def take(self, rows: Array) -> Self:
-        return replace(self, **{part: getattr(self, part)[rows] for part in _BY_ROW})
+        parts: dict[str, Any] = {part: getattr(self, part)[rows] for part in _BY_ROW}
+        return replace(self, **parts)
 
     def after(self, other: "Dataset") -> Self:
         """The rows of `other`, then these."""
@@ -200,7 +201,7 @@ def _feature_columns(sheet: Sheet, settings: Settings, others: set[str | None]) 
         raise RicekgError(
             f"{clash.pop()!r} is the label, the id or the group, so it cannot be a feature too."
         )
-    left_out = {sheet.require(name, "--exclude") for name in listed(settings.exclude)}
+    left_out: set[str | None] = {sheet.require(name, "--exclude") for name in listed(settings.exclude)}
     if not chosen:
         left_out |= others | {sheet.find(name) for name in (*_ROW_NUMBERS, *ID_HEADERS.split())}
     return [header for header in chosen or sheet.headers if header not in left_out]

@@ -26,7 +26,7 @@ def stratified_splits(data: Dataset, folds: int, seed: int) -> list[Split]:
     classes, y = np.unique(data.labels[rows], return_inverse=True)
     groups = group_numbers(data.groups[rows])
     is_grouped = (data.groups[rows] != "").any()
-    count = int(min(folds, np.bincount(y).max(), groups.max() + 1))
+    count = min(folds, int(np.bincount(y).max()), int(groups.max()) + 1)
     if count < 2:
         raise RicekgError(
             f"{data.name} has too few labelled {'groups' if is_grouped else 'rows'} to hold any out. "

@@ -1,5 +1,6 @@
 """A user's table as text, with one row per sample, whichever way it was laid out."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,9 +29,9 @@ class Sheet:
 
     @classmethod
     def read(cls, table: Table) -> Self:
-        if not isinstance(table, str) and hasattr(table, "columns"):
+        if not isinstance(table, str | os.PathLike):
             return cls("The table", _as_text(pl.DataFrame(table)))
-        path = Path(str(table)).expanduser()
+        path = Path(table).expanduser()
         name, cells = source_name(path), read_table(path, {})
         header = written_header(cells)
         mushroom = UCI_MUSHROOM.split()

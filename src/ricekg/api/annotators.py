@@ -84,12 +84,15 @@ class Annotators(WorkspaceBase):
 
     def runs(self) -> pl.DataFrame:
         """The stored runs of annotators."""
+        import polars as pl
+
         from ricekg.annotators.runs import read_runs
 
         self._folder.require()
         schema = dict.fromkeys(("name", "method", "model", "table", "label"), str)
         kinds = {**schema, "rows": int, "metric": str, "score": float, "data_hash": str, "date": str}
-        return frame(([getattr(run, key) for key in kinds] for run in read_runs(self._folder)), **kinds)
+        rows = [[getattr(run, key) for key in kinds] for run in read_runs(self._folder)]
+        return pl.DataFrame(rows, kinds, orient="row")
 
     def predictions(self, run: str) -> pl.DataFrame:
         """A run's rows, each with the `id` and `kind` of its node. Selection's come best first."""

@@ -43,8 +43,9 @@ class DeepForest(TableClassifier):
 
     def _fit(self, X: Array, y: Array) -> None:
         random = check_random_state(self.random_state)
-        features = self._fit_scanners(X, y, random)
-        self.n_scanned_features_ = features.shape[1]
+        # Scanning forgets where in a row a value stood, so the cascade also gets the row itself.
+        features = np.hstack([X, self._fit_scanners(X, y, random)])
+        self.n_scanned_features_ = features.shape[1] - X.shape[1]
         self.layers_: list[list[Stage]] = []
         self.layer_scores_: list[float] = []
         inputs = features
@@ -60,12 +61,11 @@ class DeepForest(TableClassifier):
             self.layers_.append(layer)
 
     def _probabilities(self, X: Array) -> Array:
-        inputs = features = np.hstack(
-            [
-                forest.predict_proba(slices(X, window, self.wrap).reshape(-1, window)).reshape(len(X), -1)
-                for window, forest in self.scanners_
-            ]
-        )
+        scanned = [
+            forest.predict_proba(slices(X, window, self.wrap).reshape(-1, window)).reshape(len(X), -1)
+            for window, forest in self.scanners_
+        ]
+        inputs = features = np.hstack([X, *scanned])
         for stage in (stage for layer in self.layers_ for stage in layer):
             vectors = [forest.predict_proba(inputs) for forest in stage]
             inputs = self._passed_on(features, inputs, stage, vectors)

@@ -66,18 +66,20 @@ class ImportantFeaturesClassifier(TableClassifier):
         keep: int | float | Sequence[int] = 0.99,
         categorical: Sequence[int] = (),
         one_hot: bool = True,
+        n_estimators: int = 30,
         random_state: int | None = None,
     ) -> None:
         self.estimator = estimator
         self.keep = keep
         self.categorical = categorical
         self.one_hot = one_hot
+        self.n_estimators = n_estimators
         self.random_state = random_state
 
     def _fit(self, X: Array, y: Array) -> None:
         self.encoder_ = TableEncoder(self.categorical, self.one_hot).fit(X)
         encoded, sources = self.encoder_.transform(X), self.encoder_.sources_
-        ranker = RandomForestClassifier(30, random_state=self.random_state).fit(encoded, y)
+        ranker = RandomForestClassifier(self.n_estimators, random_state=self.random_state).fit(encoded, y)
         self.feature_importances_ = np.bincount(sources, ranker.feature_importances_)
         ranking = np.argsort(-self.feature_importances_, kind="stable")
         if isinstance(self.keep, float):

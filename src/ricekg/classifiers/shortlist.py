@@ -46,7 +46,7 @@ class ShortlistClassifier(TableClassifier):
         ).fit(X, y)
         self.estimators_ = [forest, *(model.fit(X, y) for model in self._regressions(X))]
         self.threshold_ = 0.5
-        if (folds := min(_INNER_FOLDS, np.bincount(y).min())) > 1:
+        if (folds := min(_INNER_FOLDS, int(np.bincount(y).min()))) > 1:
             total = forest.oob_decision_function_[:, 1].copy()
             for train, test in StratifiedKFold(folds, shuffle=True, random_state=self.random_state).split(
                 X, y
