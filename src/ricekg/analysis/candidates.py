@@ -32,11 +32,12 @@ type Case = tuple[str, str | None, str | None]
 
 
 def candidates(graph: Graph, asked: Iterable[Case], window: int | None, unplaced: bool) -> pl.DataFrame:
-    """`asked` holds a region, a trait and a name each. Genes with no position follow the rest, with no rank."""
+    """Each case is a region, a trait and a name. Genes with no position follow the rest, with no rank."""
     cases, genes = _cases(asked, window), positions(graph)
     if genes["start"].is_null().all():
         raise RicekgError(
-            "No gene in the graph has a position. Run `ricekg fetch rapdb` or `ricekg add rapdb FILE.gff`, then build."
+            "No gene in the graph has a position. Run `ricekg fetch rapdb` or `ricekg add rapdb FILE.gff`, "
+            "then `ricekg build`."
         )
     terms = trait_terms(graph, cases["trait"].drop_nulls().to_list())
     known = known_genes(graph, terms)
@@ -85,9 +86,9 @@ def _cases(asked: Iterable[Case], window: int | None) -> pl.DataFrame:
     if not rows:
         raise RicekgError("Give at least one region, such as chr7:6.0-6.9Mb, or a file of them with --file.")
     cases = pl.DataFrame(rows, schema=_CASE, orient="row").unique(maintain_order=True).with_row_index("case")
-    if (bases := (cases["last"] - cases["first"]).sum()) > MOST_BASES:
+    if (bases := int((cases["last"] - cases["first"]).sum())) > MOST_BASES:
         raise RicekgError(
-            f"The regions add up to {bases / 1e6:,.0f} Mb, over the limit of {MOST_BASES / 1e6:,.0f}. Split them."
+            f"The regions add up to {bases / 1e6:,.0f} Mb; the limit is {MOST_BASES / 1e6:,.0f}. Split them."
         )
     return cases
 
@@ -115,7 +116,7 @@ def _note_unplaced(rows: pl.DataFrame, probable: pl.DataFrame) -> None:
         names = likely.to_series().to_list()
         more = f" and {len(names) - _NAMED_IN_NOTE:,} more" if names[_NAMED_IN_NOTE:] else ""
         say(
-            f"{suspects['id'].n_unique():,} gene(s) of the trait have no position, and are listed last with no rank."
+            f"{suspects['id'].n_unique():,} gene(s) of the trait have no position, and come last, unranked."
             + (
                 f" By locus id, probably in the region: {', '.join(names[:_NAMED_IN_NOTE])}{more}."
                 if names
@@ -124,6 +125,6 @@ def _note_unplaced(rows: pl.DataFrame, probable: pl.DataFrame) -> None:
         )
     if left_out := probable.join(rows, on=["case", "id"], how="anti")["id"].n_unique():
         say(
-            f"{left_out:,} more loci have no position, but ids that fall in the region. --unplaced lists them; "
-            "a fuller GFF3 such as MSU's (`ricekg add rapdb FILE`) places them."
+            f"{left_out:,} more loci have no position, but ids that fall in the region. "
+            "--unplaced lists them; a fuller GFF3 such as MSU's (`ricekg add rapdb FILE`) places them."
         )

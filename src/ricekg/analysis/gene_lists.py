@@ -19,20 +19,10 @@ from ricekg.names import name_key, plain
 from ricekg.progress import say
 
 MATCHED, AMBIGUOUS, UNMATCHED = "matched", "ambiguous", "unmatched"
-_HEADERS = ("gene", "genes", "gene id", "locus", "locus id", "RAP", "RAP locus", "RAP id", "MSU", "MSU locus")
-_HEADERS += (
-    "MSU id",
-    "id",
-    "symbol",
-    "gene symbol",
-    "gene name",
-    "name",
-    "基因",
-    "基因号",
-    "基因ID",
-    "基因符号",
-    "基因名",
-    "基因名称",
+_HEADERS = (
+    *("gene", "genes", "gene id", "locus", "locus id", "RAP", "RAP locus", "RAP id", "MSU", "MSU locus"),
+    *("MSU id", "id", "symbol", "gene symbol", "gene name", "name"),
+    *("基因", "基因号", "基因ID", "基因符号", "基因名", "基因名称"),
 )
 _LOOSE_HEADERS = set(map(loosely, _HEADERS))
 # Between digits these are part of a name: OsPIP2;1, beta-1,3-glucanase.

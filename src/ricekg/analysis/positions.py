@@ -11,7 +11,7 @@ _BIN = 100_000
 
 @once_per_graph
 def positions(graph: Graph) -> pl.DataFrame:
-    """Every gene's `chromosome`, `start` and `end`. An unplaced locus lies `after` one base and `before` another."""
+    """Every gene's place. An unplaced locus probably lies `after` one base and `before` another."""
     genes = (
         graph.table("nodes").filter(kind="Gene").select("id", "msu", "chromosome", "start", "end").collect()
     )

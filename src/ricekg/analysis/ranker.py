@@ -30,9 +30,8 @@ _RELATED_KINDS = (
 _STAYS = 0.5
 _IMAGINED_GENES = 10
 _FLOOR = 0.05
-_FAME_DISCOUNT = 1.0
 _MODEL_WEIGHT = 0.5
-_SYMBOL_WEIGHT = 0.25
+_SYMBOL_WEIGHT = 0.5
 _TELLING_MATCH = 0.1
 
 
@@ -51,14 +50,15 @@ class Ranker:
         self._prior = (
             _MODEL_WEIGHT * np.log(self.genes["like_it"].to_numpy() / self.genes["like_it"].to_numpy().max())
             + _SYMBOL_WEIGHT * np.log1p(self.genes["symbols"].to_numpy())
-            - _FAME_DISCOUNT * np.log(_in_usual_units(self._degree) + 0.5)
+            # Or a gene would gather weight just by having many annotations.
+            - np.log(_in_usual_units(self._degree) + 0.5)
         )
 
     def score(self, known: pl.Series, words: Sequence[str], ids: pl.Series) -> pl.DataFrame:
         """For each of `ids`: its `score`, the trait's `word` that it has, and its most telling `feature`.
 
-        `known` are the trait's genes, best supported first, and `words` those of its names. Of the `size` genes
-        that have the feature, `shared` are known, and `example` is the first of them.
+        `known` are the trait's genes, best supported first, and `words` those of its names.
+        Of the `size` genes that have the feature, `shared` are known, and `example` is the first of them.
         """
         rows, known_rows = (self.genes["id"].search_sorted(some).to_numpy() for some in (ids, known))
         linked = np.zeros(self._count)

@@ -15,14 +15,16 @@ from ricekg.kg.schema import CURATED
 if TYPE_CHECKING:
     from ricekg.analysis.ranker import Ranker
 
-_WHY = {
-    "trait": pl.String,
-    "id": pl.String,
-    "score": pl.Float64,
-    "reason": pl.String,
-    "path": pl.String,
-    "evidence": pl.List(pl.String),
-}
+_WHY = pl.Schema(
+    {
+        "trait": pl.String,
+        "id": pl.String,
+        "score": pl.Float64,
+        "reason": pl.String,
+        "path": pl.String,
+        "evidence": pl.List(pl.String),
+    }
+)
 _HAS = {
     "Domain": "Has the domain",
     "Function": "Has the GO term",

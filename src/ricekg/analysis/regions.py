@@ -8,13 +8,20 @@ from typing import NamedTuple
 from ricekg.errors import RicekgError
 
 ASSEMBLY = "IRGSP-1.0 (Nipponbare)"
-CHROMOSOME_LENGTHS = dict(
-    enumerate(
-        (43270923, 35937250, 36413819, 35502694, 29958434, 31248787)
-        + (29697621, 28443022, 23012720, 23207287, 29021106, 27531856),
-        start=1,
-    )
-)
+CHROMOSOME_LENGTHS = {
+    1: 43_270_923,
+    2: 35_937_250,
+    3: 36_413_819,
+    4: 35_502_694,
+    5: 29_958_434,
+    6: 31_248_787,
+    7: 29_697_621,
+    8: 28_443_022,
+    9: 23_012_720,
+    10: 23_207_287,
+    11: 29_021_106,
+    12: 27_531_856,
+}
 PEAK_WINDOW = 100_000
 _UNITS = {"": 1, "b": 1, "k": 1_000, "m": 1_000_000}
 _EXAMPLES = "Chr01:1523625-1770814, chr7:6.0-6.9Mb or chr3:16.7Mb±200kb"
@@ -68,7 +75,8 @@ def _tidy(text: str) -> str:
 
 
 def _line(line: str, window: int | None) -> list[Region]:
-    tidy, matches, at = _tidy(line), [], 0
+    tidy, at = _tidy(line), 0
+    matches: list[re.Match[str]] = []
     while at < len(tidy) or not matches:
         match = _REGION.match(tidy, at)
         # A bare number after a region is a slip, not a whole chromosome.
@@ -97,7 +105,7 @@ def _region(match: re.Match[str], text: str, window: int | None) -> Region:
         raise RicekgError(f"{text}: the start, {start:,}, is after the end, {end:,}. Put the smaller first.")
     if start > length:
         raise RicekgError(
-            f"{text}: chromosome {chromosome} of {ASSEMBLY} ends at {length:,}. Check the unit and the assembly."
+            f"{text}: chromosome {chromosome} of {ASSEMBLY} ends at {length:,}. Check unit and assembly."
         )
     if match["window"]:
         window = parse_length(match["window"])

@@ -56,7 +56,7 @@ def is_term(graph: Graph, name: str) -> bool:
 
 @once_per_graph
 def counterparts(graph: Graph) -> pl.DataFrame:
-    """Stresses, diseases and chemicals with the traits named after them; resistance traits with their diseases."""
+    """Stresses, diseases and chemicals with the traits named after them, and traits with their diseases."""
     stems = _stems(graph)
     pairs = (
         stems.filter(one_of("kind", _STIMULI))

@@ -97,7 +97,7 @@ def _parse(graph: Graph, question: str) -> _Joined | str:
     """AND and NOT bind more tightly than OR."""
     tokens = _tokens(graph, question)[::-1]
     mistake = RicekgError(
-        f"Cannot read {question[:200]!r}. Write a trait, or several such as: (drought OR salt) AND 株高 NOT cold."
+        f"Cannot read {question[:200]!r}. Join traits like this: (drought OR salt) AND 株高 NOT cold."
     )
 
     def take(*wanted: str) -> str | None:

@@ -32,7 +32,7 @@ class Genes(WorkspaceBase):
     def trait(
         self, name: str, *, chromosome: int | str | None = None, curated_only: bool = False
     ) -> pl.DataFrame:
-        """The genes of a trait, disease or stress and of its narrower terms, curated first, with their evidence.
+        """The genes of a trait, disease or stress and its narrower terms, curated first, with evidence.
 
         `name` may join several: `(drought OR salt) AND 株高 NOT TO:0000303`.
         """
@@ -41,7 +41,7 @@ class Genes(WorkspaceBase):
         return trait_genes(self._graph(), texts([name])[0], chromosome, curated_only)
 
     def trait_terms(self, name: str) -> pl.DataFrame:
-        """How `trait` and `candidates` read `name`: each term that they use, with its `relation` to the name."""
+        """Each term that `trait` and `candidates` use for `name`, with its `relation` to the name."""
         from ricekg.analysis.traits import terms_asked
 
         return terms_asked(self._graph(), texts([name])[0])
@@ -63,9 +63,9 @@ class Genes(WorkspaceBase):
     ) -> pl.DataFrame:
         """The genes of each region on IRGSP-1.0, by position, or ranked for a trait with a `reason` each.
 
-        A data frame or file may give each `region` its own `trait`. `window` widens regions and peaks on both sides.
-        The trait's genes that have no position follow with no `rank`; `unplaced` adds all other loci whose ids
-        fall in the region.
+        A data frame or file may give each `region` its own `trait`. `window` widens regions and peaks on both
+        sides. The trait's genes that have no position follow with no `rank`; `unplaced` adds all other loci
+        whose ids fall in the region.
         """
         import polars as pl
 

@@ -41,9 +41,7 @@ def genes(
         rows.filter(status=status)["input"].n_unique() for status in ("unmatched", "ambiguous")
     )
     if unmatched or ambiguous:
-        say(
-            f"{unmatched:,} name(s) fit no gene. {ambiguous:,} fit several, and have a row for each, best first."
-        )
+        say(f"{unmatched:,} name(s) fit no gene. {ambiguous:,} fit several, and have a row for each.")
     if is_for_reading(format, output):
         rows = _without_empty(rows.drop("strand", "families", "sources"))
     emit(rows, format, output)
