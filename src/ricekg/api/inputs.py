@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import astuple
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, get_type_hints
+from typing import TYPE_CHECKING, Any, Literal, get_type_hints
 
 from ricekg.api.base import PathLike, WorkspaceBase, flatten, frame
 from ricekg.crawler.site import BASE_URL
@@ -56,9 +56,31 @@ class Inputs(WorkspaceBase):
     ) -> pl.DataFrame:
         """Fetch the gene pages that are new, or older than `max_age` days. Returns one row of counts."""
         self._folder.prepare()
-        return self._crawl(base_url, delay, max_age, cloned_only)
+        return self._crawl(base_url, delay, max_age, cloned_only=cloned_only)
 
-    def _crawl(self, base_url: str, delay: float, max_age: float, cloned_only: bool) -> pl.DataFrame:
+    def crawl_varieties(
+        self,
+        base_url: str = BASE_URL,
+        delay: float = 1.0,
+        *,
+        max_age: float = FRESH_DAYS,
+        regions: str | Iterable[str] = (),
+    ) -> pl.DataFrame:
+        """As `crawl_genes`, for the approved varieties of `regions`, or of all regions."""
+        from ricekg.varieties.regions import region_named
+
+        codes = [region_named(region).code for region in flatten([regions])]
+        self._folder.prepare()
+        return self._crawl_varieties(base_url, delay, max_age, codes)
+
+    def _crawl_varieties(self, base_url: str, delay: float, max_age: float, codes: list[str]) -> pl.DataFrame:
+        from ricekg.crawler.archive import VARIETY
+        from ricekg.varieties.regions import REGIONS
+
+        regions = list(dict.fromkeys(codes or [region.code for region in REGIONS]))
+        return self._crawl(base_url, delay, max_age, kind=VARIETY, regions=regions)
+
+    def _crawl(self, base_url: str, delay: float, max_age: float, **wanted: Any) -> pl.DataFrame:
         from ricekg.crawler.archive import timestamp
         from ricekg.crawler.job import Job, run_crawl
 
@@ -66,7 +88,7 @@ class Inputs(WorkspaceBase):
             raise RicekgError(f"The age of a page must be between 0 and 36,500 days, not {max_age}.")
         fresh_since = timestamp(datetime.now(UTC) - timedelta(days=max_age))
         with self._folder.lock("crawl"):
-            done = run_crawl(Job(str(self._folder.pages), base_url, delay, fresh_since, cloned_only))
+            done = run_crawl(Job(str(self._folder.pages), base_url, delay, fresh_since, **wanted))
         counts = (done.listed, done.fetched, done.fresh, len(done.problems))
         return frame([counts], listed=int, fetched=int, fresh=int, problems=int)
 

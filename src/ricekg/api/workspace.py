@@ -24,13 +24,15 @@ class Workspace(Inputs, Questions, Genes, Varieties, Text, Annotators, Explore):
         """Crawl the bundled sample site on loopback, and build it in a workspace of its own."""
         from ricekg.sample.server import serve
         from ricekg.sample.site import sample_pages
+        from ricekg.sample.varieties import regions_listed, variety_pages
         from ricekg.sources.intake import add_files
         from ricekg.sources.registry import SOURCES
 
         workspace = cls(path)
         workspace._folder.prepare(sample=True)
-        with serve(sample_pages()) as base_url:
-            workspace._crawl(base_url, delay=0, max_age=0, cloned_only=True)
+        with serve(sample_pages() | variety_pages()) as base_url:
+            workspace._crawl(base_url, delay=0, max_age=0)
+            workspace._crawl_varieties(base_url, delay=0, max_age=0, codes=regions_listed())
         databases = Path(str(files("ricekg.sample") / "databases"))
         add_files(workspace._folder, SOURCES["rapdb"], [databases / "sample_locus.gff"])
         add_files(workspace._folder, SOURCES["ontology"], [databases / "sample_traits.obo"])

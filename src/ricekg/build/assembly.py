@@ -7,13 +7,14 @@ from pathlib import Path
 import polars as pl
 
 from ricekg.build.corrected import apply_corrections
-from ricekg.build.edges import in_order, merge_edges, stated_evidence
+from ricekg.build.edges import EDGE, in_order, merge_edges, stated_evidence
 from ricekg.build.genes import resolve_genes
 from ricekg.build.identity import Conflict, text_table
 from ricekg.build.naming import name_uses, shared_symbols, shown_names, weighted_names
 from ricekg.build.papers import resolve_papers
 from ricekg.build.reading import REVIEW_SCHEMA, extract_links, extractor_for, workspace_typer
 from ricekg.build.terms import resolve_terms, separate_site_terms
+from ricekg.build.varieties import joined_mentions, names_for_reading, resolve_varieties
 from ricekg.corrections import Correction
 from ricekg.kg.schema import NODE_PROPERTIES
 from ricekg.names import name_key
@@ -37,6 +38,8 @@ def assemble(
     """The tables, and the classifier that typed their new terms."""
     with stage("Merging genes, terms and papers"):
         records, conflicts = separate_site_terms(records)
+        varieties = resolve_varieties(records)
+        records = Records.merge([records, varieties.records])
         identities = [resolve(records) for resolve in (resolve_genes, resolve_terms, resolve_papers)]
         keys = pl.concat(identity.keys for identity in identities)
         nodes = pl.concat((identity.nodes for identity in identities), how="diagonal")
@@ -50,9 +53,8 @@ def assemble(
         kinds = dict(nodes.select("id", "kind").iter_rows())
         review = pl.DataFrame(schema=REVIEW_SCHEMA)
         if len(records[Passage]):
-            found = extract_links(
-                records, keys, kinds, extractor_for(names, typer, corrections, method), cache
-            )
+            extractor = extractor_for(names_for_reading(names, evidence), typer, corrections, method)
+            found = joined_mentions(extract_links(records, keys, kinds, extractor, cache), varieties.records)
             new = resolve_terms(found.records)
             new_nodes = pl.concat([nodes.clear(), new.nodes], how="diagonal")
             new_uses = name_uses(found.records, new.keys, new_nodes).join(nodes, on="id", how="anti")
@@ -64,16 +66,17 @@ def assemble(
     with stage("Joining the graph"):
         evidence, idle = apply_corrections(evidence, corrections, kinds)
         evidence = in_order(evidence)
-        edges = merge_edges(evidence)
-        nodes = _in_use(nodes, edges)
+        edges = merge_edges(evidence).join(varieties.edges, on=EDGE, how="left", maintain_order="left")
+        nodes = _with_properties(_in_use(nodes, edges), varieties.nodes)
         names, uses = (table.join(nodes, on="id", how="semi") for table in (names, uses))
         descriptions, unused_articles = _descriptions(records, keys, names)
         nodes = _described(
             nodes, shown_names(uses), descriptions, _sources(records, keys, evidence, descriptions)
         )
-        conflicts += (conflict for identity in identities for conflict in identity.conflicts)
+        conflicts += (conflict for identity in (*identities, varieties) for conflict in identity.conflicts)
         skipped = pl.concat([records[Skipped].select(unplaced.columns), unplaced, idle, unused_articles])
     return {
+        **varieties.tables,
         "nodes": nodes,
         "edges": edges,
         "evidence": evidence,
@@ -90,6 +93,12 @@ def _in_use(nodes: pl.DataFrame, edges: pl.DataFrame) -> pl.DataFrame:
     linked = pl.concat([edges["subject"], edges["object"]]).unique()
     is_current = pl.col("defined").is_null() | (pl.col("defined") & pl.col("obsolete").is_null())
     return nodes.filter(is_current | pl.col("id").is_in(linked.implode()))
+
+
+def _with_properties(nodes: pl.DataFrame, properties: pl.DataFrame) -> pl.DataFrame:
+    """Papers and approvals both have a `year`."""
+    joined = nodes.join(properties, on="id", how="left")
+    return joined.with_columns(year=pl.coalesce("year", "year_right")).drop("year_right")
 
 
 def _descriptions(

@@ -78,11 +78,13 @@ def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
 def shown_names(uses: pl.DataFrame) -> pl.DataFrame:
     """`symbol`, `name`, `name_zh` and `aliases` for each node."""
     is_first = pl.col("primary") & ~pl.col("copied")
+    is_from_notice = (pl.col("kind") == "Variety") & (pl.col("source") != "lexicon")
     by_name = ("id", "field", "key")
     ranked = (
         uses.filter(pl.col("field").is_in(["symbol", "name", "name_zh"]))
         .with_columns(
-            is_official=is_first & (pl.col("source") == "ontology"),
+            # A variety goes by the name that its notices use.
+            is_official=is_first & ((pl.col("source") == "ontology") | is_from_notice),
             first_for=pl.col("source").filter(is_first).n_unique().over(by_name),
             # The site's own Chinese names go before the lexicon's.
             is_own=(pl.col("source") != "lexicon") | (pl.col("field") == "name"),

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ricekg.corrections import Correction, read_corrections
-from ricekg.crawler.archive import GENE, open_archive, timestamp
+from ricekg.crawler.archive import LIST_OF, open_archive, timestamp
 from ricekg.errors import RicekgError
 from ricekg.fingerprint import code_digest, digest
 from ricekg.folder import Folder
@@ -73,7 +73,7 @@ def inputs_digest(folder: Folder, corrections: list[Correction]) -> str | None:
     pages = ""
     if folder.pages.exists():
         with open_archive(folder.pages) as archive:
-            pages = archive.digest(GENE) if archive.summary(GENE)[0] else ""
+            pages = " ".join(archive.digest(kind) for kind in LIST_OF if archive.summary(kind)[0])
     typer = folder.typer.read_bytes() if folder.typer.exists() else b""
     return (
         digest(code_digest(), repr(files), pages, repr(sorted(corrections)), typer)
@@ -100,7 +100,7 @@ def _write_tables(
     check_graph(tables["nodes"], tables["edges"])
     if tables["nodes"].is_empty():
         raise RicekgError(
-            "The inputs give no genes, terms or papers, so no graph was made. "
+            "The inputs give no genes, terms, varieties or papers, so no graph was made. "
             "Add a database or gene pages that parse; `ricekg sources` lists what there is."
         )
     with stage("Writing the snapshot"):

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 app = typer.Typer(rich_help_panel="Build the graph")
-Pages = StrEnum("Pages", ["genes"])
+Pages = StrEnum("Pages", ["genes", "varieties"])
 
 BaseUrl = Annotated[str, typer.Option(help="The site to crawl.")]
 Delay = Annotated[float, typer.Option(help="Seconds between requests.")]
@@ -84,15 +84,21 @@ def crawl(
     delay: Delay = 1.0,
     max_age: Annotated[float, typer.Option(help="Fetch again pages older than this many days.")] = FRESH_DAYS,
     all_genes: Annotated[bool, typer.Option("--all", help="Uncloned genes too: about 70,000 pages.")] = False,
+    region: Annotated[
+        list[str] | None, typer.Option(help="Varieties: only this region's, such as 湖南.")
+    ] = None,
     format: Format = None,
     output: Output = None,
 ) -> None:
     """Crawl ricedata.cn into the page archive. A stopped crawl resumes."""
-    emit(
-        workspace_of(context).crawl_genes(base_url, delay, max_age=max_age, cloned_only=not all_genes),
-        format,
-        output,
-    )
+    workspace, is_genes = workspace_of(context), pages == "genes"
+    if region if is_genes else all_genes:
+        raise RicekgError("--all is for genes, and --region for varieties. Leave out the other one.")
+    if is_genes:
+        counts = workspace.crawl_genes(base_url, delay, max_age=max_age, cloned_only=not all_genes)
+    else:
+        counts = workspace.crawl_varieties(base_url, delay, max_age=max_age, regions=region or ())
+    emit(counts, format, output)
 
 
 @app.command()

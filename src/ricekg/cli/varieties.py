@@ -1,5 +1,169 @@
 """Varieties, pedigrees and kinship."""
 
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from ricekg.cli.options import Format, ListFile, Output, emit, is_for_reading, listed, workspace_of
+from ricekg.progress import say
+
+if TYPE_CHECKING:
+    import polars as pl
+
 app = typer.Typer(rich_help_panel="Varieties")
+
+Names = Annotated[list[str] | None, typer.Argument(help="Varieties, by name or id.")]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(help="A condition, such as 'plant_height_cm<100', '株高<100' or 'blast>=MR'."),
+]
+Region = Annotated[list[str] | None, typer.Option(help="Approved there, such as 湖南, Hunan or 国家.")]
+Year = Annotated[str | None, typer.Option(help="Approved then: 2015, 2010-2015 or 2010-.")]
+Resistant = Annotated[list[str] | None, typer.Option(help="Rated 中抗 or better to this, such as blast.")]
+Gene = Annotated[str | None, typer.Option(help="Descended from a donor of this gene.")]
+
+_NAME_HEADERS = ("variety", "name", "品种名称", "品种", "名称", "id")
+_USUAL_TRAITS = ("growth_days", "plant_height_cm", "yield_kg_per_mu")
+_ROWS_ON_SCREEN = 50
+_MATRIX_ON_SCREEN = 10
+
+
+@app.command()
+def varieties(
+    context: typer.Context,
+    names: Names = None,
+    where: Where = None,
+    region: Region = None,
+    year: Year = None,
+    resistant: Resistant = None,
+    gene: Gene = None,
+    sort: Annotated[str | None, typer.Option(help="A field; with a leading -, highest first.")] = None,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """List approvals with their traits, one row each."""
+    rows = workspace_of(context).varieties(
+        names or (),
+        where=where or (),
+        region=region or (),
+        year=year,
+        resistant=resistant or (),
+        gene=gene,
+        sort=sort,
+    )
+    if rows.is_empty():
+        say("No variety fits. Varieties come from `ricekg crawl varieties` and `ricekg add varieties`.")
+    elif is_for_reading(format, output):
+        say(f"{len(rows):,} row(s). For every row and trait, add --output varieties.xlsx or --format csv.")
+        rows = _in_brief(rows.head(_ROWS_ON_SCREEN), [*(where or ()), *(resistant or ()), sort or ""])
+    emit(rows, format, output)
+
+
+@app.command()
+def pedigree(
+    context: typer.Context,
+    name: str,
+    down: Annotated[bool, typer.Option("--down/--up", help="Descendants, or ancestors.")] = False,
+    generations: Annotated[int | None, typer.Option(help="Stop after this many.")] = None,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Trace a variety's ancestors or descendants."""
+    rows = workspace_of(context).pedigree(name, down=down, generations=generations)
+    if is_for_reading(format, output):
+        extra = ["root_id"] * (rows["root_id"].n_unique() > 1) + ["note"] * bool(rows["note"].count())
+        rows = rows.select("generation", "child", "role", "parent", *extra)
+    emit(rows, format, output)
+
+
+@app.command()
+def kinship(
+    context: typer.Context,
+    names: Names = None,
+    file: ListFile = None,
+    matrix: Annotated[bool, typer.Option("--matrix", help="A square table, not a row per pair.")] = False,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Coancestry of two varieties, or of every pair of a list."""
+    asked, on_screen = listed(names, file, _NAME_HEADERS), is_for_reading(format, output)
+    matrix = matrix or (on_screen and 2 < len(asked) <= _MATRIX_ON_SCREEN)
+    rows = workspace_of(context).kinship(asked, matrix=matrix)
+    emit(rows.drop("a_id", "b_id") if on_screen and not matrix else rows, format, output)
+
+
+@app.command()
+def founders(
+    context: typer.Context,
+    names: Names = None,
+    where: Where = None,
+    region: Region = None,
+    year: Year = None,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Rank the founders of all varieties, or of some, by their share of the genome."""
+    rows = workspace_of(context).founders(names or (), where=where or (), region=region or (), year=year)
+    if is_for_reading(format, output) and len(rows) > _ROWS_ON_SCREEN:
+        say(
+            f"The first {_ROWS_ON_SCREEN} of {len(rows):,}. For all, add --output founders.xlsx or --format csv."
+        )
+        rows = rows.head(_ROWS_ON_SCREEN)
+    emit(rows, format, output)
+
+
+@app.command()
+def crosses(
+    context: typer.Context,
+    name: Annotated[str | None, typer.Argument(help="One parent. Default: the best pairs.")] = None,
+    where: Where = None,
+    region: Region = None,
+    year: Year = None,
+    resistant: Resistant = None,
+    gene: Gene = None,
+    limit: int = 20,
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Find the least related parents for a cross, among the lines that meet your conditions."""
+    rows = workspace_of(context).crosses(
+        name,
+        where=where or (),
+        region=region or (),
+        year=year,
+        resistant=resistant or (),
+        gene=gene,
+        limit=limit,
+    )
+    hidden = ("a_id", "b_id", "a_treated_as", "b_treated_as") if is_for_reading(format, output) else ()
+    emit(rows.drop(hidden), format, output)
+
+
+@app.command()
+def donor_descendants(
+    context: typer.Context, gene: str, format: Format = None, output: Output = None
+) -> None:
+    """List the varieties that descend from a donor of a gene. This is descent, not a genotype."""
+    rows = workspace_of(context).donor_descendants(gene)
+    hidden = ("id", "gene_id", "donor_id", "basis") if is_for_reading(format, output) else ()
+    emit(rows.drop(hidden), format, output)
+
+
+def _in_brief(rows: "pl.DataFrame", asked: list[str]) -> "pl.DataFrame":
+    """What fits a screen: the usual traits and those asked about, each range in one column."""
+    import re
+
+    import polars as pl
+
+    from ricekg.varieties.traits import TRAITS, key_named
+
+    words = (word for text in asked for word in re.findall(r"\w+", re.sub("_min|_max", "", text)))
+    keys = dict.fromkeys([*filter(None, map(key_named, words)), *_USUAL_TRAITS, "blast"])
+
+    def shown(key: str) -> "pl.Expr":
+        if key not in TRAITS:
+            return pl.col(key)
+        low, high = (pl.col(f"{key}_{end}").cast(pl.String).str.strip_suffix(".0") for end in ("min", "max"))
+        return pl.when(low == high).then(low).otherwise(low + "-" + high).alias(key)
+
+    return rows.select("name", "approval_no", "region", "year", *map(shown, keys))

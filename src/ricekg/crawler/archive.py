@@ -19,7 +19,8 @@ CREATE TABLE IF NOT EXISTS pages (
     PRIMARY KEY (kind, path, digest)
 )"""
 _NEWEST_FIRST = "ORDER BY path, fetched DESC, digest"
-GENE, GENE_LIST = "gene", "gene list"
+GENE, GENE_LIST, VARIETY, VARIETY_LIST = "gene", "gene list", "variety", "variety list"
+LIST_OF = {GENE: GENE_LIST, VARIETY: VARIETY_LIST}
 
 
 class Page(NamedTuple):

@@ -1,12 +1,10 @@
 """Parser for ricedata.cn's gene list. Its columns have changed over the years, so only links are read."""
 
 import re
-from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import urljoin
 
-from ricekg.crawler.markup import LayoutError, parse_html, text_of
-from ricekg.crawler.site import gene_path, same_site
+from ricekg.crawler.markup import LayoutError, links_on_site, parse_html, text_of
+from ricekg.crawler.site import gene_path
 
 MOST_PAGES = 10_000
 _COUNTER = re.compile(r"共\s*(\d{1,9})\s*条记录(?:\D{0,4}\d+\s*/\s*(\d{1,9})\s*页)?")
@@ -24,12 +22,7 @@ class GeneList(NamedTuple):
 def parse_gene_list(html: str, url: str) -> GeneList:
     root = parse_html(html)
     results = root.get_element_by_id("TBResult", root)
-    paths = []
-    for link in results.xpath(".//a/@href"):
-        with suppress(ValueError):
-            target = urljoin(url, link.strip())
-            if same_site(target, url) and (path := gene_path(target)):
-                paths.append(path)
+    paths = [path for link in links_on_site(results, url) if (path := gene_path(link))]
     if not paths:
         raise LayoutError("the gene list has no links to gene pages")
     counter = _COUNTER.search(text_of(root))

@@ -4,8 +4,10 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 
+from ricekg.crawler.archive import GENE
 from ricekg.crawler.site import same_site
 from ricekg.errors import RicekgError
 from ricekg.progress import progress, say
@@ -13,24 +15,30 @@ from ricekg.progress import progress, say
 
 @dataclass(frozen=True)
 class Job:
-    """Pages crawled after `fresh_since` are not fetched again."""
+    """Pages crawled after `fresh_since` are not fetched again. `regions` are codes of variety lists."""
 
     archive: str
     base_url: str
     delay: float
     fresh_since: str
-    cloned_only: bool
+    kind: str = GENE
+    cloned_only: bool = True
+    regions: Sequence[str] = ()
 
 
 @dataclass
 class Outcome:
-    """`problems` holds an address and a reason for each page that was not fetched or did not parse."""
+    """`problems` holds an address and a reason for each page that was not fetched or did not parse.
+
+    `absent` holds the regional lists that the site does not have.
+    """
 
     listed: int = 0
     claimed: int | None = None
     fetched: int = 0
     fresh: int = 0
     problems: list[tuple[str, str]] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)
     stopped: str | None = None
 
 
@@ -39,7 +47,7 @@ def run_crawl(job: Job) -> Outcome:
         raise RicekgError(f"{job.base_url!r} is not a web address. Give one such as https://www.ricedata.cn.")
     if not 0 <= job.delay <= 3600:
         raise RicekgError(f"The delay must be between 0 and 3,600 seconds, not {job.delay}.")
-    command = (sys.executable, "-P", "-m", "ricekg.crawler.spider", json.dumps(asdict(job)))
+    command = (sys.executable, "-P", "-m", "ricekg.crawler.process", json.dumps(asdict(job)))
     outcome, done = None, 0
     with (
         tempfile.TemporaryFile() as log,
@@ -69,13 +77,17 @@ def _checked(outcome: Outcome, job: Job) -> Outcome:
         say(f"  {address}: {reason}")
     if len(outcome.problems) > 20:
         say(f"  and {len(outcome.problems) - 20:,} more")
+    if outcome.absent:
+        say(
+            f"{len(outcome.absent)} of {len(job.regions)} regions have no list (HTTP 404), such as {outcome.absent[0]}."
+        )
     kept = f"The {outcome.fetched:,} pages fetched so far are kept, and the next crawl resumes from there."
     if outcome.stopped:
         raise RicekgError(f"The crawl stopped: {outcome.stopped} {kept if outcome.fetched else ''}".strip())
     if not outcome.fetched + outcome.fresh:
         cause = outcome.problems[0][1] if outcome.problems else "no pages"
         raise RicekgError(
-            f"The crawl of {job.base_url} found no gene page ({cause}). Check the address. "
+            f"The crawl of {job.base_url} found no {job.kind} page ({cause}). Check the address. "
             "If the site's layout has changed, please report it, and add saved pages with `ricekg add`."
         )
     if outcome.claimed and outcome.claimed > outcome.listed:

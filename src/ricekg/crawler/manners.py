@@ -16,7 +16,7 @@ from scrapy.robotstxt import RobotParser
 from ricekg.crawler.site import same_site
 
 if TYPE_CHECKING:
-    from ricekg.crawler.spider import GeneSpider
+    from ricekg.crawler.spider import SiteSpider
 
 USER_AGENT = f"ricekg/{version('ricekg')} (research crawler that builds a rice knowledge graph)"
 RETRIES = 4
@@ -60,7 +60,7 @@ class Manners:
         return cls(crawler)
 
     @property
-    def _spider(self) -> "GeneSpider":
+    def _spider(self) -> "SiteSpider":
         return self._crawler.spider  # type: ignore[return-value]
 
     def process_request(self, request: Request) -> None:

@@ -1,9 +1,13 @@
 """What the page parsers share: a tree from broken HTML, and its visible text."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
+from urllib.parse import urljoin
 
 from lxml import etree, html
+
+from ricekg.crawler.site import same_site
 
 type Element = html.HtmlElement
 
@@ -31,6 +35,14 @@ def parse_html(text: str) -> Element:
         raise LayoutError("the page is empty") from error
     etree.strip_elements(root, *_INVISIBLE, with_tail=False)
     return root
+
+
+def links_on_site(element: Element, url: str) -> Iterator[str]:
+    """The full addresses of the links that stay on the site of the page at `url`."""
+    for link in element.xpath(".//a/@href"):
+        with suppress(ValueError):
+            if same_site(target := urljoin(url, link.strip()), url):
+                yield target
 
 
 def squeeze(text: str) -> str:

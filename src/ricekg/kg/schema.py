@@ -27,12 +27,13 @@ KINDS = {
     "GeneFamily": "a gene family",
     "Keyword": "a literature keyword that fits no term",
     "Taxon": "a species or subspecies",
-    "Variety": "a variety or line",
+    "Variety": "a variety or line, or an unnamed cross in a pedigree",
+    "Approval": "one approval of a variety, or one description of it that has no number",
     "Paper": "a paper, or a document of yours",
     "Sample": "a row of your table that is no other entity",
     "Outcome": "a class that one run of an annotator predicts",
 }
-TERM_KINDS = tuple(kind for kind in KINDS if kind not in ("Gene", "Paper", "Sample", "Outcome"))
+TERM_KINDS = tuple(kind for kind in KINDS if kind not in ("Gene", "Approval", "Paper", "Sample", "Outcome"))
 
 _GENE = ("Gene",)
 RELATIONSHIPS = {
@@ -47,6 +48,10 @@ RELATIONSHIPS = {
     "MEMBER_OF": Relationship(_GENE, ("GeneFamily",), "the gene belongs to the family"),
     "HAS_DOMAIN": Relationship(_GENE, ("Domain",), "the gene's protein has the domain"),
     "HAS_DONOR": Relationship(_GENE, ("Variety",), "the gene was found in the variety"),
+    "HAS_PARENT": Relationship(("Variety",), ("Variety",), "the variety was bred from the other"),
+    "HAS_APPROVAL": Relationship(("Variety",), ("Approval",), "the variety was approved so"),
+    "HAS_TRAIT": Relationship(("Approval",), ("Phenotype",), "the approval states a value of the trait"),
+    "HAS_REACTION": Relationship(("Approval",), ("Pathology",), "the approval rates the reaction to it"),
     "DESCRIBED_IN": Relationship(_GENE, ("Paper",), "a database cites the paper for the gene"),
     "MENTIONS": Relationship(("Paper",), ("Gene", *TERM_KINDS), "your document names it"),
     "IS_A": Relationship(TERM_KINDS, TERM_KINDS, "the term is a kind of the other"),
@@ -74,9 +79,18 @@ NODE_PROPERTIES = {
     "obsolete": Property("boolean", "terms: withdrawn with no successor, but still used by a source"),
     "authors": Property("text", "papers"),
     "journal": Property("text", "papers"),
-    "year": Property("integer", "papers"),
+    "year": Property("integer", "papers and approvals"),
     "pmid": Property("text", "papers"),
     "doi": Property("text", "papers"),
+    "variety_type": Property("text", "varieties: as stated, such as 籼型三系杂交水稻"),
+    "subspecies": Property("text", "varieties: `indica`, `japonica` or `indica-japonica`"),
+    "breeding": Property("text", "varieties: `inbred`, `hybrid` (F1) or `sterile`, where known"),
+    "breeder": Property("text", "varieties"),
+    "parentage": Property("text", "varieties: as written"),
+    "unnamed": Property("boolean", "varieties: true for a cross that is only a step in a pedigree"),
+    "approval_no": Property("text", "approvals"),
+    "region": Property("text", "approvals: the province, or 国家"),
+    "quality_grade": Property("integer", "approvals: 1 is best"),
 }
 
 EDGE_PROPERTIES = {
@@ -86,6 +100,12 @@ EDGE_PROPERTIES = {
     "papers": Property("list", "ids of the papers named in the evidence"),
     "effects": Property("list", "as sentences say it, such as `decreases (mutant)`"),
     "hedged": Property("boolean", "true if every statement says may or might"),
+    "role": Property("text", "parents: `female`, `male`, `both`, or `source` of a selection or mutant"),
+    "trait": Property("text", "approvals' values: the key, such as `plant_height_cm` or `blast`"),
+    "low": Property("number", "approvals' traits: the value, or the lower end of its range"),
+    "high": Property("number", "approvals' traits: the value, or the upper end of its range"),
+    "unit": Property("text", "approvals' traits"),
+    "reaction": Property("text", "approvals' reactions: 高抗, 抗, 中抗, 中感, 感 or 高感"),
     "run": Property("text", "predictions: name of the annotator's run"),
     "model": Property("text", "predictions: method and model"),
     "data_hash": Property("text", "predictions: digest of the table"),

@@ -51,7 +51,7 @@ def gene_list_pages(rows: Iterable[ListRow]) -> dict[str, bytes]:
     }
 
 
-def _document(title: str, charset: str, body: str) -> str:
+def document(title: str, charset: str, body: str) -> str:
     return (
         f"<html><head><meta http-equiv='Content-Type' content='text/html; charset={charset}'>"
         f"<title>{escape(title)}>>>ricekg 示例</title></head>\n"
@@ -74,7 +74,7 @@ def _list_page(rows: Iterable[ListRow], page: int, last: int, total: int) -> byt
         f"<tr>{''.join(f'<td><b>{column}</b></td>' for column in _COLUMNS)}</tr>\n"
         f"{''.join(map(_list_row, rows))}<tr><td colspan={len(_COLUMNS)}>{paging}</td></tr></TABLE>"
     )
-    return _document("基因列表", "utf-8", table).encode()
+    return document("基因列表", "utf-8", table).encode()
 
 
 def _list_row(row: ListRow) -> str:
@@ -95,7 +95,7 @@ def _gene_page(gene: SampleGene) -> bytes:
         + _block("ONTOLOGY及相关基因", _ontology(gene, older))
         + _block("参考文献", _reference(gene))
     )
-    html = _document(f"{gene.name_zh}{'#'.join(gene.symbols)};{gene.name_en}", "gb2312", body)
+    html = document(f"{gene.name_zh}{'#'.join(gene.symbols)};{gene.name_en}", "gb2312", body)
     # As in the archived pages, the meta tag says gb2312 whichever encoding is used.
     return html.encode("utf-8-sig" if older and gene.number % 2 else "gbk", "xmlcharrefreplace")
 

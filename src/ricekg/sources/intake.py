@@ -4,6 +4,7 @@ import io
 import re
 import tarfile
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -43,7 +44,8 @@ class Added:
 
 def add_files(folder: Folder, source: Source, paths: Sequence[Path]) -> list[Added]:
     files = list(_files_in(paths))
-    if not source.parts:
+    are_pages = files and all(file.suffix.lower() in (".htm", ".html") for file, _ in files)
+    if not source.parts or (source.name == "varieties" and are_pages):
         return _add_pages(folder, files)
     passed_over = []
     with arrivals(folder, source) as arriving, progress(f"Reading {source.name}") as report:
@@ -210,9 +212,12 @@ def _add_pages(folder: Folder, files: list[tuple[Path, bool]]) -> list[Added]:
         archive.store(*pages)
     if len(files) > len(wanted):
         say(f"Passed over {len(files) - len(wanted):,} file(s) that are not HTML.")
-    sound = len(pages) - len(failed)
+    sound = Counter(page.kind for page in pages if not page.problem)
     return [
-        Added("ricedata", "gene pages", f"{sound:,} file(s)", sound, "added"),
+        *(
+            Added("ricedata", f"{kind} pages", f"{count:,} file(s)", count, "added")
+            for kind, count in sound.items()
+        ),
         *(
             Added("ricedata", "gene pages", str(file), 0, f"kept, but does not parse: {why}")
             for file, why in failed

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ricekg.crawler.archive import GENE, GENE_LIST, open_archive
+from ricekg.crawler.archive import LIST_OF, open_archive
 from ricekg.errors import RicekgError
 from ricekg.fingerprint import digest
 from ricekg.folder import Folder
@@ -58,7 +58,8 @@ def remove_inputs(folder: Folder, name: str, files: Sequence[str]) -> list[Liste
             )
         else:
             with open_archive(folder.pages) as archive:
-                archive.move_out((GENE, GENE_LIST), folder.removed / folder.pages.name)
+                for pages in (item.part.removesuffix(" pages") for item in dropped):
+                    archive.move_out((pages, LIST_OF[pages]), folder.removed / folder.pages.name)
     return dropped
 
 
@@ -72,15 +73,15 @@ def _pages(folder: Folder) -> list[Listed]:
     if not folder.pages.exists():
         return []
     with open_archive(folder.pages) as archive:
-        count, last = archive.summary(GENE)
+        summaries = {kind: archive.summary(kind) for kind in LIST_OF}
     site = SOURCES["ricedata"]
     name, licence, citation = (
         ("sample", "MIT", "ricekg's model-written sample")
         if folder.is_sample
         else (site.name, site.licence, site.citation)
     )
-    return (
-        [Listed(name, "gene pages", folder.pages.name, last[:10], count, last[:19], licence, citation, "")]
+    return [
+        Listed(name, f"{kind} pages", folder.pages.name, last[:10], count, last[:19], licence, citation, "")
+        for kind, (count, last) in summaries.items()
         if last
-        else []
-    )
+    ]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
-from ricekg.crawler.archive import GENE, open_archive
+from ricekg.crawler.archive import GENE, VARIETY, open_archive
 from ricekg.errors import RicekgError
 from ricekg.fingerprint import code_digest, digest
 from ricekg.folder import Folder
@@ -51,11 +51,18 @@ def cached_records(folder: Folder, source: Source, part: Part, file: RawFile, co
 def _page_records(folder: Folder) -> Records:
     if not folder.pages.exists():
         return Records({})
-    from ricekg.sources.ricedata import read_pages
+    from ricekg.sources import ricedata, varieties
 
     source = "sample" if folder.is_sample else "ricedata"
     with open_archive(folder.pages) as archive:
-        return Records.collect(source, read_pages(archive.pages(GENE), source))
+        genes = Records.collect(source, ricedata.read_pages(archive.pages(GENE), source))
+        key = digest(source, archive.digest(VARIETY))
+        return Records.merge(
+            [
+                genes,
+                _cached(folder, key, source, lambda: varieties.read_pages(archive.pages(VARIETY), source)),
+            ]
+        )
 
 
 def _cache(folder: Folder) -> Path:

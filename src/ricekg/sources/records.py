@@ -122,6 +122,47 @@ class Passage(NamedTuple):
     paper: str | None = None
 
 
+class Variety(NamedTuple):
+    """One page or row. `parents` is the parsed `parentage`, and `links` maps names to pages' keys, both as JSON."""
+
+    key: str
+    name: str
+    aliases: list[str]
+    type: str
+    breeder: str
+    parentage: str
+    parents: str
+    is_numbered: bool
+    links: str
+    address: str
+
+
+class Approval(NamedTuple):
+    """`content` is a digest that tells apart approvals that have no number."""
+
+    key: str
+    variety: str
+    name: str
+    number: str | None
+    region: str | None
+    year: int | None
+    area: str | None
+    text: str
+    content: str
+    address: str
+
+
+class Observation(NamedTuple):
+    """A range or a rating that an approval states. With neither, an image hides the value."""
+
+    approval: str
+    trait: str
+    low: float | None
+    high: float | None
+    rating: str | None
+    phrase: str
+
+
 class Skipped(NamedTuple):
     record: str
     reason: str
@@ -141,6 +182,9 @@ type Record = (
     | Article
     | Link
     | Passage
+    | Variety
+    | Approval
+    | Observation
     | Skipped
 )
 
@@ -186,7 +230,7 @@ class Records:
 
     def __len__(self) -> int:
         """The number of things read, not counting their names and links."""
-        return max(len(self[kind]) for kind in (Gene, Mapping, Term, Paper, Article))
+        return max(len(self[kind]) for kind in (Gene, Mapping, Term, Paper, Article, Variety))
 
 
 def _table(record_type: type, rows: list[Record], source: str) -> pl.DataFrame:

@@ -118,6 +118,19 @@ _ALL = (
         (Part("entries", "encyclopedia:read", _header("title", "detail"), many=True),),
     ),
     Source(
+        "varieties",
+        "Yours",
+        "Your own tables of varieties",
+        (
+            Part(
+                "table",
+                "variety_table:read",
+                many=True,
+                suffixes=(".csv", ".tsv", ".txt", ".xlsx", ".xls", ".xlsm", ".ods"),
+            ),
+        ),
+    ),
+    Source(
         "documents",
         "That of each document",
         "Your own documents",

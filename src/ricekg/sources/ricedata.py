@@ -1,7 +1,7 @@
 """ricedata.cn's gene pages, from the page archive."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from urllib.parse import urlsplit
 
@@ -16,18 +16,33 @@ _NOT_A_VARIETY = re.compile(r"突变体|mutant|^(?:NA|N/A|无|未知|[-?？])$",
 
 
 def read_pages(pages: Iterable[Page], source: str) -> Iterator[Record]:
-    """`pages` come grouped by path, newest first. The newest version that parses is used."""
+    for found in newest_that_parse(pages, source, parse_gene_page):
+        if isinstance(found, Skipped):
+            yield found
+        else:
+            path, address, page = found
+            yield from _gene(f"{source}:{page_number(path)}", page, address)
+
+
+def newest_that_parse[Parsed](
+    pages: Iterable[Page], source: str, parse: Callable[[str], Parsed]
+) -> Iterator[tuple[str, str, Parsed] | Skipped]:
+    """Each page's path, address and content. `pages` come grouped by path, newest first."""
     for path, versions in groupby(pages, key=lambda page: page.path):
         for page in versions:
             # The sample's loopback port is gone by the time anyone reads the address.
             address = f"sample:{urlsplit(page.url).path}" if source == "sample" else page.url
             try:
-                parsed = parse_gene_page(page.text)
+                parsed = parse(page.text)
             except LayoutError as error:
                 yield Skipped(f"{address} ({page.fetched[:10]})", f"page does not parse: {error}")
             else:
-                yield from _gene(f"{source}:{path.rpartition('/')[2].partition('.')[0]}", parsed, address)
+                yield path, address, parsed
                 break
+
+
+def page_number(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
 
 
 def _gene(key: str, page: GenePage, address: str) -> Iterator[Record]:

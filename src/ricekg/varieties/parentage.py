@@ -210,7 +210,7 @@ class _Sentence:
             rf"(?<=[/×])(?:恢复系|不育系)(?=\w)|的{GENERATION}", "", flat[start : remark.start()]
         )
         cross = self._formulas.read(formula)
-        if re.match(rf"、|[,;][^,;:\u4e00-\u9fff]*[/×]", flat[remark.start() :]):
+        if re.match(r"、|[,;][^,;:\u4e00-\u9fff]*[/×]", flat[remark.start() :]):
             raise Unclear("it lists several crosses")
         return (cross, flat[remark.start() :]) if isinstance(cross, tuple) else None
 
@@ -240,7 +240,7 @@ class _Sentence:
             for end in re.finditer(ends, flat):
                 with suppress(Unclear):
                     source = re.sub(
-                        f"^(?:对|将|在)|(?<=[所司院心站年])(?:对|将|在)", "用", flat[: end.start()]
+                        "^(?:对|将|在)|(?<=[所司院心站年])(?:对|将|在)", "用", flat[: end.start()]
                     )
                     return (self._parent(source.rstrip(",")),), ""
         return None

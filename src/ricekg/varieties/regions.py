@@ -26,7 +26,7 @@ _ROWS = """
 海南 Hainan 琼 hlnj, 四川 Sichuan 川 siir, 云南 Yunnan 滇 ypnj, 贵州 Guizhou 黔 gvvb, 重庆 Chongqing 渝 isqy
 """
 REGIONS = tuple(Region(*row.split()) for row in _ROWS.split(","))
-_YEAR = re.compile(rf"^\D*?((?:19[5-9]|20[0-4])\d)|^国审稻(9\d)\d{{4}}$|^GS\d+-(19\d\d)$")
+_YEAR = re.compile(r"^\D*?((?:19[5-9]|20[0-4])\d)|^国审稻(9\d)\d{4}$|^GS\d+-(19\d\d)$")
 
 
 def find_region(text: str) -> Region | None:

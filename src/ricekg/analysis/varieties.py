@@ -1,0 +1,148 @@
+"""Approvals as a table, and filters on it."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import polars as pl
+
+from ricekg.analysis.graph import Graph
+from ricekg.errors import RicekgError
+from ricekg.names import plain
+from ricekg.varieties.ratings import grade_named, reaction_named
+from ricekg.varieties.regions import find_region, region_named
+from ricekg.varieties.traits import DISEASES, GRADE, REACTIONS, TRAITS, key_named
+
+_OPERATORS: dict[str, Callable[[Any, Any], pl.Expr]] = {
+    "<=": operator.le, ">=": operator.ge, "!=": operator.ne, "<": operator.lt, ">": operator.gt, "=": operator.eq,
+}  # fmt: skip
+_CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|==|[<>=~])\s*(.+)")
+_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!="})
+_TEXT_FIELDS = (
+    "name",
+    "approval_no",
+    "region",
+    "type",
+    "subspecies",
+    "breeding",
+    "breeder",
+    "parentage",
+    "area",
+)
+_IN_CHINESE = {
+    "品种名称": "name",
+    "审定编号": "approval_no",
+    "地区": "region",
+    "年份": "year",
+    "类型": "type",
+}
+_FIRST = ("name", "approval_no", "region", "year", "type")
+_LAST = ("subspecies", "breeding", "parentage", "breeder", "area", "unknown", "id", "approval_id", "address")
+
+
+def approvals(graph: Graph, where: Sequence[str] = ()) -> pl.DataFrame:
+    """One row per approval, and one for each catalogued variety that has none."""
+    conditions = [condition(part) for text in where for part in re.split(r"(?i)\s+and\s+|[,，;；]|&&", text)]
+    return (
+        graph.table("varieties")
+        .filter("catalogued")
+        .join(graph.table("approvals"), on="id", how="left", suffix="_own")
+        .with_columns(
+            name=pl.coalesce("name_own", "name"),
+            address=pl.coalesce("address_own", "address"),
+            unknown=pl.col("unknown").fill_null([]),
+        )
+        .filter(True, *conditions)
+        .sort("name", "year", "approval_no", "id", "approval_id")
+        .select(*_FIRST, pl.col("^.*_(min|max)$"), GRADE, *DISEASES, *_LAST)
+        .collect()
+    )
+
+
+def in_regions(regions: Sequence[str]) -> pl.Expr:
+    return pl.col("region").is_in([region_named(region).name for region in regions])
+
+
+def year_conditions(years: str) -> list[str]:
+    """`2015`, `2010-2015`, `2010-` or `-2015`."""
+    if not (span := re.fullmatch(r"(\d{4})?(?:\s*(-|~|\.\.)\s*(\d{4})?)?", plain(years))) or not (
+        span[1] or span[3]
+    ):
+        raise RicekgError(f"{years!r} is not a year or a span. Write 2015, 2010-2015 or 2010-.")
+    bounds = {">=": span[1], "<=": span[3] if span[2] else span[1]}
+    return [f"year{sign}{year}" for sign, year in bounds.items() if year]
+
+
+def condition(text: str) -> pl.Expr:
+    """A value that is not stated meets no condition."""
+    if not (parts := _CONDITION.fullmatch(plain(text).translate(_SIGNS))):
+        raise RicekgError(
+            f"{text!r} is not a condition. Write one such as 'plant_height_cm<100' or 'blast>=MR'."
+        )
+    (field, end), sign, value = field_named(parts[1]), parts[2].replace("==", "="), parts[3].strip("'\"")
+    if field in _TEXT_FIELDS:
+        return _on_text(field, sign, value)
+    if sign == "~":
+        raise RicekgError(f"~ looks for words in text, and {field} is not text. Use <, <=, =, >= or >.")
+    compare = _OPERATORS[sign]
+    if field in DISEASES:
+        if not (reaction := reaction_named(value)):
+            choices = ", ".join(f"{name} ({short})" for name, short in REACTIONS.items())
+            raise RicekgError(f"{value!r} is not a reaction. Choose from: {choices}.")
+        return compare(resistance(field), -list(REACTIONS).index(reaction))
+    number = _number((field == GRADE and grade_named(value)) or value, field)
+    if end or field not in TRAITS:
+        return compare(pl.col(field + end), number)
+    low, high = pl.col(f"{field}_min"), pl.col(f"{field}_max")
+    if sign in ("=", "!="):
+        return compare((low <= number) & (high >= number), True)
+    return compare(high if "<" in sign else low, number)
+
+
+def resistance(disease: str) -> pl.Expr:
+    """Higher is more resistant."""
+    ranks = {reaction: -place for place, reaction in enumerate(REACTIONS)}
+    return pl.col(disease).replace_strict(ranks, default=None, return_dtype=pl.Int64)
+
+
+def field_named(text: str) -> tuple[str, str]:
+    """A column, or a trait with the end of its range (`_min`, `_max` or neither)."""
+    name = _IN_CHINESE.get(text, text.lower())
+    if name in (*_TEXT_FIELDS, "year"):
+        return name, ""
+    end = name[-4:] if name.endswith(("_min", "_max")) else ""
+    key = key_named(name.removesuffix(end))
+    if key is None or (end and key not in TRAITS):
+        fields = ", ".join((*TRAITS, GRADE, *DISEASES, "year", *_TEXT_FIELDS))
+        raise RicekgError(f"Varieties have no field called {text!r}. Choose from: {fields}.")
+    return key, end
+
+
+def sorted_by(rows: pl.DataFrame, field: str) -> pl.DataFrame:
+    """Rising, or falling if `field` starts with `-`."""
+    falling = field.startswith("-")
+    name, end = field_named(plain(field.removeprefix("-")))
+    column = name + (end or ("_max" if falling else "_min")) if name in TRAITS else name
+    key = resistance(name) if name in DISEASES else pl.col(column)
+    return rows.sort(key, descending=falling, nulls_last=True, maintain_order=True)
+
+
+def _on_text(field: str, sign: str, value: str) -> pl.Expr:
+    if sign not in ("=", "!=", "~"):
+        raise RicekgError(f"{field} is text, so it takes =, != or ~ (holds), not {sign}.")
+    if field == "region" and (region := find_region(value)):
+        value = region.name
+    column = pl.col(field).str.normalize("NFKC").str.to_lowercase()
+    return (
+        column.str.contains(value.lower(), literal=True)
+        if sign == "~"
+        else _OPERATORS[sign](column, value.lower())
+    )
+
+
+def _number(text: str, field: str) -> float:
+    unit = TRAITS[field].unit if field in TRAITS else ""
+    if not re.fullmatch(r"\d+(\.\d*)?|\.\d+", number := text.removesuffix(unit).strip()):
+        raise RicekgError(f"{field} is compared with a number{unit and f' in {unit}'}, not with {text!r}.")
+    return float(number)
