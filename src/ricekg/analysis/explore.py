@@ -10,8 +10,10 @@ from ricekg.analysis.entity import neighbourhood
 from ricekg.analysis.graph import Graph
 from ricekg.names import HAN, name_key, plain
 
+# CHR4 in capitals is a chromatin remodeller, so a chromosome with no position must be written chr4 or Chr4.
 _REGION = re.compile(
-    r"(?:chr[a-z]*[._ ]?\d+(?:$|[ :_,])|第? ?\d+ ?号? ?染色体[\d :kmbp.,~±-]*$|\d{1,2}: ?\d)", re.IGNORECASE
+    r"[Cc]hr(?:omosome)?[._ ]?\d{1,2}$"
+    r"|(?i:chr(?:omosome)?[._ ]?\d{1,2}[ :_,]+\d|第? ?\d+ ?号? ?染色体[\d :kmbp.,~±-]*$|\d{1,2}: ?\d)"
 )
 
 

@@ -122,3 +122,10 @@ class Explore(WorkspaceBase):
 
         found = (document for file in flatten(files) for document in read_documents(Path(file)))
         return frame(found, document=str, title=str, text=str)
+
+    @staticmethod
+    def table_cells(table: PathLike) -> pl.DataFrame:
+        """A table as the annotators read it, for choosing its columns."""
+        from ricekg.annotators.sheet import Sheet
+
+        return Sheet.read(table).cells

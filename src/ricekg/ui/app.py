@@ -10,7 +10,7 @@ from ricekg.ui import session
 from ricekg.ui.components import follow_links
 from ricekg.ui.language import LANGUAGES, choose_language, t
 from ricekg.ui.markup import link, mistakes_shown, notice, show_mistake
-from ricekg.ui.pages import cypher, entity, explorer, genes, region, review, search, sources, text
+from ricekg.ui.pages import annotators, cypher, entity, explorer, genes, region, review, search, sources, text
 
 _STATIC = Path(__file__).with_name("static")
 
@@ -63,6 +63,7 @@ def _pages() -> dict[str, list[st.Page]]:
             page(genes, "genes", t("Gene list", "基因列表"), "list_alt"),
             page(region, "region", t("Region", "区间候选基因"), "straighten"),
             page(text, "text", t("Text", "文本抽取"), "article"),
+            page(annotators, "annotators", t("Annotators", "表格注释"), "model_training"),
         ],
         t("Maintain", "维护"): [
             page(review, "review", t("Review", "审核"), "fact_check"),

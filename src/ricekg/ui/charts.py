@@ -187,3 +187,25 @@ def enrichment_plot(terms: pl.DataFrame) -> None:
         },
     }
     chart(spec, t("Enriched terms", "富集的术语"), {"terms": rows})
+
+
+def score_plot(scores: pl.DataFrame) -> None:
+    spec = {
+        "height": 70 + 12 * len(scores),
+        "data": {"name": "scores"},
+        "encoding": {
+            "y": category("metric", sort=None),
+            "yOffset": category("model", sort=None),
+            "color": category("model", sort=None, scale={"scheme": "dark2"}),
+            "tooltip": tips("model", "metric", "value", "low", "high"),
+        },
+        "layer": [
+            {"mark": "rule", "encoding": {"x": number("low"), "x2": {"field": "high"}}},
+            {"mark": {"type": "circle", "size": 70, "opacity": 1}, "encoding": {"x": number("value")}},
+        ],
+    }
+    chart(
+        spec,
+        t("Scores of the models", "各模型的得分"),
+        {"scores": scores.with_columns(pl.col(pl.Float64).round(3))},
+    )

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ricekg import RicekgError
 from ricekg.ui.language import name_of, t, word
@@ -24,7 +24,7 @@ def tag(name: str, *children: object, **attributes: str | None) -> Markup:
 
 
 def joined(parts: Iterable[object], separator: str = " · ") -> Markup:
-    return Markup(separator).join(part for part in parts if part is not None and part != "")
+    return Markup(separator).join(escape(part) for part in parts if part is not None and part != "")
 
 
 def put(*children: object) -> None:

@@ -29,7 +29,8 @@ class Overheard(TextIOBase):
 
 @contextmanager
 def listening() -> Iterator[list[str]]:
-    token = _heard.set(heard := [])
+    heard: list[str] = []
+    token = _heard.set(heard)
     try:
         yield heard
     finally:

@@ -57,7 +57,8 @@ def ask[**P](question: Question[P], /, *args: P.args, **kwargs: P.kwargs) -> pl.
 
 def ask_aloud[**P](question: Question[P], /, *args: P.args, **kwargs: P.kwargs) -> Answer:
     """As `ask`, with the warnings that the command line would print."""
-    return _answer(workspace().build_id, question, *args, **kwargs)
+    kept: Callable[..., Answer] = _answer
+    return kept(workspace().build_id, question, *args, **kwargs)
 
 
 @lru_cache(maxsize=256)

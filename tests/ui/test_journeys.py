@@ -1,0 +1,142 @@
+"""What a visitor does with the sample, in real Chromium."""
+
+import csv
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+from python_calamine import CalamineWorkbook
+
+from ricekg import Workspace
+
+D1, SD1, HEIGHT = "Os05g0333200", "Os01g0883800", "TO:0000207"
+
+
+@pytest.fixture(scope="module")
+def workspace(sample_workspace, tmp_path_factory):
+    return Workspace(shutil.copytree(sample_workspace.path, tmp_path_factory.mktemp("browser") / "sample"))
+
+
+@pytest.fixture(scope="module")
+def tab(workspace, serving, open_tab):
+    with serving(workspace) as server:
+        yield open_tab(server)
+
+
+@pytest.fixture
+def visitor(tab):
+    yield tab
+    assert tab.problems == []
+
+
+def test_a_search_leads_to_a_gene_and_its_evidence_and_back(visitor):
+    visitor.go("/")
+    visitor.sees("In this graph")
+    visitor.page.get_by_role("searchbox").fill("rga1")
+    visitor.page.locator("a.card", has_text=D1).click()
+    visitor.sees("LOC_Os05g26890", ".facts")
+    assert visitor.page.url.endswith(f"/entity?id={D1}")
+    expect(visitor.page.get_by_role("link", name="RAP-DB")).to_have_attribute(
+        "href", f"https://rapdb.dna.naro.go.jp/locus/?name={D1}"
+    )
+    visitor.click("tab", "Evidence")
+    expect(visitor.page.locator(".statement mark[title=Trait]").first).to_be_visible()
+    visitor.page.go_back()
+    expect(visitor.page.get_by_role("searchbox")).to_have_value("rga1")
+
+
+def test_a_trait_is_drawn_on_the_chromosomes_and_its_table_downloads_whole(visitor, workspace):
+    genes = workspace.trait(HEIGHT)["id"].to_list()
+    visitor.go(f"/entity?id={HEIGHT}")
+    visitor.sees(f"{len(genes)} genes")
+    visitor.sees("chr12", "[data-testid=stVegaLiteChart]")
+    with visitor.download("CSV").open(encoding="utf-8-sig") as file:
+        assert [row["id"] for row in csv.DictReader(file)] == genes
+    with visitor.download("Excel").open("rb") as file:
+        rows = CalamineWorkbook.from_filelike(file, load_merged_cells=False).get_sheet_by_index(0).to_python()
+    assert [row[0] for row in rows] == ["id", *genes]
+
+
+def test_the_explorer_shows_evidence_expands_collapses_and_saves(visitor):
+    visitor.go(f"/graph?id={D1}")
+    visitor.click_drawn(f"{D1}\tAFFECTS\t{HEIGHT}")
+    visitor.sees("Statements:")
+    assert visitor.drawing(f"[cy.$id('{SD1}').length]") == [0]
+    visitor.click_drawn(HEIGHT, times=2)
+    visitor.drawing(f"cy.$id('{SD1}').length")
+    visitor.click("button", "Collapse")
+    visitor.drawing(f"!cy.$id('{SD1}').length")
+    assert visitor.download("Save image").read_bytes().startswith(b"\x89PNG")
+
+
+def test_paths_join_two_genes(visitor):
+    visitor.go("/graph?id=sd1&to=RGA1")
+    visitor.sees("plant height", ".rk:has(.statement)")
+    assert visitor.drawing("cy.nodes('[?centre]').map(node => node.id()).sort()") == [SD1, D1]
+
+
+def test_an_uploaded_gbk_list_is_annotated_and_enriched(visitor):
+    visitor.go("/genes")
+    visitor.sees("try an example")
+    visitor.upload("基因.csv", "基因\nsd1\nLOC_Os05g26890\nGID1\nSLR1\n没有这个\n".encode("gbk"))
+    visitor.click("button", "Annotate")
+    visitor.sees(D1, "#table-genes")
+    visitor.sees("Not found", "#table-genes tr:has-text('没有这个')")
+    visitor.click("tab", "Enrichment")
+    visitor.sees("Hypergeometric")
+
+
+def test_a_region_ranks_the_known_gene_first_and_a_slip_is_explained(visitor):
+    visitor.go("/region")
+    visitor.click("link", "try an example")
+    visitor.sees(SD1, "#table-candidates tbody tr")
+    visitor.go("/?q=chr13:1-2Mb")
+    visitor.sees("1 to 12", ".notice.error")
+
+
+def test_cypher_is_drawn_and_cannot_write(visitor):
+    visitor.go("/cypher")
+    visitor.click("link", "What D1 affects")
+    visitor.drawing(f"cy.$id('{D1}').edgesTo(cy.$id('{HEIGHT}')).length")
+    visitor.page.locator("textarea").fill("MATCH (n) DETACH DELETE n")
+    visitor.click("button", "Run")
+    visitor.sees("read-only", ".notice.error")
+
+
+def test_pasted_text_is_marked_up_and_stays_text(visitor):
+    pasted = "<b>SD1</b> **控制** ![x](/x.png) :red[水稻]。SD1 突变后株高降低。"
+    visitor.go("/text")
+    visitor.page.get_by_label("Paste text").fill(pasted)
+    visitor.click("button", "Read")
+    expect(visitor.page.locator(".card .prose")).to_have_text(pasted)
+    expect(visitor.page.locator(".card mark[title=Trait]")).to_have_text("株高")
+    visitor.sees("affects", "#table-text-links")
+
+
+def test_a_verdict_is_saved_and_taken_back(visitor, workspace):
+    first = workspace.review_links().row(0, named=True)
+    visitor.go("/review")
+    visitor.click("tab", "Links")
+    visitor.sees(first["sentence"], "#table-review-links")
+    visitor.click("button", "Reject")
+    expect(visitor.page.locator("#table-review-links tbody tr").first).not_to_contain_text(first["sentence"])
+    assert workspace.corrections().select("action", "subject").rows() == [("reject", first["subject"])]
+    visitor.click("tab", "Decided")
+    visitor.click("button", "Undo")
+    visitor.sees("No verdict yet")
+
+
+def test_an_unknown_address_says_what_to_do(visitor):
+    visitor.go("/entity?id=nothing-at-all")
+    visitor.sees("Search for it")
+
+
+def test_the_language_changes_and_is_remembered(visitor):
+    visitor.go(f"/entity?id={HEIGHT}")
+    visitor.sees("plant height", "h1")
+    visitor.page.get_by_text("中文", exact=True).click()
+    visitor.sees("仅看人工审编")
+    visitor.page.reload()
+    visitor.sees("仅看人工审编")
+    visitor.page.get_by_text("English", exact=True).click()
+    visitor.sees("Curated only")

@@ -1,0 +1,37 @@
+import lxml.html
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ricekg import RicekgError
+from ricekg.ui.markup import highlighted, link_out, tag
+from ricekg.ui.widgets import Upload, saved
+
+TEXT = st.text("<>&\"'{}%/= ab株*", min_size=1).map("x{}".format)
+
+
+@given(TEXT)
+def test_text_and_attributes_come_back_as_they_went_in(text):
+    element = lxml.html.fromstring(tag("p", text, title=text))
+    assert (element.text, dict(element.attrib), len(element)) == (text, {"title": text}, 0)
+
+
+@given(TEXT, st.lists(st.tuples(st.integers(0, 20), st.integers(1, 5))))
+def test_highlighting_keeps_the_text_even_where_mentions_overlap(text, spans):
+    mentions = [{"start": start, "end": start + size, "kind": "Gene"} for start, size in sorted(spans)]
+    assert lxml.html.fromstring(tag("p", highlighted(text, mentions))).text_content() == text
+
+
+@pytest.mark.parametrize("address", ["javascript:alert(1)", "file:///notes.txt", "notes.txt#page=2", None])
+def test_only_web_addresses_become_links(address):
+    assert "href" not in link_out(address, "source")
+
+
+def test_an_upload_stays_in_its_folder_and_is_named_plainly_in_messages():
+    with (
+        pytest.raises(RicekgError, match=r"^Cannot read \.\._genes\.csv$"),
+        saved(Upload("../genes.csv", b"sd1")) as (path,),
+    ):
+        assert path.read_bytes() == b"sd1"
+        raise RicekgError(f"Cannot read {path}")
+    assert not path.exists()
