@@ -152,3 +152,16 @@ def test_the_sites_own_traits_hang_under_the_term_that_their_number_comes_from()
     both = Records.merge([Records.collect("lexicon", lexicon), Records.collect("ricedata", site)])
     parents = separate_site_terms(both)[0][Link].select("subject", "object").rows()
     assert parents == [("TO:0001351", "TO:0000135"), ("TO:0100207", "TO:0000207")]
+
+
+def test_a_name_that_the_site_gives_to_two_wrong_terms_is_shown_for_neither():
+    lexicon = [
+        Name("TO:1", "千粒重", "name_zh"),
+        Name("TO:2", "籽粒产量", "name_zh"),
+        Name("TO:3", "糙米重", "name_zh"),
+    ]
+    site = [Name(key, "千粒重", "name_zh", primary=True) for key in ("TO:1", "TO:2", "TO:3")]
+    both = Records.merge([Records.collect("lexicon", lexicon), Records.collect("ricedata", site)])
+    records, conflicts = separate_site_terms(both)
+    assert records[Name].filter(source="ricedata")["field"].to_list() == ["name_zh", "synonym", "synonym"]
+    assert [conflict.id for conflict in conflicts] == ["TO:2", "TO:3"]

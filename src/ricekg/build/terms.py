@@ -1,6 +1,6 @@
 """One identity per term: its current ontology id."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import polars as pl
 
@@ -67,7 +67,9 @@ def separate_site_terms(records: Records) -> tuple[Records, list[Conflict]]:
     )
     term_called = {name_key(name): key for key, names in sorted(official.items()) for name in names}
     renamed: dict[str, str] = {}
-    conflicts, parents = [], []
+    conflicts: list[Conflict] = []
+    parents, slips = [], []
+    bearers = Counter(name for names in site.values() for name in names)
     for key, names in sorted(site.items()):
         rivals = {name: rival for name in names if (rival := term_called.get(name_key(name), key)) != key}
         if key in official and (not rivals or _overlap(names, official[key])):
@@ -75,6 +77,8 @@ def separate_site_terms(records: Records) -> tuple[Records, list[Conflict]]:
                 Conflict(key, "term name", f"ricedata.cn calls it {name}, which the lexicon gives to {rival}")
                 for name, rival in rivals.items()
             )
+            # If the site itself gives the name to other terms too, it is not this term's own name.
+            slips += [key + name for name in rivals if bearers[name] > 1]
             continue
         if key in official:
             renamed[key] = f"ricedata:{key}"
@@ -92,6 +96,11 @@ def separate_site_terms(records: Records) -> tuple[Records, list[Conflict]]:
         )
         for kind, column in ((Term, "key"), (Name, "key"), (Link, "object"))
     }
+    is_slip = _SITE & pl.concat_str("key", "name").is_in(slips)
+    changed["Name"] = changed["Name"].with_columns(
+        field=pl.when(is_slip).then(pl.lit("synonym")).otherwise("field"),
+        primary=pl.col("primary") & ~is_slip,
+    )
     return Records.merge([Records(records.tables | changed), Records.collect("lexicon", parents)]), conflicts
 
 
