@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from ricekg.api.annotators import Annotators
+from ricekg.api.asking import Asking
 from ricekg.api.base import PathLike
 from ricekg.api.explore import Explore
 from ricekg.api.genes import Genes
@@ -16,7 +17,7 @@ from ricekg.api.varieties import Varieties
 SAMPLE_WORKSPACE = "ricekg-demo"
 
 
-class Workspace(Inputs, Questions, Genes, Varieties, Text, Annotators, Explore):
+class Workspace(Inputs, Questions, Genes, Varieties, Text, Annotators, Explore, Asking):
     """A folder of inputs and the graph built from them. Methods return polars data frames."""
 
     @classmethod

@@ -1,0 +1,7 @@
+"""Plain questions."""
+
+from ricekg.api.base import WorkspaceBase
+
+
+class Asking(WorkspaceBase):
+    pass
