@@ -86,6 +86,7 @@ class Text(WorkspaceBase):
     def evaluate_typing(
         table: PathLike | None = None,
         *,
+        models: Sequence[str] = ("default", "published"),
         split: str = "cv",
         folds: int = 5,
         grid_search: bool = False,
@@ -96,7 +97,9 @@ class Text(WorkspaceBase):
 
         terms, labels = _labelled(Path(table)) if table else (None, None)
         folder = Path(plots) if plots else None
-        return evaluate_typing(terms, labels, split=split, folds=folds, grid_search=grid_search, plots=folder)
+        return evaluate_typing(
+            terms, labels, models=models, split=split, folds=folds, grid_search=grid_search, plots=folder
+        )
 
     def review_terms(self) -> pl.DataFrame:
         """New terms with no verdict: the doubtful ones, most useful first, then those in the graph."""

@@ -86,6 +86,7 @@ def train_typing(
 @evaluate.command("typing")
 def evaluate_typing(
     table: Labelled = None,
+    model: Annotated[Model | None, typer.Option(help="Only this stack. published takes minutes.")] = None,
     split: Annotated[str, typer.Option(help="cv, or the paper's 7:3.")] = "cv",
     folds: int = 5,
     grid_search: GridSearch = False,
@@ -94,7 +95,14 @@ def evaluate_typing(
     output: Output = None,
 ) -> None:
     """Compare both stacks with each of their base learners."""
-    rows = Workspace.evaluate_typing(table, split=split, folds=folds, grid_search=grid_search, plots=plots)
+    rows = Workspace.evaluate_typing(
+        table,
+        models=[model] if model else list(Model),
+        split=split,
+        folds=folds,
+        grid_search=grid_search,
+        plots=plots,
+    )
     if is_for_reading(format, output):
         rows = rows.with_columns(rows["label"].fill_null("all"), rows["value"].round(3)).pivot(
             "metric", values="value"
