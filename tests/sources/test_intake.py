@@ -10,8 +10,8 @@ from inputs import FILES, GENES, GFF, MAP, OBO, fill, table
 
 from ricekg import RicekgError, Workspace
 from ricekg.loci import find_loci, parse_locus
-from ricekg.sources import oryzabase
-from ricekg.sources.records import Skipped
+from ricekg.sources import funricegenes, ontology, oryzabase
+from ricekg.sources.records import Paper, Skipped
 from ricekg.sources.source import RawFile
 from ricekg.sources.tables import rows_of, split_names
 
@@ -156,3 +156,21 @@ def test_five_digits_are_msu_and_seven_are_rap(chromosome, number, isoform, case
     stem = f"Os{chromosome:02}g{number:05}"
     assert parse_locus(case(stem + isoform)) == f"LOC_{stem}"
     assert find_loci(f"见{case(stem)}00/LOC_{stem}{isoform}, {stem}0") == [f"{stem}00", f"LOC_{stem}"]
+
+
+def test_an_open_quotation_in_an_unquoted_table_swallows_no_row(tmp_path):
+    text = table(
+        "Symbol¦RAPdb¦MSU¦Keyword¦Title", 'A1¦None¦None¦root¦"Green revolution', "B1¦None¦None¦leaf¦Another"
+    )
+    records = funricegenes.read_keywords(RawFile("k.txt", saved(tmp_path, "k.txt", text)))
+    assert [record.title for record in records if isinstance(record, Paper)] == [
+        '"Green revolution',
+        "Another",
+    ]
+
+
+def test_an_ontology_reads_the_same_with_other_line_ends(tmp_path):
+    def records(text):
+        return list(ontology.read(RawFile("to.obo", saved(tmp_path, "to.obo", text))))
+
+    assert records(OBO.replace("\n", " \r")) == records(OBO)

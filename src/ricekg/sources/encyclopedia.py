@@ -17,10 +17,8 @@ def read(file: RawFile) -> Iterator[Record]:
             continue
         facts = zip(row["baseInfoKeyList"].split("##"), row["baseInfoValueList"].split("##"), strict=False)
         lines = (
-            " ".join(row["detail"].split()),
-            "；".join(
-                f"{key.rstrip('：: ')}：{' '.join(value.split())}" for key, value in facts if key and value
-            ),
+            row["detail"],
+            "；".join(f"{key.rstrip('：: ')}：{value.strip()}" for key, value in facts if key and value),
             row["openTypeList"].replace("##", "、"),
         )
         if row["title"] and any(lines):

@@ -1,5 +1,6 @@
 """funRiceGenes: cloned genes, gene families, and keywords that occur with a gene in a paper."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
@@ -13,6 +14,7 @@ from ricekg.sources.tables import Row, rows_of, split_names
 from ricekg.sources.terms import term_named
 
 _SITE = "https://funricegenes.github.io"
+_LONE_QUOTE = re.compile(r'(^|\t)"([^"\t\r\n]*)(?=[\t\r\n])', re.MULTILINE)
 _GENE_COLUMNS = ("Symbol", "RAPdb", "MSU")
 
 
@@ -50,6 +52,8 @@ def _read(
 ) -> Iterator[Record]:
     seen: set[tuple[str, ...]] = set()
     keys: dict[tuple[str, ...], str] = {}
+    # The tables are unquoted, so a title that opens a quotation must not swallow the rows after it.
+    text = _LONE_QUOTE.sub(r'\1"""\2"', text)
     for row in rows_of(text, file.name, (*_GENE_COLUMNS, *columns)):
         if isinstance(row, Skipped):
             yield row

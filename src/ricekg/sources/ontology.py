@@ -1,5 +1,6 @@
 """OBO ontologies: TO, PO, PECO, PSO and GO."""
 
+import io
 import re
 from collections.abc import Iterator
 
@@ -19,9 +20,9 @@ _OTHER_LANGUAGE = re.compile(r"Spanish|Japanese|German|French|[\u3040-\u9fff]|&#
 
 
 def read(file: RawFile) -> Iterator[Record]:
-    text = read_text(file.path)
+    lines = io.StringIO(read_text(file.path), newline=None)
     try:
-        document = fastobo.loads(text.rstrip() + "\n", threads=1)
+        document = fastobo.loads("".join(f"{line.rstrip()}\n" for line in lines), threads=1)
     except SyntaxError as error:
         raise RicekgError(
             f"{file.name} is truncated or is not OBO: line {error.lineno}: {error.msg}. Download it again."

@@ -53,7 +53,7 @@ def read_genes(file: RawFile) -> Iterator[Record]:
         if isinstance(row, Skipped):
             yield row
         elif row["Trait Gene Id"].isdecimal():
-            yield from _gene({column: " ".join(cell.split()) for column, cell in row.items()}, declared)
+            yield from _gene(row, declared)
         else:
             yield Skipped(f"{file.name}: {row['Trait Gene Id'][:40]}", "gene has no number")
 
@@ -95,13 +95,9 @@ def read_references(file: RawFile) -> Iterator[Record]:
         key = f"oryzabase:reference-{row['Reference_id']}"
         pmid = row["PubMedId"] if re.fullmatch(r"[1-9]\d{0,8}", row["PubMedId"]) else None
         year = re.search(r"\b(?:18|19|20)\d\d", row["Year"])
-        title, authors, journal = (
-            " ".join(row[column].split()) or None for column in ("Title", "Author", "Journal")
-        )
+        title, authors, journal = (row[column] or None for column in ("Title", "Author", "Journal"))
         yield Paper(key, title, authors, journal, int(year[0]) if year else None, pmid)
-        if symbols := [
-            " ".join(symbol.split()) for symbol in row["CGSNL Gene Symbol"].split(",") if symbol.strip()
-        ]:
+        if symbols := [symbol.strip() for symbol in row["CGSNL Gene Symbol"].split(",") if symbol.strip()]:
             synonyms = _synonym_pieces(row["Gene Name Synonym"])
             yield Citation(key, symbols, synonyms, f"{_SITE}/reference/detail/{row['Reference_id']}")
 
@@ -150,7 +146,7 @@ def _told_apart(candidates: dict[str, set[str]], listed: set[str]) -> list[str]:
 
 
 def _synonym_pieces(cell: str) -> list[str]:
-    pieces = (" ".join(piece.split()).strip('*"') for piece in cell.split(","))
+    pieces = (piece.strip(' *"') for piece in cell.split(","))
     return [piece for piece in pieces if piece]
 
 

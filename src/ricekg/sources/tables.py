@@ -19,7 +19,7 @@ _LONGEST_CELL = 2**24
 def rows_of(
     text: str, name: str, columns: Sequence[str], optional: Sequence[str] = ()
 ) -> Iterator[Row | Skipped]:
-    """Rows by column name, with stripped cells. An optional column that is absent is empty."""
+    """Rows by column name, with single spaces in cells. An optional column that is absent is empty."""
     csv.field_size_limit(_LONGEST_CELL)
     lines = io.StringIO(text, newline="")
     header_line, separator, header = _find_header(lines, name, columns)
@@ -35,7 +35,7 @@ def rows_of(
                 continue
             short_row = None
             if len(cells) >= len(header) and not any(cells[len(header) :]):
-                yield absent | {column: cells[place].strip() for column, place in places.items()}
+                yield absent | {column: " ".join(cells[place].split()) for column, place in places.items()}
                 continue
             line = header_line + reader.line_num
             short_row = line if len(cells) < len(header) else None
