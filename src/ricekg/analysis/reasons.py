@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 
 _WHY = pl.Schema(
     {
-        "trait": pl.String,
-        "id": pl.String,
-        "score": pl.Float64,
-        "reason": pl.String,
-        "path": pl.String,
+        "trait": pl.String(),
+        "id": pl.String(),
+        "score": pl.Float64(),
+        "reason": pl.String(),
+        "path": pl.String(),
         "evidence": pl.List(pl.String),
     }
 )

@@ -67,12 +67,17 @@ def _table(path: Path) -> pl.DataFrame:
         if f"{key} {unit}" in table.columns
     }
     has_chromosome = "chromosome" in table.columns
-    if has_chromosome and {"start", "end"} <= measured.keys() and "region" not in table.columns:
-        region = pl.format("{}:{}-{}", "chromosome", measured["start"], measured["end"])
-    elif "region" in table.columns:
+    span = [measured[key] for key in ("start", "end") if key in measured]
+    if len(span) < 2:
+        span = [measured["position"]] if "position" in measured else []
+    # In QTL tables an "interval" is often a pair of markers.
+    if "region" in table.columns and (
+        table["region"].str.contains("[:：]").any() or not (has_chromosome and span)
+    ):
         region = pl.col("region")
-    elif has_chromosome and "position" in measured:
-        region = pl.format("{}:{}", "chromosome", measured["position"])
+    elif has_chromosome and span:
+        numbers = pl.concat_str(span, separator="-").str.replace_all(r"\s", "")
+        region = pl.format("{}:{}", pl.col("chromosome").str.replace(r"\.0+$", ""), numbers)
     elif table.width == 1:
         return pl.DataFrame({"region": read_list(path, _HEADERS["region"])})
     else:

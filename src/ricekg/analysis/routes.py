@@ -1,6 +1,7 @@
 """How two entities connect, by the routes that say most."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from scipy.sparse.csgraph import dijkstra
 from ricekg.analysis.derived import once_per_graph
 from ricekg.analysis.graph import Graph, one_of
 from ricekg.analysis.hierarchy import NESTING, findings
-from ricekg.analysis.lookup import candidates_for
+from ricekg.analysis.lookup import candidates_for, find
 from ricekg.analysis.trait_terms import NARROWER, trait_terms
 from ricekg.errors import RicekgError
 from ricekg.kg.schema import CURATED, TERM_KINDS
@@ -22,7 +23,7 @@ MOST_GENES_OF_A_PAPER = 10
 MOST_GENES_OF_A_TERM = 1_000
 _DEEPEST_TERM = 15
 _MOST_ROUTES_TRIED = 3_000
-# A shared paper or keyword says less than a stated link.
+# A shared paper or organ says less than a stated link.
 _EXTRA_COST = {"DESCRIBED_IN": 1.5, "MENTIONS": 1.5, "ASSOCIATED_WITH": 1.5, "EXPRESSED_IN": 1.0}
 
 
@@ -81,10 +82,12 @@ def in_words(steps: pl.DataFrame) -> pl.DataFrame:
 
 def _meant(graph: Graph, name: str) -> list[str]:
     """The likeliest entity of that name. A disease or stress comes with its resistance trait."""
-    found = candidates_for(graph, name)
+    found = find(graph, [name])
     best = found.row(0, named=True)
-    if best["kind"] in TERM_KINDS:
-        return trait_terms(graph, [name]).filter(pl.col("relation") != NARROWER)["id"].to_list()
+    if best["id"] is None or best["kind"] in TERM_KINDS:
+        with suppress(RicekgError):
+            return trait_terms(graph, [name]).filter(pl.col("relation") != NARROWER)["id"].to_list()
+        candidates_for(graph, name)  # raises, with suggestions of every kind
     if len(found) > 1:
         say(f"{name} is taken as {best['id']}. `ricekg find` lists {len(found) - 1} more of that name.")
     return [best["id"]]
@@ -117,8 +120,27 @@ def _network(graph: Graph) -> _Network:
     is_root[nests["object"]] = True
     is_root[nests["subject"]] = False
     is_gene, is_paper = ((nodes["kind"] == kind).to_numpy() for kind in ("Gene", "Paper"))
-    is_hub = is_root | (~is_gene & (reach > np.where(is_paper, MOST_GENES_OF_A_PAPER, MOST_GENES_OF_A_TERM)))
+    is_vague = (nodes["kind"] == "Keyword").to_numpy() | (
+        is_paper & ~nodes["id"].is_in(_on_a_gene(graph).implode()).to_numpy()
+    )
+    is_broad = ~is_gene & (reach > np.where(is_paper, MOST_GENES_OF_A_PAPER, MOST_GENES_OF_A_TERM))
+    is_hub = is_root | is_vague | is_broad
     return _Network(nodes["id"], links, np.where(is_hub, np.inf, np.log(np.maximum(reach, 2))))
+
+
+def _on_a_gene(graph: Graph) -> pl.Series:
+    """Papers whose titles name one of their genes. The sources do not mark reviews, and reviews seldom do."""
+
+    def bare(text: pl.Expr) -> pl.Expr:
+        return text.str.to_lowercase().str.replace_all(r"\bos|[-;]", "")
+
+    titles = graph.table("nodes").filter(kind="Paper")
+    words = titles.select(object="id", word=bare(pl.col("name")).str.extract_all("[a-z0-9]+")).explode("word")
+    symbols = graph.table("names").filter(field="symbol").select(subject="id", word=bare(pl.col("key")))
+    cited = findings(graph).filter(type="DESCRIBED_IN").select("subject", "object")
+    return (
+        cited.join(symbols, on="subject").join(words, on=["object", "word"], how="semi").collect()["object"]
+    )
 
 
 def _cheapest(network: _Network, starts: Any, ends: Any) -> Iterator[list[int]]:

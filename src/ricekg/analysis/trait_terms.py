@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import polars as pl
 
@@ -12,17 +13,19 @@ from ricekg.analysis.lookup import find
 from ricekg.errors import RicekgError
 from ricekg.kg.schema import TERM_KINDS
 from ricekg.names import name_key
+from ricekg.nlp.lexicon import entries
 
 NAMED, RESPONSE, CAUSE, NARROWER = "named", "response to it", "what it resists", "narrower"
 _STIMULI = ("Pathology", "Environment", "Chemical", "Keyword")
 _TRAIT_KINDS = ("Phenotype", *_STIMULI)
 _SUGGESTIONS = 8
 
+_AMOUNT = "content|concentration|accumulation|含量|积累"
 # These work on name keys, which have no spaces. Stripped of both, 抗稻瘟病 and 稻瘟病菌 are alike.
 _RESPONSE = (
     r"^(?:(?:resistance|resistant|tolerance|tolerant|response|sensitivity)to|抗|耐)"
-    r"|(?:resistance|resistant|tolerance|tolerant|response|sensitivity|content|concentration|accumulation"
-    r"|抗性|耐受性|耐性|敏感性|响应|反应|含量|积累)(?:trait)?$"
+    r"|(?:resistance|resistant|tolerance|tolerant|response|sensitivity"
+    rf"|抗性|耐受性|耐性|敏感性|响应|反应|{_AMOUNT})(?:trait)?$"
 )
 _FILLER = r"^(?:rice|水稻)|(?:stress|exposure|disease|damage|toxicity|胁迫|毒害|病?菌|病|性)+$"
 
@@ -45,6 +48,7 @@ def trait_terms(graph: Graph, names: Sequence[str]) -> pl.DataFrame:
     terms = pl.concat(
         [direct, under.select("trait", id="other", relation=pl.lit(NARROWER)).sort("id")]
     ).unique(["trait", "id"], keep="first", maintain_order=True)
+    terms = terms.sort(pl.col("trait").cast(pl.Enum(names)), maintain_order=True)
     return terms.join(graph.nodes(terms["id"].unique()), on="id", maintain_order="left")
 
 
@@ -60,7 +64,12 @@ def counterparts(graph: Graph) -> pl.DataFrame:
     stems = _stems(graph)
     pairs = (
         stems.filter(one_of("kind", _STIMULI))
-        .join(stems.filter("is_response", kind="Phenotype").select("stem", other="id"), on="stem")
+        .join(
+            stems.filter("is_response", kind="Phenotype").select("stem", other="id", trait_key="key"),
+            on="stem",
+        )
+        # Water stress has nothing to do with water content.
+        .filter((pl.col("kind") == "Chemical") | ~pl.col("trait_key").str.contains(_AMOUNT))
         .unique(["id", "other"])
     )
     # Resisting a disease is the trait itself. Merely responding to drought is not tolerating it.
@@ -86,29 +95,53 @@ def _stems(graph: Graph) -> pl.DataFrame:
 
 
 def _stem() -> pl.Expr:
-    return pl.col("key").str.replace_all(_RESPONSE, "").str.replace_all(_FILLER, "")
+    cause = pl.col("key").str.replace_all(_RESPONSE, "")
+    return pl.coalesce(cause.str.replace_all(_FILLER, "").replace("", None), cause)
 
 
 def _named(graph: Graph, names: list[str]) -> pl.DataFrame:
     """Traits go before other terms of that name: 抽穗期 is also a stage."""
-    preference = 2 * (pl.col("field") == "related") + ~one_of("kind", _TRAIT_KINDS)
+    # ricedata.cn gives some TO terms the name of a narrower one: 千粒重 for grain yield.
+    is_doubtful = pl.col("id").str.starts_with("TO:") & (pl.col("sources").list.join("") == "ricedata")
+    preference = 4 * (pl.col("field") == "related") + 2 * ~one_of("kind", _TRAIT_KINDS) + is_doubtful
     exact = (
         find(graph, names)
         .filter(one_of("kind", TERM_KINDS))
         .filter(preference == preference.min().over("input"))
-        .select(trait="input", id="id")
+        .select("kind", trait="input", id="id")
     )
+    # Asked as a trait, an organ means its traits too: tiller number, tiller angle.
+    of_organs = [
+        _stems(graph)
+        .filter(pl.col("key").str.starts_with(name_key(organ)), kind="Phenotype")
+        .select(trait=pl.lit(organ), id="id")
+        for organ in exact.filter(kind="Anatomy")["trait"].unique()
+    ]
     # "cadmium tolerance" is no term, but "cadmium sensitivity" is.
-    rest = sorted(set(names) - set(exact["trait"]))
-    keys = [re.sub("(?:相关)?的?基因$|(?:related)?genes?$", "", name_key(name)) for name in rest]
-    asked = pl.DataFrame({"trait": rest, "key": keys}, schema={"trait": pl.String, "key": pl.String})
+    rest = [(name, key) for name in set(names) - set(exact["trait"]) for key in _other_keys(name)]
+    asked = pl.DataFrame(rest, schema={"trait": pl.String, "key": pl.String}, orient="row")
     is_same = pl.col("key") == pl.col("key_right")
     alike = (
         asked.with_columns(stem=_stem())
         .join(_stems(graph), on="stem")
         .filter(is_same | ~is_same.any().over("trait"))
     )
-    return pl.concat([exact, alike.select("trait", "id").unique().sort("id")])
+    return pl.concat(
+        [exact.drop("kind"), pl.concat([*of_organs, alike.select("trait", "id")]).unique().sort("id")]
+    )
+
+
+def _other_keys(name: str) -> list[str]:
+    """The lexicon knows stresses and diseases that no source has linked to a gene, in both languages."""
+    key = re.sub("(?:相关)?的?基因$|(?:related)?genes?$", "", name_key(name))
+    return _lexicon().get(key, [key])
+
+
+@cache
+def _lexicon() -> dict[str, list[str]]:
+    stimuli = (entry for entry in entries() if entry.kind in _STIMULI)
+    keyed = ([name_key(name) for name in (entry.name, entry.name_zh, *entry.synonyms)] for entry in stimuli)
+    return {key: keys for keys in keyed for key in keys}
 
 
 def _unknown(graph: Graph, names: list[str]) -> RicekgError:
@@ -116,7 +149,11 @@ def _unknown(graph: Graph, names: list[str]) -> RicekgError:
     key = name_key(names[0])
     longer = (
         graph.table("names")
-        .filter(one_of("kind", _TRAIT_KINDS), pl.col("key").str.contains(key, literal=True))
+        .filter(
+            one_of("kind", _TRAIT_KINDS),
+            pl.col("field") != "id",
+            pl.col("key").str.contains(key, literal=True),
+        )
         .sort("weight", "name", descending=[True, False])
         .unique("id", keep="first", maintain_order=True)
         .head(_SUGGESTIONS if key else 0)

@@ -34,7 +34,7 @@ def terms_asked(graph: Graph, question: str) -> pl.DataFrame:
 def trait_genes(
     graph: Graph, question: str, chromosome: int | str | None, curated_only: bool
 ) -> pl.DataFrame:
-    """One row per gene: curated first, then by the weight of evidence."""
+    """One row per gene: curated first, then by the number of sources and of papers on the gene."""
     tree = _parse(graph, question)
     terms = trait_terms(graph, _names(tree))
     links = trait_links(graph, terms, curated_only)
@@ -56,8 +56,11 @@ def trait_genes(
     genes = graph.nodes(chosen["id"], GENE_COLUMNS).join(chosen, on="id").join(support, on="id")
     if chromosome is not None:
         genes = genes.filter(chromosome=chromosome_number(str(chromosome)))
-    sizes = [pl.col(column).list.len() for column in ("sources", "evidence")]
-    return genes.sort("tier", *sizes, "id", descending=[False, True, True, False])
+    cited = annotations(graph).filter(type="DESCRIBED_IN").group_by(id="subject").len("papers").collect()
+    genes = genes.join(cited, on="id", how="left").with_columns(pl.col("papers").fill_null(0))
+    return genes.sort(
+        "tier", pl.col("sources").list.len(), "papers", "id", descending=[False, True, True, False]
+    )
 
 
 def trait_links(graph: Graph, terms: pl.DataFrame, curated_only: bool = False) -> pl.DataFrame:

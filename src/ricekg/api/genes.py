@@ -129,7 +129,7 @@ class Genes(WorkspaceBase):
     ) -> tuple[list[str], pl.DataFrame | None]:
         import polars as pl
 
-        from ricekg.analysis.gene_lists import gene_column, read_genes
+        from ricekg.analysis.gene_files import gene_column, read_genes
 
         graph = self._graph()
         if len(names) == 1 and file is None and isinstance(table := names[0], pl.DataFrame):

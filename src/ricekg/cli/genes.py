@@ -23,6 +23,7 @@ Column = Annotated[
     str | None, typer.Option(help="The file's column of genes. Default: guessed from its cells.")
 ]
 _TERMS_ON_SCREEN = 30
+_TERMS_NAMED = 6
 
 
 @app.command()
@@ -182,9 +183,10 @@ def _say_reading(terms: pl.DataFrame) -> None:
         direct = rows.filter(rows["relation"] != "narrower")
         parts = [
             f"{term['name']} ({term['id']}{'' if term['relation'] == 'named' else ', ' + term['relation']})"
-            for term in direct.iter_rows(named=True)
+            for term in direct.head(_TERMS_NAMED).iter_rows(named=True)
         ]
-        under = f", with {len(rows) - len(direct):,} narrower term(s)" if len(rows) > len(direct) else ""
+        more = "narrower" if len(parts) == len(direct) else "more"
+        under = f", with {len(rows) - len(parts):,} {more} term(s)" if len(rows) > len(parts) else ""
         say(f"{name} is read as {'; '.join(parts)}{under}.")
 
 

@@ -1,0 +1,82 @@
+import shutil
+
+import polars as pl
+import pytest
+
+from ricekg import RicekgError, Workspace
+
+REGION = "chr1:1-70kb"
+
+
+def test_without_a_trait_genes_come_in_order_and_unplaced_ones_are_counted(tiny, capsys):
+    rows = tiny.candidates("chr1:11999-50000")
+    assert rows.select("rank", "start").rows() == [(1, 10_000), (2, 20_000), (3, 30_000), (4, 50_000)]
+    assert "2 more loci have no position" in capsys.readouterr().err
+    assert tiny.candidates("chr1:12000-19999").is_empty()
+    more = tiny.candidates(REGION, unplaced=True).filter(pl.col("rank").is_null())
+    assert more["id"].to_list() == ["Os01g0100400", "Os01g0100450"]
+
+
+def test_known_genes_come_first_then_lookalikes_with_their_reasons(tiny):
+    rows = tiny.candidates(REGION, trait="耐旱性").drop_nulls("rank")
+    assert rows.row(0, named=True)["reason"] == "Curated for drought tolerance (oryzabase)."
+    assert (rows["id"][0], rows["id"][-1]) == ("Os01g0100200", "Os01g0100100")
+    lookalike = rows.row(by_predicate=pl.col("symbol") == "LEA9", named=True)
+    assert lookalike["reason"].startswith('Has the domain "Dehydrin": 2 of 3 such genes are linked')
+    assert lookalike["path"] == (
+        "Os01g0100300 -HAS_DOMAIN-> InterPro:IPR000167 <-HAS_DOMAIN- Os02g0100100 -AFFECTS-> TO:0000276"
+    )
+    assert [one.split()[0] for one in lookalike["evidence"]] == ["rapdb", "rapdb", "oryzabase"]
+    assert 'mention "drought"' in rows.filter(id="Os01g0100600")["reason"][0]
+
+
+def test_the_traits_unplaced_genes_are_listed_unless_on_another_chromosome(tiny):
+    def unplaced(region):
+        rows = tiny.candidates(region, trait="drought")
+        return rows.filter(pl.col("rank").is_null()).select("symbol", "placement").rows()
+
+    assert unplaced(REGION) == [
+        ("DRO9", "unplaced, probably in region"),
+        ("SUB9", "unplaced, on this chromosome"),
+        ("LOST1", "unplaced, chromosome unknown"),
+    ]
+    assert unplaced("chr1:8-10Mb")[-1] == ("DRO9", "unplaced, probably outside region")
+
+
+def test_each_region_may_have_its_own_trait(tiny):
+    asked = pl.DataFrame({"region": [REGION, REGION, "2:10000"], "trait": ["TO:0000276", "salt", None]})
+    firsts = tiny.candidates(asked).filter(rank=1).select("region", "trait", "symbol")
+    assert firsts.rows() == [
+        (REGION, "TO:0000276", "SD1"),
+        (REGION, "salt", "D61"),
+        ("2:10000", None, "RAB16A"),
+    ]
+
+
+def test_a_trait_with_no_genes_and_a_region_with_none(tiny):
+    assert tiny.candidates(REGION, trait="awn length")["rank"].to_list() == [1, 2, 3, 4, 5]
+    assert tiny.candidates("chr5:1-2Mb", trait="salt").is_empty()
+    with pytest.raises(RicekgError, match="the limit is"):
+        tiny.candidates([f"chr1:{start}-43Mb" for start in range(100, 500)])
+
+
+def test_a_damaged_cache_is_made_again(tiny, tmp_path):
+    expected = tiny.candidates(REGION, trait="drought")
+    copy = Workspace(shutil.copytree(tiny.path, tmp_path / "copy"))
+    files = list(copy.path.glob("cache/derived/*"))
+    for file in files:
+        file.write_bytes(b"cut short")
+    assert files
+    assert copy.candidates(REGION, trait="drought").equals(expected)
+
+
+def test_real_regions(real_workspace):
+    first = real_workspace.candidates("chr1:38.3-38.5Mb", trait="株高").row(0, named=True)
+    assert first["id"] == "Os01g0883800"
+    for region, trait, gene in [
+        ("chr11:22.1-22.3Mb", "白叶枯病", "XA23"),
+        ("chr9:6.0-6.9Mb", "submergence", "SUB1A"),
+        ("chr12:15-16Mb", "phosphorus", "PSTOL1"),
+    ]:
+        rows = real_workspace.candidates(region, trait=trait)
+        assert gene in rows.filter(pl.col("rank").is_null())["symbol"].str.to_uppercase()

@@ -1,0 +1,100 @@
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ricekg import RicekgError
+
+SD1, D61, PI9 = "Os01g0100200", "Os01g0100500", "Os06g0286700"
+
+
+@pytest.mark.parametrize(
+    "separator", [",", ", ", "，", "、", ";", "；", " ", "\t", "\r\n", "|", "/", "\u3000"]
+)
+def test_any_separator_and_any_kind_of_id(tiny, separator):
+    names = ["sd1", "LOC_Os01g01020.1", "OsHKT1;5", "Os06t0286700-01"]
+    rows = tiny.genes(separator.join(names))
+    assert rows.select("input", "id").rows() == list(zip(names, [SD1, SD1, "Os01g0900000", PI9], strict=True))
+
+
+def test_unmatched_ambiguous_and_repeated_names_keep_their_places(tiny):
+    rows = tiny.genes("no such thing", "GS3", "", "sd 1", "sd 1")
+    assert rows["input"].to_list() == ["no such thing", "GS3", "GS3", "", "sd 1", "sd 1"]
+    assert rows["status"].to_list() == [
+        "unmatched",
+        "ambiguous",
+        "ambiguous",
+        "unmatched",
+        "matched",
+        "matched",
+    ]
+    last = rows.row(-1, named=True)
+    assert (last["msu"], last["start"]) == (["LOC_Os01g01020"], 20_000)
+    assert (last["description"], last["traits"]) == (
+        "Gibberellin oxidase.",
+        ["drought tolerance", "plant height"],
+    )
+
+
+@settings(max_examples=30)
+@given(st.lists(st.text("sd1GS3,; 、/\n*", max_size=8), max_size=5))
+def test_every_input_gets_a_row(tiny, texts):
+    table = pl.DataFrame({"gene": texts, "place": range(len(texts))}, schema={"gene": str, "place": int})
+    places = tiny.genes(table, column="gene")["place"]
+    assert places.unique(maintain_order=True).to_list() == list(range(len(texts)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "gene,fold\nsd1,1.5\nD61,2\nPi9,2\n",
+        "My experiment,2026\n基因;fold\nsd1;1.5\nD61;2\nPi9;2\n",
+        "fold\tMSU7 or other name\n1.5\tsd1\n2\tD61\n2\tPi9\n",
+        f",fold\n{SD1},1.5\n{D61},2\n{PI9},2\n",
+        "gene fold\nsd1 1.5\nD61 2\nPi9 2\n",
+        f"RAP,symbol,fold\n{SD1},,1.5\n,D61,2\n{PI9},Pi9,2\n",
+        f"{SD1},1.5\n{D61},2\n{PI9},2\n",
+    ],
+)
+def test_a_table_keeps_its_other_columns(tiny, tmp_path, text):
+    (file := tmp_path / "genes.csv").write_bytes(text.encode("gbk"))
+    rows = tiny.genes(file=file)
+    fold = "fold" if "fold" in text else "column_2"
+    assert rows.select("id", fold).rows() == [(SD1, "1.5"), (D61, "2"), (PI9, "2")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sd1,D61,Pi9",
+        "sd1\nD61、Pi9\n",
+        "sd1, D61\nPi9\n",
+        "sd1\nD61,Pi9",
+        "# mine\ngene\nsd1\n\nD61\nPi9",
+        "sd1 D61 Pi9",
+    ],
+)
+def test_a_loose_list_loses_no_gene(tiny, tmp_path, text):
+    (file := tmp_path / "genes.csv").write_text(text, encoding="utf-8-sig")
+    assert tiny.genes(file=file)["id"].to_list() == [SD1, D61, PI9]
+
+
+def test_a_workbook_with_a_clashing_column(tiny, tmp_path):
+    pl.DataFrame({"id": ["a", "b"], "Target": ["Pi9", "sd1"]}).write_excel(file := tmp_path / "genes.xlsx")
+    assert tiny.genes(file=file).select("id", "your_id").rows() == [(PI9, "a"), (SD1, "b")]
+    assert tiny.genes(file=file, column="id")["status"].to_list() == ["unmatched"] * 2
+
+
+def test_a_ragged_table_and_a_list_over_the_limit_are_refused(tiny, tmp_path):
+    (file := tmp_path / "genes.csv").write_text("fold,p\nsd1,1.5,0.1\n")
+    with pytest.raises(RicekgError):
+        tiny.genes(file=file, column="gene")
+    with pytest.raises(RicekgError, match="over the limit"):
+        tiny.genes(["sd1"] * 200_001)
+
+
+def test_a_real_spreadsheet(real_workspace, real_data):
+    rows = real_workspace.genes(file=real_data / "ricedata/gene_list_2018.xlsx")
+    assert rows["GeneID"].n_unique() >= 2_350
+    assert (rows["status"] == "unmatched").mean() < 0.02
+    assert rows.row(0, named=True)["msu"] == ["LOC_Os12g44380"]
