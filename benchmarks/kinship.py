@@ -1,7 +1,7 @@
 """A 500 by 500 coancestry matrix in a generated pedigree, against the plain memoised recursion.
 
-The pedigree has 35,000 varieties in 15 generations. As in real breeding, a few of each generation become parents
-(--parents), some crosses reach back further, and some varieties are F1 hybrids or selections.
+The pedigree has 35,000 varieties in 15 generations. As in real breeding, a few of each generation become
+parents (--parents), some crosses reach back further, and some are F1 hybrids or selections.
 """
 
 import argparse
@@ -61,9 +61,7 @@ def main() -> None:
     between = time.process_time()
     plain = by_recursion(ids, links, hybrids, asked)
     ours_took, plain_took = between - started, time.process_time() - between
-    print(
-        f"ricekg {ours_took:.2f} s, memoised recursion {plain_took:.2f} s of CPU: {plain_took / ours_took:.0f} times"
-    )
+    print(f"CPU: ricekg {ours_took:.2f} s, recursion {plain_took:.2f} s, ratio {plain_took / ours_took:.0f}")
     print(f"largest difference {np.abs(ours - plain).max():.1e}; mean coancestry {ours.mean():.4f}")
 
 

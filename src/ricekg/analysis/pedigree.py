@@ -128,8 +128,8 @@ class Pedigrees:
             rows, schema={"name": str, "descendants": int, "share": float, "id": str}, orient="row"
         )
         say(
-            f"Shares are means over {len(population):,} varieties with recorded parents, and sum to {table['share'].sum():.2f}. "
-            "A founder is a variety whose own parents are not recorded."
+            f"Shares are means over {len(population):,} varieties with recorded parents, "
+            f"and sum to {table['share'].sum():.2f}. A founder is a variety whose own parents are not recorded."
         )
         return table.sort("share", "descendants", "name", "id", descending=[True, True, False, False])
 

@@ -15,7 +15,8 @@ from ricekg.varieties.regions import find_region, region_named
 from ricekg.varieties.traits import DISEASES, GRADE, REACTIONS, TRAITS, key_named
 
 _OPERATORS: dict[str, Callable[[Any, Any], pl.Expr]] = {
-    "<=": operator.le, ">=": operator.ge, "!=": operator.ne, "<": operator.lt, ">": operator.gt, "=": operator.eq,
+    "<=": operator.le, ">=": operator.ge, "!=": operator.ne,
+    "<": operator.lt, ">": operator.gt, "=": operator.eq,
 }  # fmt: skip
 _CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|==|[<>=~])\s*(.+)")
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!="})

@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 type Texts = str | Iterable[str]
 
 ASSUMPTION = (
-    "Assumed: founders are unrelated, a line is fully inbred unless it is an F1 hybrid, and a sterile A line has "
-    "its maintainer's nucleus. Where completeness is low, kinship may be higher: unknown is not unrelated."
+    "Assumed: founders are unrelated, a line is fully inbred unless it is an F1 hybrid, "
+    "and a sterile A line has its maintainer's nucleus. "
+    "Where completeness is low, kinship may be higher: unknown is not unrelated."
 )
 
 
@@ -98,7 +99,7 @@ class Varieties(WorkspaceBase):
         gene: str | None = None,
         limit: int = 20,
     ) -> pl.DataFrame:
-        """The least related partners for `name` among the lines that meet the conditions, or the best pairs."""
+        """The least related partners for `name` among lines that meet the conditions, or the best pairs."""
         _check_positive("limit", limit)
         pedigrees = self._pedigrees()
         good = self.varieties(where=where, region=region, year=year, resistant=resistant, gene=gene)
@@ -111,9 +112,7 @@ class Varieties(WorkspaceBase):
         """The varieties that descend from a donor of the gene. This is descent, not a genotype."""
         rows = self._pedigrees().from_donors(texts([gene])[0])
         if len(rows):
-            say(
-                "This is descent, not a genotype: a descendant may have lost the allele, and others may carry it."
-            )
+            say("This is descent, not a genotype: a descendant may lack the allele, and others may carry it.")
         return rows
 
     def _variety_graph(self) -> Graph:

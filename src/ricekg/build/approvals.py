@@ -11,7 +11,7 @@ from ricekg.names import minted_id, name_key
 from ricekg.sources.records import Approval, Description, Link, Name, Observation, Record, Records, Term
 from ricekg.varieties.traits import DISEASES, GRADE, HIDDEN, TRAITS
 
-_TABLE = {
+_TABLE: dict[str, Any] = {
     **dict.fromkeys(("approval_id", "id", "name", "approval_no", "region"), pl.String),
     "year": pl.Int64,
     **{f"{key}_{end}": pl.Float64 for key in TRAITS for end in ("min", "max")},
@@ -36,7 +36,7 @@ class Approvals(NamedTuple):
 
 
 def resolve_approvals(records: Records, variety_of: dict[str, str]) -> Approvals:
-    """One number of one variety is one approval. Where copies differ, a breeder's table goes before the site."""
+    """One number of one variety is one approval. Where copies differ, a table goes before the site."""
     observed: dict[str, dict[str, Observation]] = defaultdict(dict)
     for row in records[Observation].iter_rows():
         observed[row[0]][row[1]] = Observation(*row[:-1])
@@ -48,7 +48,8 @@ def resolve_approvals(records: Records, variety_of: dict[str, str]) -> Approvals
         copies[minted_id("approval", f"{variety_of[approval.variety]} {label}")].append((approval, row[-1]))
 
     declared: dict[str, list[Record]] = defaultdict(list)
-    rows, edges, conflicts = [], [], []
+    rows, conflicts = [], []
+    edges: list[tuple[Any, ...]] = []
     for node, group in copies.items():
         values: dict[str, Observation] = {}
         for approval, source in group:

@@ -39,7 +39,7 @@ def assemble(
     with stage("Merging genes, terms and papers"):
         records, conflicts = separate_site_terms(records)
         varieties = resolve_varieties(records)
-        records = Records.merge([records, varieties.records])
+        records, conflicts = Records.merge([records, varieties.records]), conflicts + varieties.conflicts
         identities = [resolve(records) for resolve in (resolve_genes, resolve_terms, resolve_papers)]
         keys = pl.concat(identity.keys for identity in identities)
         nodes = pl.concat((identity.nodes for identity in identities), how="diagonal")
@@ -73,7 +73,7 @@ def assemble(
         nodes = _described(
             nodes, shown_names(uses), descriptions, _sources(records, keys, evidence, descriptions)
         )
-        conflicts += (conflict for identity in (*identities, varieties) for conflict in identity.conflicts)
+        conflicts += (conflict for identity in identities for conflict in identity.conflicts)
         skipped = pl.concat([records[Skipped].select(unplaced.columns), unplaced, idle, unused_articles])
     return {
         **varieties.tables,

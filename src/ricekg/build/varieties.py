@@ -33,7 +33,7 @@ _NODE_PROPERTIES = ("id", "subspecies", "breeding", "breeder", "parentage", "unn
 
 
 class Varieties(NamedTuple):
-    """`nodes` and `edges` hold properties to add to the graph's. `tables` go into the snapshot as they are."""
+    """`nodes` and `edges` hold properties to add to the graph's. `tables` go into the snapshot."""
 
     records: Records
     conflicts: list[Conflict]
@@ -85,7 +85,7 @@ def names_for_reading(names: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFra
 
 
 def joined_mentions(found: Extracted, declared: Records) -> Extracted:
-    """A variety that the text was the first to name, by its reader's lights, may be a catalogued one."""
+    """A name that the reader took for a new variety may be a catalogued one's."""
     successors = dict(declared[Redirect].select("key", "successor").iter_rows())
     tables = {
         kind.__name__: found.records[kind].filter(~pl.col("key").is_in(list(successors)))
@@ -132,7 +132,7 @@ class _Family:
                 (self._catalogue.uncatalogued_id(name), name),
                 (minted_id("variety", name_key(name)), name),
             }
-        successors = defaultdict(set)
+        successors: dict[str, set[str]] = defaultdict(set)
         for old, name in earlier:
             if old not in self.facts:
                 bearers = [one.id for one in self._catalogue.bearers(name)]
@@ -247,7 +247,7 @@ class _Family:
                 self.records[source].append(Name(node, name, "synonym"))
 
     def _find_maintainers(self) -> None:
-        """珍汕97A has the nucleus of 珍汕97B. The letter alone is no proof: the line must be sterile, or mother a hybrid."""
+        """珍汕97A has the nucleus of 珍汕97B. An A is no proof: the line must be sterile or mother a hybrid."""
         lines = {node for node, facts in self.facts.items() if facts.get("breeding") == STERILE}
         for link in self.links:
             child = self.facts[link.child]

@@ -1,7 +1,7 @@
 """Which rows, pages and mentions are the same variety.
 
-A numbered page is one variety. Rows of one name are one variety unless their parents differ. A name that is only
-mentioned (a parent, a donor, a name in text) is the catalogued variety if it fits exactly one.
+A numbered page is one variety. Rows of one name are one variety unless their parents differ. A name that
+is only mentioned (a parent, a donor, a name in text) is the catalogued variety if it fits exactly one.
 """
 
 import json

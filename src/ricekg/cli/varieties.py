@@ -105,9 +105,7 @@ def founders(
     """Rank the founders of all varieties, or of some, by their share of the genome."""
     rows = workspace_of(context).founders(names or (), where=where or (), region=region or (), year=year)
     if is_for_reading(format, output) and len(rows) > _ROWS_ON_SCREEN:
-        say(
-            f"The first {_ROWS_ON_SCREEN} of {len(rows):,}. For all, add --output founders.xlsx or --format csv."
-        )
+        say(f"The first {_ROWS_ON_SCREEN} of {len(rows):,}. For all, add --output or --format csv.")
         rows = rows.head(_ROWS_ON_SCREEN)
     emit(rows, format, output)
 

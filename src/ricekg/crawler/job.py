@@ -78,9 +78,7 @@ def _checked(outcome: Outcome, job: Job) -> Outcome:
     if len(outcome.problems) > 20:
         say(f"  and {len(outcome.problems) - 20:,} more")
     if outcome.absent:
-        say(
-            f"{len(outcome.absent)} of {len(job.regions)} regions have no list (HTTP 404), such as {outcome.absent[0]}."
-        )
+        say(f"{len(outcome.absent)} region(s) have no list (HTTP 404), such as {outcome.absent[0]}.")
     kept = f"The {outcome.fetched:,} pages fetched so far are kept, and the next crawl resumes from there."
     if outcome.stopped:
         raise RicekgError(f"The crawl stopped: {outcome.stopped} {kept if outcome.fetched else ''}".strip())

@@ -1,4 +1,4 @@
-"""What the spiders share: lists lead to pages, every answer is archived, and fresh pages are not asked for."""
+"""What the spiders share: lists lead to pages, answers are archived, and fresh pages are not asked for."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator

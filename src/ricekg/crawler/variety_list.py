@@ -1,4 +1,4 @@
-"""Parser for ricedata.cn's regional lists of approved varieties. Their columns are unknown, so only links are read."""
+"""Parser for ricedata.cn's lists of approved varieties. Their columns are unknown, so only links are read."""
 
 import re
 from typing import NamedTuple

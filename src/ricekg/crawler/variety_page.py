@@ -1,4 +1,4 @@
-"""Parser for ricedata.cn's variety pages. Their labels are known but their tags are not, so only text is read."""
+"""Parser for ricedata.cn's variety pages. Their labels are known but not their tags, so text is read."""
 
 import re
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class PageApproval(NamedTuple):
 
 
 class VarietyPage(NamedTuple):
-    """`header` and `paragraphs` are keyed as in `notice.sections`. `links` gives the page of a linked name."""
+    """`header` and `paragraphs` are keyed as in `notice.sections`. `links` maps names to pages."""
 
     name: str
     aliases: list[str]

@@ -16,7 +16,7 @@ from ricekg.crawler.variety_page import parse_variety_page
 
 
 class VarietySpider(SiteSpider):
-    """How the lists are paged is unknown. Links are followed; without any, pages are counted up while they bring more."""
+    """Paging links are followed. Where there are none, pages are counted up while they bring more."""
 
     name = VARIETY
     parse_page = staticmethod(parse_variety_page)

@@ -1,4 +1,4 @@
-"""The sample's variety lists and pages. Their labels follow the real site; their markup is a reconstruction."""
+"""The sample's variety lists and pages. Labels follow the real site; the markup is a reconstruction."""
 
 import tomllib
 from collections import defaultdict

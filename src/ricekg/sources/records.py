@@ -123,7 +123,7 @@ class Passage(NamedTuple):
 
 
 class Variety(NamedTuple):
-    """One page or row. `parents` is the parsed `parentage`, and `links` maps names to pages' keys, both as JSON."""
+    """One page or row. `parents` (the parsed `parentage`) and `links` (names to pages' keys) are JSON."""
 
     key: str
     name: str

@@ -35,7 +35,8 @@ _NAME = {
     )
 }
 _OPTIONAL = {
-    notice.PARENTAGE: ("品种来源", "亲本来源", "亲本组合", "亲本", "系谱", "杂交组合", "组合", "来源", "pedigree", "parents", "cross"),
+    notice.PARENTAGE: ("品种来源", "亲本来源", "亲本组合", "亲本", "系谱", "杂交组合",
+                       "组合", "来源", "pedigree", "parents", "cross"),
     "female": ("母本", "female parent", "mother"),
     "male": ("父本", "male parent", "father"),
     "approval_no": ("审定编号", "审定号", "审定证号", "品种审定编号", "approval number", "approval"),
@@ -50,7 +51,8 @@ _OPTIONAL = {
     "aliases": ("别名", "曾用名", "原名", "alias", "synonyms"),
 }  # fmt: skip
 _HEADER = re.compile(
-    r"(?P<label>.+?)(?P<end>[_ ]?(?:min|max|最小值?|最大值?|下限|上限))?(?:\((?P<unit>.*)\)|/(?P<per>[a-z%].*|[天克粒]|[厘毫]米))?"
+    r"(?P<label>.+?)(?P<end>[_ ]?(?:min|max|最小值?|最大值?|下限|上限))?"
+    r"(?:\((?P<unit>.*)\)|/(?P<per>[a-z%].*|[天克粒]|[厘毫]米))?"
 )
 _FRACTION = re.compile(r"0(?:\.\d+)?|1")
 
@@ -76,8 +78,8 @@ def read(file: RawFile) -> Iterator[Record]:
         address = f"{file.name}, row {number}"
         if len(cells["name"]) > LONGEST_NAME or max(map(len, cells.values())) > LONGEST_CELL:
             raise RicekgError(
-                f"{address} is over the limit of {LONGEST_NAME} characters for a name, or {LONGEST_CELL:,} for a cell. "
-                "Check its quotation marks."
+                f"{address} is over the limit of {LONGEST_NAME} characters for a name, "
+                f"or {LONGEST_CELL:,} for a cell. Check its quotation marks."
             )
         if re.search(r"\w", cells["name"]):
             yield from _row(

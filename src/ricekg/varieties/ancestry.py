@@ -42,7 +42,7 @@ def in_cycles(links: Sequence[Descent]) -> list[Descent]:
     ends = np.array([[place.setdefault(end, len(place)) for end in link[:2]] for link in links]).T
     graph = sparse.csr_array((np.ones(len(links)), tuple(ends)), shape=(len(place),) * 2)
     _, group = csgraph.connected_components(graph, connection="strong")
-    return [links[index] for index in np.flatnonzero(group[ends[0]] == group[ends[1]])]
+    return [links[index] for index in np.flatnonzero(group[ends[0]] == group[ends[1]]).tolist()]
 
 
 class Ancestry:
@@ -57,12 +57,12 @@ class Ancestry:
     def coancestry(self, rows: Sequence[str], columns: Sequence[str] | None = None) -> Numbers:
         """Malécot's coefficient for each pair, as L D Lᵀ (Henderson 1976).
 
-        A column of L holds what each variety owes to one ancestor; D holds the variance that the ancestor adds.
+        A column of L holds what each variety owes to one ancestor, and D the variance that it adds.
         """
         columns = rows if columns is None else columns
         part = self._part([*rows, *columns])
         # Only an ancestor of both sides adds anything.
-        shared = np.intersect1d(*(part.places(self.ancestors(side)) for side in (rows, columns)))
+        shared = np.intersect1d(part.places(self.ancestors(rows)), part.places(self.ancestors(columns)))
         left, right = part.places(rows), part.places(columns)
         result = np.zeros((len(rows), len(columns)))
         inherited = np.zeros(len(part.ids))
@@ -88,7 +88,7 @@ class Ancestry:
     def shares_from(self, ancestor: str, varieties: Sequence[str]) -> Numbers:
         """The part of each variety's genome that is expected to come from `ancestor`."""
         part = self._part([ancestor, *varieties])
-        return part.owed_to(part.places([ancestor]))[part.places(varieties), 0]
+        return part.owed_to(part.places([ancestor])).ravel().take(part.places(varieties))
 
     def founders(self, varieties: Sequence[str]) -> list[Founder]:
         """Each founder's descendants among `varieties`, and its mean share of their genomes."""

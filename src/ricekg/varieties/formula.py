@@ -15,14 +15,18 @@ _FIRST_GROUP, _FIRST_QUOTE = 0xE000, 0xF000
 GROUP, QUOTE = "[\ue000-\uefff]", "[\uf000-\uf8ff]"
 _OPERATOR = re.compile(r"(×|(?<!/)/[3-9]/(?!/)|/+)")
 GENERATION = r"(?:BC\d{1,2})?[FＦ][\d₁-₉１-９]{1,2}代?"
-_PROGENY = rf"(?:的?(?:杂交|杂种)?(?:{GENERATION}|后代|[子第]?一代)(?:选系|株系|单株|材料|植株)?)"
+_PROGENY = (
+    rf"(?:的|杂交|杂种|{GENERATION}|后代|[子第]?一代|稳定|优良|优选|中间|选系?|株系|单株|材料|植株|{GROUP})"
+)
 _DOSE_LAST = re.compile(r"(.+?)(?:\*([1-9])|([²³⁴⁵⁶⁷⁸⁹]))")
 _DOSE_FIRST = re.compile(r"([1-9])\*(.+)")
 _UNKNOWN = re.compile(r"[?？]+|未知|不详|不明|unknown", re.IGNORECASE)
 _NAME = re.compile(r"[\w\-‐-―−－.．·#＃+＋' （）]*\w[\-#＃]?")
 _PROSE = re.compile(
-    "杂交|[父母亲]本|选育|育成|配组|组配|而成|回交|引进|[与的]|公司|研究|科学|大学|农科[院所]|通过|利用|采用|来源|审定"
-    r"|\d{4}年|^(?:[该本其]?(?:品种|组合|材料|品系)|辐射|诱变|航天|太空|空间|自然|天然|系统|种子|不育系|恢复系|保持系|后代|[FＦ]\d代?)$"
+    "杂交|[父母亲]本|选育|育成|配组|组配|而成|回交|引进|[与的于是]|为[^天]|具有|引入"
+    "|[省市县]农|公司|研究|科学|大学|农科[院所]|通过|利用|采用|来源|审定"
+    r"|[\u4e00-\u9fff]{9}|\d{4}年"
+    r"|^(?:[该本其]?(?:品种|组合|材料|品系)|辐射|诱变|航天|太空|空间|自然|天然|系统|种子|不育系|恢复系|保持系|后代|[FＦ]\d代?)$"
 )
 
 
@@ -31,7 +35,7 @@ class Unclear(Exception):
 
 
 class Formulas:
-    """Reads one string. Each bracket or quotation is hidden behind one character, so that the rest is flat."""
+    """Reads one string. Each bracket or quotation hides behind one character, so the rest is flat."""
 
     def __init__(self) -> None:
         self._hidden: dict[str, str] = {}
@@ -110,13 +114,13 @@ class Formulas:
         return self._cross(operands, levels), 1
 
     def _operand(self, flat: str) -> Parent:
-        if grouped := re.fullmatch(rf"({GROUP}|{QUOTE}){_PROGENY}?{GROUP}*{_PROGENY}?", flat):
+        if grouped := re.fullmatch(rf"({GROUP}|{QUOTE}){_PROGENY}{{0,8}}", flat):
             return self.read(self.inside(grouped[1]))
         if labelled := re.fullmatch(rf"{GENERATION}({GROUP})", flat):
             return self.read(self.inside(labelled[1]))
         # A cross in brackets, then the name of the line that came of it.
         flat = re.sub(rf"^{GROUP}(?=\w*\d)(?!{GENERATION})", "", flat)
-        name = re.sub(rf"{GROUP}+$|(?<=[\d号])F[1-9]代?$", "", flat)
+        name = re.sub(rf"{GROUP}+(?:{GENERATION})?$|(?<=[\d号])F[1-9]$|(?<=.)F[1-9]代$", "", flat)
         name = re.sub(QUOTE, lambda quoted: self.inside(quoted[0]), name)
         name = re.sub(rf"{GROUP}(?=[\dA-Z])", lambda group: f"（{self.inside(group[0])}）", name)
         if _UNKNOWN.fullmatch(name):
@@ -144,7 +148,7 @@ def names_in(parent: Parent) -> list[str]:
 
 
 def _levels(operators: list[str]) -> list[int]:
-    """How late each cross is. `×` joins two slashed crosses, but beside `//` alone it stands for one slash."""
+    """How late each cross is. `×` joins two slashed crosses, but beside `//` alone it is one slash."""
     slashes = [int(sign[1]) if sign[1:2].isdigit() else sign.count("/") for sign in operators]
     if any(sign[1:2].isdigit() and int(sign[1]) - 1 not in slashes for sign in operators):
         raise Unclear("it does not say which cross came first")

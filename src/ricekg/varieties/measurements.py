@@ -39,13 +39,15 @@ _MISTYPED_POINT = re.compile(rf"(?<![\d.])(\d{{1,3}})(?:·|[,。、](?=\d{{1,2}}
 _COUNTS_SOMETHING_ELSE = re.compile(
     r"年|月|号|级|万|片|叶|点|组|季|次|项|倍|成(?!穗)|℃|°|/\d|个[点月百]|多|余| \d"
 )
+_FILLED = re.compile("实粒|饱粒|成粒")
 _CLAUSE_END = re.compile(r"[,;。!\n]|$")
 _SENTENCE_END = re.compile(r"[。\n]|$")
 _PART_END = re.compile(r"[;。\n]|$")
-_CONTINUES = re.compile(r",(?:两年|区试|平均|一般)*(?:为|约|达|(?=[\d.]+(?:天|厘米|克)))")
+_CONTINUES = re.compile(r",(?:两年|区试|平均|一般)*(?:为|约|达|仅|(?=[\d.]+(?:天|厘米|克)))")
 _SEASON = re.compile(r"[,;][^,;。\d]{0,12}(?:[早中晚][稻造季]|种植|区试|试验|平均)")
 _FILLER = re.compile(
-    r"(?:平均值?|均值|含量|一般|分别|大约|变幅|[为约达是在有到均率值:=]|\([^()\d]{0,8}\)|\((?=$))*"
+    r"(?:平均值?|均值|含量|一般|分别|大约|变幅|[高低长多]达|较?[高低]\(|[为约达是在有到均率值仅:=)]"
+    r"|\([^()\d]{0,8}\)|\((?=$))*"
 )
 # Between a label and a number, these show that the number is a difference, a limit or another measure.
 _NOT_ITS_VALUE = re.compile(
@@ -57,7 +59,7 @@ _QUALIFIED = {
     for key, pattern in {
         "growth_days": "(?:本田|大田|营养|生殖|再生[季稻]?)全?$",
         "plant_height_cm": "(?:苗期?|秧苗?)植?$",
-        "panicle_length_cm": "最[大长]$",
+        "panicle_length_cm": "(?:最[大长]|主茎?)$",
         "grains_per_panicle": "(?:最[大多高]|[大亩株实]|枝梗)的?$",
         "seed_set_pct": "异交|自交|繁殖|制种|套袋|相对|[高低]温|冷水|处理|胁迫|耐[冷热寒]|可育期",
         "thousand_grain_weight_g": "[糙精]米$",
@@ -92,7 +94,7 @@ def read_measurements(text: str) -> dict[str, Measurement]:
 
 
 def read_cell(trait: Trait, text: str, unit: str = "") -> Measurement | None:
-    """A table's cell that holds one value or range. `unit` is its column's, and counts where the cell has none."""
+    """A table's cell that holds one value or range. `unit` is the column's, for a cell with none."""
     bare = re.sub(r"(?<![\d,])(\d{1,3}),(?=\d{1,2}(?!\d))", r"\1.", re.sub("^约|左右$", "", text))
     value = (bare[-1:].isdigit() and _VALUE.fullmatch(bare + unit)) or _VALUE.fullmatch(bare)
     return _measured(trait, value, "亩", text, is_adjacent=True) if value else None
@@ -134,7 +136,7 @@ def _own_statements(text: str) -> Iterator[tuple[Trait, str, Measurement]]:
         if measurement:
             read_until = end
         if _CHECK.search(before) and not re.search(r"\d(?:天|%)|相[当同仿近]", before):
-            # The check's values run on to the end of the sentence, unless one is just set beside the variety's.
+            # The check's values run to the sentence's end, unless one is just set beside the variety's.
             if measurement and previous != trait.key and not _COMPARED.search(before):
                 check_until = _end(_PART_END, text, end)
             continue
@@ -177,7 +179,9 @@ def _value_after(trait: Trait, text: str, label: re.Match[str], stop: int) -> tu
         for value in _VALUE.finditer(text, start, end):
             gap = text[start : value.start()]
             is_adjacent = bool(_FILLER.fullmatch(gap))
-            if not is_adjacent and (_NOT_ITS_DAYS if is_days else _NOT_ITS_VALUE).search(gap):
+            if (_NOT_ITS_DAYS if is_days else _NOT_ITS_VALUE).search(gap) and (is_days or not is_adjacent):
+                break
+            if label[0] == "每穗" and _FILLED.match(text, value.end()):
                 break
             has_unit = value["last_unit"] if value["high"] else value["unit"]
             if not has_unit and _COUNTS_SOMETHING_ELSE.match(text, value.end()):
@@ -207,7 +211,7 @@ def _measured(
     if any(number.count(".") > 1 for number in numbers):
         return None
     low, high = sorted(map(float, numbers))
-    # A misprinted unit (胶稠度70厘米) is passed over when the bare number fits and the converted one does not.
+    # A misprinted unit (胶稠度70厘米) is passed over when only the bare number is plausible.
     is_misprint_possible = is_adjacent and not (unit == "%" and trait.unit in ("grains", "days", "cm"))
     factors = [*([factor] if factor else []), *([1.0] if is_misprint_possible else [])]
     if trait.key == YIELD:

@@ -57,7 +57,7 @@ def subspecies_of(stated_type: str) -> str | None:
 
 
 def breeding_of(name: str, stated_type: str, parentage: str, female: str | None) -> str | None:
-    """Inbred line, F1 hybrid or male-sterile line: by the type, else the parentage's words, else the names."""
+    """Inbred, F1 hybrid or male-sterile: by the type, else the parentage's words, else the names."""
     for breeding, pattern in ((STERILE, _STERILE), (INBRED, _INBRED), (HYBRID, _HYBRID)):
         if pattern.search(stated_type):
             return breeding

@@ -27,10 +27,11 @@ _LABEL = re.compile(
     re.MULTILINE,
 )
 _DASHES = str.maketrans(
-    dict.fromkeys("‐‑‒–—―−─", "-") | dict.fromkeys("〜∼∽", "~") | {"∶": ":", "\u200b": ""}
+    dict.fromkeys("‐‑‒–—―−─", "-") | dict.fromkeys("〜∼∽", "~") | {"∶": ":"} | dict.fromkeys('\u200b“”"', "")
 )
 _SPACE = re.compile(r"(?<!\d) | (?!\d)| (?=(?:19|20)\d\d年)")
 _YEAR_AFTER_NUMBER = re.compile(r"(?<=\d) (?=(?:19|20)\d\d ?年)")
+_LETTER_AS_DIGIT = re.compile(r"(?<=[\d.])[Ool](?![A-Za-bd-fh-ln-z])|(?<![A-Za-z])[Ol](?=\.?\d)")
 
 
 class Notice(NamedTuple):
@@ -40,7 +41,7 @@ class Notice(NamedTuple):
 
 
 def sections(text: str, first: str) -> dict[str, str]:
-    """Text by its label; `first` is what comes before any label. A table's cell often runs on into the next."""
+    """Text by its label; `first` is what comes before any label. A cell often runs on into the next."""
     found: dict[str, list[str]] = {}
     key, start = first, 0
     for label in _LABEL.finditer(text):
@@ -63,5 +64,6 @@ def read_notice(*paragraphs: str) -> Notice:
 
 
 def tidy(text: str) -> str:
-    """Half-width, simplified and unbroken. A space stays only between digits, where it may hide a misprint."""
-    return _SPACE.sub("", _YEAR_AFTER_NUMBER.sub(",", plain(text).translate(_DASHES)))
+    """Half-width, simplified and unbroken. A space stays only between digits, where it is a misprint."""
+    text = _SPACE.sub("", _YEAR_AFTER_NUMBER.sub(",", plain(text).translate(_DASHES)))
+    return _LETTER_AS_DIGIT.sub(lambda letter: "1" if letter[0] == "l" else "0", text)

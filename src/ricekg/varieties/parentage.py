@@ -19,24 +19,36 @@ LONGEST = 2_000
 
 _SIGNS = str.maketrans(
     dict.fromkeys("∕／⁄", "/")
-    | dict.fromkeys("✕✖╳⨯Ⅹχ", "×")
+    | dict.fromkeys("✕✖╳⨯", "×")
     | {"∥": "//", "‖": "//", "＊": "*", "，": ",", "；": ";", "：": ":", "\u200b": ""}
 )
-_LETTER_AS_CROSS = re.compile(r"(?<=\S) [xXｘＸ] (?=\S)")
+_LETTER_AS_CROSS = re.compile(r"(?<=\S) [xXｘＸⅩΧχ] (?=\S)")
 _TIGHT_CROSS = re.compile(
-    r"(?<=[\dAS号\u4e00-\u9fff)）])[xXｘＸ](?=[\u4e00-\u9fff(（]|I?R\d)|(?<=\d[AS])x|\*(?![1-9]\b)"
+    r"(?<=[\dAS号\u4e00-\u9fff)）])[xXｘＸⅩΧχ](?=[\u4e00-\u9fff(（]|I?R\d)|(?<=\d[AS])x|\*(?![1-9]\b)"
 )
 _SPACE = re.compile(r"(?<![a-z]) | (?![A-Za-z\d])")
+_SHORT_ROLES = (
+    (r"(?<![(（])([♀♂])", r"(\1)"),
+    (r"[为作]([父母])(?=[,与]|杂交|$)", r"为\1本"),
+    (r"(?<=”)([父母]本)", r"为\1"),
+    (r"[、和与]([^、和与,]+)分别[为作]([父母])本?[、和与]?([父母])本", r"为\2本,\1为\3本"),
+    (r"、([^、,]+)[为作](母)本?[、和]?(父)本", r"为\2本,\1为\3本"),
+)
 _ENGLISH = (
     (re.compile(r"(?:an? )?cross (?:between|of) (.+) and (.+)", re.IGNORECASE), r"\1×\2"),
     (re.compile(r".*?\b(?:selection|selected|mutant|mutation) (?:from|of) (.+)", re.IGNORECASE), r"\1系选"),
     (re.compile(r"(.+) (?:selection|mutant)", re.IGNORECASE), r"\1系选"),
 )
 
-_INSTITUTE = "研究[所院室]|科学院|农科[院所]|[水稻作物]所|公司|中心|大学|学院|[试实]验站|推广站|[育种子]站|[良原]种场|农场|农业局"
+_INSTITUTE = (
+    "研究[所院室]|科学院|农科[院所]|[水稻作物]所|公司|中心|大学|学院|农大|种业|集团"
+    "|[试实]验站|推广站|[育种子]站|[良原]种场|农场|农业局"
+)
 _DESCRIPTOR = (
-    "不育系|恢复系|保持系|品系|品种|材料|组合|株系|亲本|种质|资源|突变体|自育|自选|自有|外引|引进|引自|选育|育成|提供|培育"
-    "|常规[早中晚]?[籼粳糯]?稻|杂交[早中晚]?[籼粳]?稻|优质稻|供体|受体"
+    "不育系|恢复系|保持系|品系|品种|材料|组合|株系|亲本|种质|资源|突变体|自育系?|自选系?|自有|外引|引进|引自|选育|育成|提供|培育"
+    "|常规[早中晚]?[籼粳糯]?稻|杂交[早中晚]?[籼粳]?稻|供体|受体|自交系|新系"
+    "|(?:[早中晚迟]熟|优质|高产|抗病|矮秆|大穗|香型|耐[冷寒盐旱]|广亲和|[籼粳]型)"
+    "(?:[早中晚]?[籼粳糯香]?稻|[早中晚][籼粳])?"
 )
 _PREPOSITION = (
     r"用|以|与|来源于|来源|源自|源于|来自|选自|[由从是的,;:、]|\d{4}年(?:[春夏秋冬]季?|[早晚][季造])?|^系"
@@ -47,8 +59,12 @@ _CROSSING = "杂交|配组|组配|测配|选配|配制|测交|复交|配成|配�
 _CROSSED = re.compile(
     rf"(?:进行|经过?|通过)?(?:人工|有性|去雄|远缘|籼粳)*(?:{_CROSSING})(?![早中晚]?[籼粳糯]?水?稻|组合|种)"
 )
+_BACKCROSSED = re.compile("(?:进行|经过?)?(?:连续|多代|多次)*回交")
 _TREATED = "辐射|辐照|诱变|照射|航天|太空|空间|卫星|搭载|离子束|EMS|(?:60)?Co-?60|60Co|钴-?60|[γr]-?射线"
-_SELECTED = rf"系选|系统|系谱|变异|突变|自然|天然|单株|株选|穗选|选系|提纯|纯系|体细胞|组织培养|组培|花药?培|{_TREATED}"
+_SELECTED = (
+    "系选|系统|系谱|变异|突变|自然|天然|单株|株选|穗选|选系|提纯|纯系"
+    f"|体细胞|组织培养|组培|花药?培|{_TREATED}"
+)
 _REMARK = re.compile(
     rf"{_CROSSING}|{_SELECTED}|选育|育成|后代|而成|回交|转育|连续|多代|多年|定向|通过|采用|进行|人工|有性|参试|原名|分子标记"
     rf"|(?<=.)[经的]|[,;。、:]|\.$|(?<={GROUP})(?!{GENERATION}|{GROUP}|\*|[\dA-Z²³⁴⁵⁶⁷⁸⁹]).|$"
@@ -60,10 +76,13 @@ _PROGENY = re.compile(
 _AS = "(?:作为|做为|为|作|做|当)"
 _ROLE_AFTER = re.compile(rf"{_AS}(?:杂交)?(母本|父本)")
 _ROLE_BEFORE = re.compile(
-    r"(母本|父本)(?:为|是|系|:)?([^,;。、]+?)(?=[,;。、×/]|[与和]?[父母]本|杂交|配组|$)"
+    r"(母本|父本|不育系(?=:)|恢复系(?=:))(?:为|是|系|:)?([^,;。、]+?)(?=[,;。、×/]|[与和]?[父母]本|杂交|配组|$)"
 )
-_DONOR = re.compile(rf"{_AS}(?:受体|供体|轮回)(?:亲本|材料)?")
-_MARKS = {"♀": "母本", "♂": "父本", "母本": "母本", "父本": "父本"}
+_DONOR = re.compile(rf"{_AS}(?:不育)?(?:细?胞质|基因)?(?:受体|供体|轮回)(?:亲本|材料)?")
+_MARKS = {"♀": "母本", "♂": "父本", "母本": "母本", "父本": "父本", "不育系": "母本", "恢复系": "父本"}
+_BEFORE_THE_VERB = re.compile(
+    rf"(?:,?[于在]?(?:19|20)\d\d年[^,与]{{0,8}}|,?在[^,与]{{2,6}}|{_AS}亲本|[,的]){{1,3}}$"
+)
 _AND = re.compile("[与和同跟]|、")
 _LATER_CROSS = re.compile(
     rf"(?:与|同|和|用|以)([^,;。]+?)(?:{_AS}(父本|母本))?(?:进行)?(?:杂交|复交|配组|测交)"
@@ -72,7 +91,7 @@ _NEXT_STEP = re.compile(
     rf"再|然后|(?:后代|一代|{GENERATION})(?=[与和同])|(?<=杂交)[,;](?=[以用]?其?(?:杂种|杂交)?(?:后代|{GENERATION}){_AS})"
 )
 _EARLIER_CROSS = re.compile(rf"[,、与]?[以用]?其?(?:杂种|杂交)?(?:后代|一代|{GENERATION})")
-_METHOD = re.compile("方法|技术|[籼粳]稻?$|系谱|常规$|有性$|人工$")
+_METHOD = re.compile("方法|技术|亚种|两地|间$|[籼粳]稻?$|系谱|常规$|有性$|人工$")
 _EXPLAINS_A_PARENT = re.compile(
     r"[,;](?:其中|其?[父母]本)?[^,;]{0,20}?(?:来源|源自|源于|来自|[系是]由|[系是][用以])|[,;]其中"
 )
@@ -108,7 +127,8 @@ def _tidy(text: str) -> str:
             if match := pattern.fullmatch(text.rstrip(".")):
                 text = match.expand(replacement)
     text = _SPACE.sub("", re.sub(r"(?<=\S) (?=F[1-9]\b)", "的", text))
-    text = re.sub(r"(?<![(（])([♀♂])", r"(\1)", text)
+    for pattern, replacement in _SHORT_ROLES:
+        text = re.sub(pattern, replacement, text)
     return text if re.search("[/×]", text) else _TIGHT_CROSS.sub("×", text)
 
 
@@ -135,7 +155,8 @@ class _Sentence:
         """`A(♀) B(♂)`, and `母本：A，父本：B`."""
         phrases, start = {}, 0
         for group in re.finditer(GROUP, flat):
-            if role := _MARKS.get(self._formulas.inside(group[0])):
+            if (mark := self._formulas.inside(group[0])) in ("♀", "♂", "母本", "父本"):
+                role = _MARKS[mark]
                 if role in phrases:
                     raise Unclear("it marks several parents with one role")
                 phrases[role], start = flat[start : group.start()].lstrip("×/,;、"), group.end()
@@ -145,8 +166,8 @@ class _Sentence:
             and not re.search("[/×]", flat.partition("本")[0])
         ):
             roles = list(_ROLE_BEFORE.finditer(flat))
-            if len(roles) == 2:
-                phrases, start = {role[1]: role[2] for role in roles}, roles[1].end()
+            if len(roles) == 2 and not _CROSSED.search(flat, 0, roles[0].start()):
+                phrases, start = {_MARKS[role[1]]: role[2] for role in roles}, roles[1].end()
         if len(phrases) < 2:
             return None
         return (self._parent(phrases["母本"]), self._parent(phrases["父本"])), flat[start:]
@@ -158,13 +179,19 @@ class _Sentence:
             return None
         first, rest = roles[0], flat[roles[0].end() :]
         before = flat[: first.start()]
+        if re.search(f"(?:{_CROSSING})后?[,;再并]", before):
+            return None
         if len(roles) == 2 and not _CROSSED.match(rest) and roles[1][0] != first[0]:
             between = re.sub("^[和同及跟]", "", flat[first.end() : roles[1].start()])
             pair, rest = (self._parent(before), self._parent(between)), flat[roles[1].end() :]
         elif other := re.match(
-            rf",?(?:[与和同跟]|用|以)(.+?)(?:{_CROSSED.pattern}|(?:连续|多代)*回交|{_DONOR.pattern})", rest
+            rf",?(?:[与和同跟]|用|以)(.+?)(?:{_CROSSED.pattern}|{_BACKCROSSED.pattern}|{_DONOR.pattern})",
+            rest,
         ):
-            pair, rest = (self._parent(before), self._parent(other[1])), rest[other.end() :]
+            pair, rest = (
+                (self._parent(before), self._parent(_BEFORE_THE_VERB.sub("", other[1]))),
+                rest[other.end() :],
+            )
         elif "父本" in first[0] and (both := self._two(before)):
             return both, rest
         else:
@@ -173,12 +200,16 @@ class _Sentence:
 
     def _joined(self, flat: str) -> tuple[tuple[Parent, ...], str] | None:
         """`用A与B配组`."""
-        for verb in _CROSSED.finditer(flat):
-            before = flat[: verb.start()]
+        for verb in [*_CROSSED.finditer(flat), *_BACKCROSSED.finditer(flat)]:
+            before = _BEFORE_THE_VERB.sub("", flat[: verb.start()])
             if re.search("[/×]", re.split("[与和同]", before)[0]) and re.search(f"[,;]|{_CROSSING}", before):
                 return None
             if both := self._two(before):
                 return both, flat[verb.end() :]
+        if re.fullmatch(r"[^,;/×]+与[^,;/×]+", flat) and (
+            both := self._two(re.sub("的?杂交(?:种|组合)$", "", flat))
+        ):
+            return both, ""
         return None
 
     def _two(self, flat: str) -> tuple[Parent, Parent] | None:
@@ -210,7 +241,7 @@ class _Sentence:
             rf"(?<=[/×])(?:恢复系|不育系)(?=\w)|的{GENERATION}", "", flat[start : remark.start()]
         )
         cross = self._formulas.read(formula)
-        if re.match(r"、|[,;][^,;:\u4e00-\u9fff]*[/×]", flat[remark.start() :]):
+        if re.match(r"、|[,;][^,;:为是系由自来用以=]*[/×]", flat[remark.start() :]):
             raise Unclear("it lists several crosses")
         return (cross, flat[remark.start() :]) if isinstance(cross, tuple) else None
 
@@ -232,7 +263,7 @@ class _Sentence:
             with suppress(Unclear):
                 return (self._parent(treated[1]),), ""
         ends = (
-            rf"(?:的?(?:干?种子|群体|大田|田间|田|成熟胚|幼穗|愈伤组织)*(?:中|里|内)?(?:发现|选出|选择|选得|选取|分离|筛选|经过?|通过|进行|采用)?的?"
+            rf"(?:的?(?:干?种子|群体|生产田|种植田|大田|田间|田|成熟胚|幼穗|愈伤组织)*(?:中|里|内)?(?:发现|选出|选择|选得|选取|分离|筛选|经过?|通过|进行|采用)?的?"
             rf"(?:[\d.]+(?:Gy|GY|gy|万伦琴))?(?:一株|优良|早熟|矮秆|[-、])*(?:{_SELECTED})"
             rf"|中(?:选|发现|分离)|(?<=.)的?(?:干?种子)?经|{_AS}(?:基础|原始|诱变)?(?:材料|亲本))"
         )
@@ -262,6 +293,8 @@ class _Sentence:
         if re.search("回交", step) and not _CROSSED.search(step):
             return parents
         roles = list(_ROLE_AFTER.finditer(step))
+        if "测交" in step and len(roles) < 2:
+            raise Unclear("it does not say which parent of a test cross was the female")
         if len(roles) == 2:
             phrases = {
                 roles[0][1]: step[: roles[0].start()],
