@@ -47,7 +47,8 @@ def addresses(workspace: Workspace) -> dict[str, Iterator[str]]:
 
     def top(pattern: str, limit: int) -> list[tuple[str, str]]:
         rows = workspace.query(
-            f"MATCH {pattern} RETURN x.id AS id, x.name AS name, count(*) AS n ORDER BY n DESC, id LIMIT {limit}"
+            f"MATCH {pattern} RETURN x.id AS id, x.name AS name, count(*) AS n "
+            f"ORDER BY n DESC, id LIMIT {limit}"
         )
         return random.Random(0).sample(rows.select("id", "name").rows(), len(rows))
 
@@ -130,7 +131,8 @@ def many_users(port: int, pages: dict[str, Iterator[str]], pause: tuple[float, f
     plans = [[next(pages[kind]) for kind in kinds] for _ in range(USERS)]
     with ThreadPoolExecutor(USERS) as users:
         seconds = [one for some in users.map(browse, plans) for one in some]
-    return f"median {statistics.median(seconds):.2f} s, 95% within {statistics.quantiles(seconds, n=20)[-1]:.2f} s"
+    slow = statistics.quantiles(seconds, n=20)[-1]
+    return f"median {statistics.median(seconds):.2f} s, 95% within {slow:.2f} s"
 
 
 def main() -> None:

@@ -53,7 +53,7 @@ def test_a_trait_is_drawn_on_the_chromosomes_and_its_table_downloads_whole(visit
     with visitor.download("CSV").open(encoding="utf-8-sig") as file:
         assert [row["id"] for row in csv.DictReader(file)] == genes
     with visitor.download("Excel").open("rb") as file:
-        rows = CalamineWorkbook.from_filelike(file, load_merged_cells=False).get_sheet_by_index(0).to_python()
+        rows = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert [row[0] for row in rows] == ["id", *genes]
 
 
@@ -124,6 +124,41 @@ def test_a_verdict_is_saved_and_taken_back(visitor, workspace):
     visitor.click("tab", "Decided")
     visitor.click("button", "Undo")
     visitor.sees("No verdict yet")
+
+
+def test_varieties_are_filtered_and_compared(visitor):
+    visitor.go("/varieties")
+    visitor.page.get_by_label("Name holds").fill("汕")
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.page.locator("#table-varieties tbody tr")).to_have_count(4)
+    visitor.click("tab", "Kinship")
+    visitor.sees("0.50", "[data-testid=stVegaLiteChart]")
+
+
+def test_a_variety_has_its_approvals_side_by_side_and_a_pedigree(visitor):
+    visitor.go("/entity?id=天优华占")
+    visitor.click("tab", "Approvals")
+    expect(visitor.page.locator("#table-approvals tr", has_text="Year").locator("td")).to_have_text(
+        ["2008", "2011"]
+    )
+    visitor.click("tab", "Pedigree")
+    visitor.drawing("cy.edges('[label=\"♂\"]').targets().some(node => node.data('label') === '华占')")
+
+
+def test_predictions_reach_the_graph_and_look_unlike_findings(visitor, workspace):
+    lines = "".join(f"line{n},{80 + n},{'tall' if n > 9 else 'short'}\n" for n in range(20))
+    visitor.go("/annotators")
+    visitor.page.get_by_text("Grain quality").click()
+    visitor.sees("Grades, or groups")
+    visitor.upload("lines.csv", f"name,height,grade\n{lines}明恢63,98,\n".encode())
+    visitor.click("button", "Predict and add")
+    visitor.sees("line0", "#table-predictions")
+    predicted = workspace.predictions(workspace.runs()["name"][0]).row(-1, named=True)
+    assert predicted["prediction"] == "tall"
+    visitor.go(f"/graph?id={predicted['id']}")
+    visitor.drawing("cy.edges().some(edge => edge.data('tier') === 'predicted')")
+    styles = visitor.drawing("cy.edges().map(edge => [edge.data('tier'), edge.style('line-style')])")
+    assert dict(styles) == {"curated": "solid", "predicted": "dashed"}
 
 
 def test_an_unknown_address_says_what_to_do(visitor):

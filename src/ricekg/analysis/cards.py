@@ -73,7 +73,7 @@ def links_out(graph: Graph, id: str) -> pl.DataFrame:
     pages = pl.concat(
         graph.table(table).filter(pl.col(column) == id).select("source", "address")
         for table, column in (("descriptions", "id"), ("evidence", "subject"))
-    ).filter(pl.col("address").str.contains(r"/gene/(list|detail)/|/variety/"))
+    ).filter(pl.col("address").str.contains(r"^http.*(/gene/(list|detail)/|/variety/)"))
     rows += pages.unique(maintain_order=True).sort("source", maintain_order=True).collect().rows()
     sites = pl.DataFrame(rows, schema={"site": pl.String, "address": pl.String}, orient="row")
     # Two pages on one site are told apart by their last number.

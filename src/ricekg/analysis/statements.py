@@ -17,7 +17,7 @@ def statements(graph: Graph, subject: str, type: str, object: str) -> pl.DataFra
 
 
 def sentences(graph: Graph, id: str) -> pl.DataFrame:
-    """A sentence stands once, with all the `links` that rest on it. Prose comes before keywords and fields."""
+    """A sentence stands once, with the `links` that rest on it. Prose comes before fields and keywords."""
     rows = _titled(
         graph,
         graph.table("evidence").filter(

@@ -29,7 +29,7 @@ class Explore(WorkspaceBase):
 
     @staticmethod
     def is_region(text: str) -> bool:
-        """Whether a search for `text` means a stretch of a chromosome. A number or a name such as S5 does not."""
+        """Whether a search for `text` means a stretch of a chromosome. A name such as S5 does not."""
         from ricekg.analysis.explore import is_region
 
         return is_region(text)
@@ -55,7 +55,7 @@ class Explore(WorkspaceBase):
         return neighbours(self._graph(), texts([name])[0], kinds, tiers, sources, limit)
 
     def card(self, name: str) -> pl.DataFrame:
-        """The likeliest entity of that name: one row, as `entities`, with its `descriptions` and `conflicts`."""
+        """The likeliest entity of that name: one row, with its `descriptions` and `conflicts`."""
         from ricekg.analysis.cards import card
 
         return card(self._graph(), texts([name])[0])

@@ -10,7 +10,19 @@ from ricekg.ui import session
 from ricekg.ui.components import follow_links
 from ricekg.ui.language import LANGUAGES, choose_language, t
 from ricekg.ui.markup import link, mistakes_shown, notice, show_mistake
-from ricekg.ui.pages import annotators, cypher, entity, explorer, genes, region, review, search, sources, text
+from ricekg.ui.pages import (
+    annotators,
+    cypher,
+    entity,
+    explorer,
+    genes,
+    region,
+    review,
+    search,
+    sources,
+    text,
+    varieties,
+)
 
 _STATIC = Path(__file__).with_name("static")
 
@@ -57,6 +69,7 @@ def _pages() -> dict[str, list[st.Page]]:
             st.Page(search.page, title=t("Search", "搜索"), icon=":material/search:", default=True),
             st.Page(entity.page, title="ricekg", url_path="entity", visibility="hidden"),
             page(explorer, "graph", t("Graph", "图谱"), "hub"),
+            page(varieties, "varieties", t("Varieties", "品种"), "grass"),
             page(cypher, "cypher", "Cypher", "terminal"),
         ],
         t("Analyse", "分析"): [

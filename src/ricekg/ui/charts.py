@@ -177,10 +177,15 @@ def enrichment_plot(terms: pl.DataFrame) -> None:
         "data": {"name": "terms"},
         "mark": {"type": "circle", "opacity": 1, "stroke": "#46544c", "strokeWidth": 0.5},
         "encoding": {
-            "x": number("fold", t("Fold enrichment", "富集倍数"), scale={"type": "log"}),
+            "x": number(
+                "fold", t("Fold enrichment", "富集倍数"), scale={"type": "log", "nice": False, "padding": 24}
+            ),
             "y": category("term", sort=None, axis={"labelLimit": 420, "grid": True}),
             "size": number(
-                "count", word("genes"), scale={"range": [20, 320]}, legend={"format": "d", "tickMinStep": 1}
+                "count",
+                word("genes"),
+                scale={"range": [40, 320], "zero": False},
+                legend={"format": "d", "tickMinStep": 1},
             ),
             "color": number("strength", "−log10 FDR", scale={"scheme": "viridis", "reverse": True}),
             "tooltip": tips("term", "count", "fold"),
@@ -191,10 +196,10 @@ def enrichment_plot(terms: pl.DataFrame) -> None:
 
 def score_plot(scores: pl.DataFrame) -> None:
     spec = {
-        "height": 70 + 12 * len(scores),
+        "height": 70 + 12 * len(scores) + 16 * scores["metric"].n_unique(),
         "data": {"name": "scores"},
         "encoding": {
-            "y": category("metric", sort=None),
+            "y": category("metric", sort=None, scale={"paddingInner": 0.5}),
             "yOffset": category("model", sort=None),
             "color": category("model", sort=None, scale={"scheme": "dark2"}),
             "tooltip": tips("model", "metric", "value", "low", "high"),
@@ -209,3 +214,63 @@ def score_plot(scores: pl.DataFrame) -> None:
         t("Scores of the models", "各模型的得分"),
         {"scores": scores.with_columns(pl.col(pl.Float64).round(3))},
     )
+
+
+def trait_plot(points: pl.DataFrame, across: str, up: str) -> None:
+    """`x` against `y`, with the spread of `y` beside it."""
+    kinds = {name: word(name) for name in ("indica", "japonica", "indica-japonica")}
+    rows = points.with_columns(pl.col("subspecies").replace_strict(kinds, default=word("Other")))
+    colour = category(
+        "subspecies",
+        scale={
+            "domain": [*kinds.values(), word("Other")],
+            "range": ["#1f7a4d", "#e08a1e", "#8e5bc4", "#a8b0aa"],
+        },
+        legend={"orient": "top"},
+    )
+    free = {"zero": False, "padding": 14}
+    scatter: Spec = {
+        "mark": {"type": "circle", "size": 80 if len(rows) < 300 else 20},
+        "encoding": {
+            "x": number("x", word(across), scale=free, axis={"format": "~f"}),
+            "y": number("y", word(up), scale=free),
+            "color": colour,
+            "tooltip": [*tips("name", "approval_no"), number("x", word(across)), number("y", word(up))],
+        },
+    }
+    spread: Spec = {
+        "mark": "bar",
+        "encoding": {
+            "x": number("y", word(up), bin={"maxbins": 20}),
+            "y": {"aggregate": "count", "title": word("count"), "axis": {"tickMinStep": 1, "format": "d"}},
+            "color": colour,
+        },
+    }
+    for column, spec in zip(st.columns([3, 2], gap="large"), (scatter, spread), strict=True):
+        with column:
+            chart({**spec, "height": 420, "data": {"name": "points"}}, word(up), {"points": rows})
+
+
+def heat_map(pairs: pl.DataFrame) -> None:
+    size = pairs["a"].n_unique()
+    shade = number(
+        "coancestry",
+        word("coancestry"),
+        scale={"domain": [0, 1], "interpolate": "lab", "type": "sqrt", "range": ["#f6f9f5", "#11603a"]},
+    )
+    ink = {"condition": {"test": "datum.coancestry > 0.4", "value": "white"}, "value": "#1d2a24"}
+    figures = {"mark": "text", "encoding": {"text": number("coancestry", format=".2f"), "color": ink}}
+    spec = {
+        "height": 110 + size * (32 if size <= 16 else 18),
+        "data": {"name": "pairs"},
+        "encoding": {
+            "x": category("b", sort=None, axis={"labelAngle": -35, "labelOverlap": False}),
+            "y": category("a", sort=None, axis={"labelOverlap": False}),
+            "tooltip": tips("a", "b", "coancestry"),
+        },
+        "layer": [
+            {"mark": {"type": "rect", "stroke": "white"}, "encoding": {"color": shade}},
+            *[figures] * (size <= 16),
+        ],
+    }
+    chart(spec, word("coancestry"), {"pairs": pairs.select("a", "b", pl.col("coancestry").round(4))})

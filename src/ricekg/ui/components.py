@@ -44,7 +44,7 @@ def draw(
     """Draw `subject`, `type`, `object` and `tier`, and return the id of the node or `edge_id` last clicked.
 
     A double click calls `on_open`, or else goes to the entity. `loose` ids are drawn even with no edge.
-    `nodes` stand in for the graph's own. `layout` is force, wheel, tree or steps.
+    `nodes` stand in for the graph's own. `layout` is force, wheel, steps, ancestors or descendants.
     """
     ids = tuple(dict.fromkeys([*centres, *loose, *edges["subject"], *edges["object"]]))
     known = (ask(Workspace.entities, ids) if nodes is None else nodes).select("id", "name", "name_zh", "kind")

@@ -30,5 +30,6 @@ def relationship(type: str, direction: str | None) -> str:
 
 
 def name_of(name: str | None, name_zh: str | None, kind: str | None) -> str:
-    """A gene goes by its symbol in either language."""
-    return (name if kind == "Gene" else t(name, name_zh or name)) or ""
+    """A gene goes by its symbol in either language, and so does a variety such as IR8."""
+    is_symbol = kind == "Gene" or (kind == "Variety" and (name or "").isupper())
+    return (name if is_symbol else t(name, name_zh or name)) or ""

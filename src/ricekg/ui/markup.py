@@ -56,7 +56,13 @@ def entity(row: Row, prefix: str = "", style: str = "") -> Markup:
     name = name_of(row.get(f"{prefix}name"), row.get(f"{prefix}name_zh"), kind) or id
     if id is None:
         return tag("span.entity", name)
-    return tinted(f"a.inside.entity.{style}", kind, name, href=address("entity", id=id), title=id)
+    return tinted(
+        f"a.inside.entity.{style}.{'dotted' if kind else ''}",
+        kind,
+        name,
+        href=address("entity", id=id),
+        title=id,
+    )
 
 
 def kind_badge(kind: str) -> Markup:
@@ -119,8 +125,8 @@ def statement(row: Row, *heading: object) -> Markup:
     )
 
 
-def facts(pairs: Iterable[tuple[str, object]]) -> Markup:
-    return tag("dl.facts", *(tag("dt", label) + tag("dd", value) for label, value in pairs if value))
+def facts(pairs: Iterable[tuple[str, object]], style: str = "") -> Markup:
+    return tag(f"dl.facts.{style}", *(tag("dt", label) + tag("dd", value) for label, value in pairs if value))
 
 
 def figures(pairs: Iterable[tuple[str, int | str]]) -> Markup:

@@ -5,10 +5,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from io import TextIOBase
+from pathlib import Path
+from tempfile import gettempdir
 from typing import TextIO
 
+UPLOADS = "ricekg-upload-"
 _PROGRESS = re.compile(r"(?: \.\.\.|: [\d,]+(?: of [\d,]+)?)$")
 _heard: ContextVar[list[str] | None] = ContextVar("heard", default=None)
+
+
+def without_upload_folder(message: str) -> str:
+    """Names an uploaded file as the visitor knows it."""
+    return re.sub(rf"{re.escape(str(Path(gettempdir(), UPLOADS)))}\w+.\d+.", "", message)
 
 
 class Overheard(TextIOBase):
@@ -17,7 +25,7 @@ class Overheard(TextIOBase):
 
     def write(self, text: str) -> int:
         if (heard := _heard.get()) is not None and text.strip() and not _PROGRESS.search(text):
-            heard.append(text.strip())
+            heard.append(without_upload_folder(text.strip()))
         return self._stream.write(text)
 
     def flush(self) -> None:

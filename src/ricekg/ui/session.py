@@ -52,16 +52,23 @@ def editable() -> Workspace:
 
 def ask[**P](question: Question[P], /, *args: P.args, **kwargs: P.kwargs) -> pl.DataFrame:
     """For questions about the graph alone. All visitors share the answers, so pass tuples, not lists."""
-    return ask_aloud(question, *args, **kwargs)[0]
-
-
-def ask_aloud[**P](question: Question[P], /, *args: P.args, **kwargs: P.kwargs) -> Answer:
-    """As `ask`, with the warnings that the command line would print."""
-    kept: Callable[..., Answer] = _answer
+    kept: Callable[..., pl.DataFrame] = _answer
     return kept(workspace().build_id, question, *args, **kwargs)
 
 
+def ask_aloud[**P](question: Question[P], /, *args: P.args, **kwargs: P.kwargs) -> Answer:
+    """With the warnings that the command line would print.
+
+    Uploads and queries can be large and private, so only this visitor's latest answer is kept.
+    """
+    key, asked = f"answer-{question.__module__}.{question.__name__}", (workspace().build_id, args, kwargs)
+    if st.session_state.get(key, (None,))[0] != asked:
+        with listening() as remarks:
+            st.session_state[key] = asked, (question(workspace(), *args, **kwargs), remarks)
+    answer: Answer = st.session_state[key][1]
+    return answer
+
+
 @lru_cache(maxsize=256)
-def _answer(_build: str | None, question: Question[...], /, *args: Any, **kwargs: Any) -> Answer:
-    with listening() as remarks:
-        return question(workspace(), *args, **kwargs), remarks
+def _answer(_build: str | None, question: Question[...], /, *args: Any, **kwargs: Any) -> pl.DataFrame:
+    return question(workspace(), *args, **kwargs)

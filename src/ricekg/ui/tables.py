@@ -113,11 +113,17 @@ def as_text(value: object) -> str:
 
 def _sorted(rows: pl.DataFrame, name: str, columns: list[str], header: Callable[[str], str]) -> pl.DataFrame:
     types = rows.schema
-    columns = [{"position": "chromosome"}.get(column, column) for column in columns]
+    # A position sorts by chromosome and start, and a range by its lower end.
+    keys = {
+        column: ["chromosome", "start"]
+        if column == "position"
+        else [column if column in types else f"{column}_min"]
+        for column in columns
+    }
     plain = [
         column
-        for column in columns
-        if types.get(column) == pl.String or types.get(column, pl.String()).is_numeric()
+        for column, by in keys.items()
+        if by[0] in types and (types[by[0]] == pl.String or types[by[0]].is_numeric())
     ]
     order = st.selectbox(
         t("Sort by", "排序"),
@@ -131,5 +137,4 @@ def _sorted(rows: pl.DataFrame, name: str, columns: list[str], header: Callable[
     )
     if not order:
         return rows
-    by = ["chromosome", "start"] if order[0] == "chromosome" and "start" in types else [order[0]]
-    return rows.sort(by, descending=order[1], nulls_last=True, maintain_order=True)
+    return rows.sort(keys[order[0]], descending=order[1], nulls_last=True, maintain_order=True)

@@ -1,5 +1,7 @@
 """The graph's own words in English and Chinese, and the colour of each kind."""
 
+from ricekg.varieties.traits import DISEASES, REACTIONS, TRAITS
+
 KIND_COLOURS = {
     "Gene": "#1f7a4d",
     "Phenotype": "#e08a1e",
@@ -56,6 +58,8 @@ _RELATIONSHIPS = {
     "HAS_PARENT": ("has parent", "亲本为"),
     "HAS_APPROVAL": ("has approval", "通过审定"),
     "DESCRIBED_IN": ("described in", "见于文献"),
+    "HAS_TRAIT": ("states", "载明性状"),
+    "HAS_REACTION": ("rates", "载明抗性"),
     "MENTIONS": ("mentions", "提及"),
     "IS_A": ("is a", "是一种"),
     "PART_OF": ("part of", "组成"),
@@ -75,6 +79,8 @@ INCOMING = {
     "HAS_PARENT": ("parent of", "子代"),
     "HAS_APPROVAL": ("approval of", "审定品种"),
     "DESCRIBED_IN": ("describes", "涉及的基因"),
+    "HAS_TRAIT": ("stated in", "载于审定"),
+    "HAS_REACTION": ("rated in", "载于审定"),
     "MENTIONS": ("mentioned in", "被提及于"),
     "IS_A": ("has kind", "下级术语"),
     "PART_OF": ("has part", "组成部分"),
@@ -130,6 +136,7 @@ _COLUMNS = {
     "feature": ("Feature", "特征"),
     "importance": ("Importance", "重要性"),
     "note": ("Note", "备注"),
+    "held_out": ("Held out", "留出验证"),
     "msu": ("MSU locus", "MSU 位点"),
     "position": ("Position", "位置"),
     "chromosome": ("Chr.", "染色体"),
@@ -142,7 +149,7 @@ _COLUMNS = {
     "journal": ("Journal", "期刊"),
     "year": ("Year", "年份"),
     "rank": ("Rank", "排名"),
-    "region": ("Region", "区间"),
+    "region": ("Region", "地区"),
     "trait": ("Trait", "性状"),
     "score": ("Score", "得分"),
     "reason": ("Reason", "理由"),
@@ -199,4 +206,37 @@ _VALUES = {
     "waiting for review": ("Waiting for review", "待审核"),
     "varieties": ("Variety pages", "品种页面"),
 }
-WORDS = _COLUMNS | _VALUES | _PROVENANCE | _RELATIONSHIPS | _KINDS
+_UNITS = {"days": "天", "grains": "粒", "kg/mu": "kg"}
+_VARIETIES = {
+    **{
+        key: (
+            trait.name.capitalize() + (trait.unit and f" ({trait.unit})"),
+            trait.name_zh + (trait.unit and f"（{_UNITS.get(trait.unit, trait.unit)}）"),
+        )
+        for key, trait in TRAITS.items()
+    },
+    **{key: (key.replace("_", " ").capitalize(), disease.name_zh) for key, disease in DISEASES.items()},
+    **{reaction: (short, reaction) for reaction, short in REACTIONS.items()},
+    "approval_no": ("Approval", "审定编号"),
+    "quality_grade": ("Quality grade", "米质等级"),
+    "area": ("Grown in", "适宜区域"),
+    "parentage": ("Parentage", "亲本来源"),
+    "breeder": ("Breeder", "选育单位"),
+    "indica": ("indica", "籼稻"),
+    "japonica": ("japonica", "粳稻"),
+    "indica-japonica": ("indica-japonica", "籼粳交"),
+    "generation": ("Generation", "世代"),
+    "child": ("Child", "子代"),
+    "parent": ("Parent", "亲本"),
+    "role": ("Role", "角色"),
+    "female": ("female", "母本"),
+    "male": ("male", "父本"),
+    "both": ("both", "父母本"),
+    "share": ("Share", "遗传贡献"),
+    "a": ("Variety A", "品种 A"),
+    "b": ("Variety B", "品种 B"),
+    "coancestry": ("Coancestry", "共祖系数"),
+    "a_completeness": ("Pedigree of A known", "A 的系谱完整度"),
+    "b_completeness": ("Pedigree of B known", "B 的系谱完整度"),
+}
+WORDS = _VARIETIES | _COLUMNS | _VALUES | _PROVENANCE | _RELATIONSHIPS | _KINDS

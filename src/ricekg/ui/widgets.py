@@ -13,6 +13,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from ricekg import RicekgError
 from ricekg.ui.language import t
 from ricekg.ui.markup import mistakes_shown, notice
+from ricekg.ui.remarks import UPLOADS, without_upload_folder
 from ricekg.ui.session import access, may_edit
 
 
@@ -29,8 +30,8 @@ def upload_of(file: UploadedFile | None) -> Upload | None:
 
 @contextmanager
 def saved(*uploads: Upload | None) -> Iterator[list[Path | None]]:
-    """Each upload as a file that lasts for the block. Messages name it as the visitor knows it."""
-    with TemporaryDirectory(prefix="upload-") as folder:
+    """Each upload as a file that lasts for the block."""
+    with TemporaryDirectory(prefix=UPLOADS) as folder:
         paths: list[Path | None] = []
         for number, upload in enumerate(uploads):
             name = upload and re.sub(r'[\x00-\x1f/\\:*?"<>|]|^\.+$', "_", upload.name)[-80:]
@@ -42,7 +43,7 @@ def saved(*uploads: Upload | None) -> Iterator[list[Path | None]]:
         try:
             yield paths
         except RicekgError as error:
-            raise RicekgError(re.sub(rf"{re.escape(folder)}.\d+.", "", str(error))) from error
+            raise RicekgError(without_upload_folder(str(error))) from error
 
 
 def tabs(key: str, parts: Mapping[str, Callable[[], object]]) -> None:

@@ -13,7 +13,7 @@ from ricekg.ui.charts import score_plot
 from ricekg.ui.language import t
 from ricekg.ui.markup import heading, link, notice, put, show_remarks, tag, title
 from ricekg.ui.remarks import listening
-from ricekg.ui.session import ask, editable, may_edit, workspace
+from ricekg.ui.session import ask_aloud, editable, may_edit, workspace
 from ricekg.ui.tables import table
 from ricekg.ui.widgets import Upload, is_editable, saved, tabs, upload_of, working
 
@@ -80,7 +80,7 @@ def _new() -> None:
         return
     else:
         is_example = False
-    cells = ask(_cells, upload)
+    cells, _ = ask_aloud(_cells, upload)
     table(cells, "your-table", cells={}, header=str, page_size=4)
     settings = _settings(method, cells.columns, str(hash(upload)))
     question = (method, upload, str(settings))

@@ -10,7 +10,7 @@ from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect
 from ricekg.ui.language import t
 from ricekg.ui.markup import chips, link, notice, put, tag, title
-from ricekg.ui.session import ask, workspace
+from ricekg.ui.session import ask, ask_aloud
 from ricekg.ui.tables import table
 from ricekg.ui.widgets import parameter, set_parameters, tabs, working
 
@@ -62,12 +62,9 @@ def _query() -> None:
     if not cypher:
         notice(t("Pick an example, or write a query and run it.", "请选择一个示例，或输入查询后运行。"))
         return
-    # An answer can be very large, so only this visitor's latest is kept.
-    question = (workspace().build_id, cypher)
-    if st.session_state.get("cypher-answer", (None,))[0] != question:
-        with working():
-            st.session_state["cypher-answer"] = question, workspace().query(cypher, timeout=_SECONDS)
-    _answer(st.session_state["cypher-answer"][1], str(hash(cypher)))
+    with working():
+        rows, _ = ask_aloud(Workspace.query, cypher, timeout=_SECONDS)
+    _answer(rows, str(hash(cypher)))
 
 
 def _answer(rows: pl.DataFrame, key: str) -> None:

@@ -1,5 +1,7 @@
 """One entity in full, at /entity?id=..., where any of its names serves as the id."""
 
+import re
+
 import polars as pl
 import streamlit as st
 
@@ -26,11 +28,12 @@ from ricekg.ui.markup import (
     tag,
     tier_badge,
 )
-from ricekg.ui.pages import term
+from ricekg.ui.pages import term, variety
 from ricekg.ui.session import ask, workspace
 from ricekg.ui.tables import USUAL, page_of, table
 from ricekg.ui.widgets import parameter, tabs
 
+_AN_ID = re.compile(r"[A-Za-z]+:\S+$|LOC_Os")
 _MOST_CHIPS = 10
 _MOST_FOLDED = 300
 
@@ -46,7 +49,10 @@ def page() -> None:
     st.set_page_config(page_title=f"{name_of(card['name'], card['name_zh'], card['kind'])[:60]} · ricekg")
     _header(card)
     parts = {t("Overview", "概览"): lambda: _overview(card)}
-    if card["kind"] in TERM_KINDS and card["kind"] != "Variety":
+    if card["kind"] == "Variety":
+        parts[t("Approvals", "审定记录")] = lambda: variety.approvals(id)
+        parts[t("Pedigree", "系谱")] = lambda: variety.pedigree(id)
+    elif card["kind"] in TERM_KINDS:
         parts = {word("genes"): lambda: term.genes(id), t("Hierarchy", "层级"): lambda: term.hierarchy(id)}
     parts[t("Evidence", "证据")] = lambda: _sentences(id)
     if card["kind"] != "Paper":
@@ -61,7 +67,7 @@ def _header(card: Row) -> None:
     other = card["name_zh"] if name == card["name"] else card["name"]
     summary = next((one["text"] for one in card["descriptions"] if len(one["text"]) <= 400), None)
     aliases = sorted(
-        (alias for alias in card["aliases"] if alias not in (card["msu"] or ())),
+        (alias for alias in card["aliases"] if not _AN_ID.match(alias)),
         key=lambda alias: (alias.isascii() != t(True, card["kind"] == "Gene"), len(alias)),
     )
     more = tag("summary", t(f"{len(aliases) - 10} more", f"另有 {len(aliases) - 10} 个"))
@@ -71,7 +77,7 @@ def _header(card: Row) -> None:
         put(
             kind_badge(card["kind"]),
             tag("h1.long" if len(name) > 45 else "h1", name, tag("small", other if other != name else None)),
-            summary and tag("p.lead", summary),
+            None if card.get("variety_type") else summary and tag("p.lead", summary),
             facts(
                 [
                     (word("id"), joined(dict.fromkeys([card["id"], *(card["msu"] or ())]))),
@@ -80,8 +86,9 @@ def _header(card: Row) -> None:
                         joined(aliases[:10], ", ")
                         + (tag("details", more, joined(aliases[10:], ", ")) if aliases[10:] else ""),
                     ),
-                    (word("authors"), card["authors"]),
-                    (word("journal"), joined((card["journal"], card["year"]))),
+                    (word("type"), card.get("variety_type")),
+                    *((word(key), card.get(key)) for key in ("parentage", "breeder", "region", "authors")),
+                    (word("journal" if card["journal"] else "year"), joined((card["journal"], card["year"]))),
                     (word("status"), card["obsolete"] and t("Withdrawn from its ontology", "已从本体中废止")),
                     (word("sources"), USUAL["sources"](card)),
                 ]

@@ -126,7 +126,8 @@ def _walk(opened: list[str]) -> None:
         tag(
             "p.quiet",
             t(
-                "Click a line for its evidence. Double-click a dot to expand or collapse it. +n counts its links that are not drawn.",
+                "Click a line for its evidence. Double-click a dot to expand or collapse it. "
+                "+n counts its links that are not drawn.",
                 "单击连线查看证据，双击节点展开或收起。+n 表示该节点尚未显示的关系数。",
             ),
         )

@@ -5,7 +5,7 @@ import streamlit as st
 
 from ricekg import Workspace
 from ricekg.ui.charts import gene_track
-from ricekg.ui.language import t
+from ricekg.ui.language import t, word
 from ricekg.ui.markup import Row, joined, link, notice, show_remarks, tag, tier_badge, title
 from ricekg.ui.session import ask_aloud
 from ricekg.ui.tables import USUAL, table
@@ -73,7 +73,12 @@ def results(rows: pl.DataFrame) -> None:
         columns[-1] = "reason"
     empty = t("No gene lies there. Widen the region.", "该区间内没有基因，请扩大范围。")
     table(
-        rows, "candidates", ["region"] * (len(parts) > 1) + columns, {**USUAL, "reason": _reason}, empty=empty
+        rows,
+        "candidates",
+        ["region"] * (len(parts) > 1) + columns,
+        {**USUAL, "reason": _reason},
+        empty=empty,
+        header=lambda column: t("Region", "区间") if column == "region" else word(column),
     )
     with above:
         shown = next(iter(parts), None)

@@ -24,7 +24,7 @@ from ricekg.ui.markup import (
     tag,
     title,
 )
-from ricekg.ui.session import ask, editable, workspace
+from ricekg.ui.session import ask, ask_aloud, editable, workspace
 from ricekg.ui.tables import table
 from ricekg.ui.widgets import is_editable, tabs
 
@@ -42,8 +42,8 @@ def page() -> None:
     tabs(
         "review-tabs",
         {
-            t("Terms", "术语"): lambda: _terms(ask(_waiting_terms, key)),
-            t("Links", "关系"): lambda: _links(ask(_waiting_links, key)),
+            t("Terms", "术语"): lambda: _terms(ask_aloud(_waiting_terms, key)[0]),
+            t("Links", "关系"): lambda: _links(ask_aloud(_waiting_links, key)[0]),
             t("Decided", "已审核"): lambda: _decided(verdicts),
         },
     )

@@ -1,6 +1,7 @@
 """What the graph is made from, what its last build did, and adding more."""
 
 from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 import streamlit as st
@@ -9,6 +10,7 @@ from ricekg import Workspace
 from ricekg.sources.registry import SOURCES
 from ricekg.ui.language import t, word
 from ricekg.ui.markup import (
+    facts,
     figures,
     heading,
     link,
@@ -21,7 +23,7 @@ from ricekg.ui.markup import (
 )
 from ricekg.ui.remarks import listening
 from ricekg.ui.session import ask, editable, may_edit, workspace
-from ricekg.ui.tables import USUAL, table
+from ricekg.ui.tables import USUAL, downloads, table
 from ricekg.ui.widgets import is_editable, saved, tabs, upload_of, working
 
 
@@ -105,8 +107,17 @@ def _report(status: pl.DataFrame) -> None:
         label_visibility="collapsed",
     )
     if view == "counts":
-        cells = {"what": lambda row: word(row["what"]), "item": lambda row: word(row["item"])}
-        table(counts.rename({"group": "what"}), "build-report", cells=cells, page_size=20)
+        cards = (
+            tag(
+                "div.card",
+                tag("h3", word(rows["group"][0])),
+                facts(((word(item), f"{count:,}") for _, item, count in rows.iter_rows()), "counts"),
+            )
+            for rows in counts.partition_by("group")
+        )
+        put(tag("div.cards.wide", *cards))
+        with st.container(horizontal=True):
+            downloads(counts, "build-report")
     elif view == "skipped":
         table(ask(Workspace.skipped), "skipped", empty=t("The build skipped nothing.", "没有跳过任何记录。"))
     else:
@@ -166,12 +177,16 @@ def _add() -> None:
             "抓取速度为每秒一页，需数小时；中断后可继续。",
         ),
     )
+    jobs: dict[str, Callable[[Workspace], pl.DataFrame]] = {
+        t("Download the open databases", "下载开放数据库"): Workspace.fetch,
+        t("Crawl ricedata.cn's genes", "抓取国家水稻数据中心的基因"): Workspace.crawl_genes,
+        t("Crawl its varieties", "抓取其品种"): Workspace.crawl_varieties,
+    }
     with st.container(horizontal=True):
-        is_fetch = st.button(t("Download the open databases", "下载开放数据库"))
-        is_crawl = st.button(t("Crawl ricedata.cn", "抓取国家水稻数据中心"))
-    if is_fetch or is_crawl:
+        asked = [job for label, job in jobs.items() if st.button(label)]
+    for job in asked:
         with mistakes_shown():
-            _take_in(editable().fetch if is_fetch else editable().crawl_genes)
+            _take_in(partial(job, editable()))
     if done := st.session_state.get("taken-in"):
         heading(t("Done. Build to put it in the graph.", "已完成。构建后即写入图谱。"))
         table(done[0], "added")

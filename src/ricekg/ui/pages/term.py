@@ -56,7 +56,7 @@ def hierarchy(id: str) -> None:
     if len(above := edges.filter(~is_child)):
         heading(t("Broader terms", "上级术语"))
         height = min(200 + 60 * (len(above) - above["subject"].n_unique()), 560)
-        inspect(draw(above, "broader", centres=[id], layout="tree", height=height))
+        inspect(draw(above, "broader", centres=[id], layout="ancestors", height=height))
     if len(children := ask(Workspace.entities, tuple(edges.filter(is_child)["subject"]))):
         heading(t("Narrower terms", "下级术语"))
         put(chips((entity(row, style="chip") for row in children.iter_rows(named=True)), 60))

@@ -18,7 +18,7 @@ from ricekg.ui.markup import (
     tinted,
     title,
 )
-from ricekg.ui.session import ask, workspace
+from ricekg.ui.session import ask_aloud, workspace
 from ricekg.ui.tables import table
 from ricekg.ui.widgets import Upload, parameter, saved, tabs, upload_of, working
 
@@ -65,20 +65,25 @@ def page() -> None:
         tuple(workspace().corrections().rows()),
     )
     with working(t("Reading ... The first time takes longer.", "正在抽取……首次运行较慢。")):
-        mentions = ask(_extracted, *asked, links=False)
-    _marked(ask(_documents, asked[0]), mentions)
+        mentions, _ = ask_aloud(_mentions_in, *asked)
+    _marked(ask_aloud(_documents, asked[0])[0], mentions)
     tabs(
         "text-tabs",
         {
-            t("Links", "关系"): lambda: _links(ask(_extracted, *asked, links=True)),
+            t("Links", "关系"): lambda: _links(ask_aloud(_links_in, *asked)[0]),
             t("Entities", "实体"): lambda: _mentions(mentions),
         },
     )
 
 
-def _extracted(workspace: Workspace, upload: Upload, _verdicts: object, *, links: bool) -> pl.DataFrame:
+def _mentions_in(workspace: Workspace, upload: Upload, _verdicts: object) -> pl.DataFrame:
     with saved(upload) as files:
-        return workspace.extract(filter(None, files), links=links)
+        return workspace.extract(filter(None, files))
+
+
+def _links_in(workspace: Workspace, upload: Upload, _verdicts: object) -> pl.DataFrame:
+    with saved(upload) as files:
+        return workspace.extract(filter(None, files), links=True)
 
 
 def _documents(workspace: Workspace, upload: Upload) -> pl.DataFrame:

@@ -9,18 +9,21 @@ const LINES = {
 const LABEL_WIDTH = 34;
 const MOST_LABELLED_EDGES = 12;
 
+// Labels grow a little when a large drawing is shrunk to fit.
+const lettering = (size) => (item) => size * (item.cy().scratch("size") ?? 1);
+
 const STYLE = [
   ["node", {
     label: (node) => shortened(node.data("label")) + (node.data("left") ? `\n+${node.data("left").toLocaleString()}` : ""),
     "background-color": "data(colour)", width: 18, height: 18, "border-width": 2, "border-color": "#fff",
-    "font-family": FONT, "font-size": 13, color: "#1d2a24", "text-valign": "bottom", "text-margin-y": 3,
+    "font-family": FONT, "font-size": lettering(13), color: "#1d2a24", "text-valign": "bottom", "text-margin-y": 3,
     "text-wrap": "wrap", "text-max-width": 120, "text-outline-color": "#fff", "text-outline-width": 2,
   }],
-  ["node[?centre]", { width: 34, height: 34, "font-size": 15, "font-weight": "bold" }],
+  ["node[?centre]", { width: 34, height: 34, "font-size": lettering(15), "font-weight": "bold" }],
   ["edge", {
     width: 1.4, "curve-style": "bezier", "target-arrow-shape": "triangle", "arrow-scale": 0.8,
     "line-color": LINES.curated.colour, "target-arrow-color": LINES.curated.colour,
-    "font-family": FONT, "font-size": 11, color: "#5d6b63", "text-rotation": "autorotate",
+    "font-family": FONT, "font-size": lettering(11), color: "#5d6b63", "text-rotation": "autorotate",
     "text-outline-color": "#fff", "text-outline-width": 3, "text-events": "yes",
   }],
   ...["extracted", "predicted"].map((tier) => [`edge[tier="${tier}"]`, {
@@ -28,6 +31,8 @@ const STYLE = [
     "line-color": LINES[tier].colour, "target-arrow-color": LINES[tier].colour,
   }]),
   ["edge.labelled, edge.near, edge:selected", { label: "data(label)" }],
+  ['edge[label ^= "♀"], edge[label ^= "♂"]', { "text-rotation": "none", "font-size": lettering(14) }],
+  ["edge.plain", { "target-arrow-shape": "none" }],
   ["edge:selected", { width: 3.5, color: "#1d2a24" }],
   ["node:selected", { "border-color": "#1d2a24", "border-width": 3 }],
 ].map(([selector, style]) => ({ selector, style }));
@@ -105,8 +110,8 @@ function fan(nodes, centre, direction, angle, radius) {
 
 function arrange({ cy, data }) {
   const [hub] = cy.nodes().filter((node) => node.closedNeighborhood().nodes().length === cy.nodes().length);
-  if (data.layout === "tree") {
-    tree(cy);
+  if (data.layout === "ancestors" || data.layout === "descendants") {
+    tree(cy, cy.$id(data.start), data.layout === "descendants");
   } else if (data.layout === "steps") {
     steps(cy, cy.$id(data.start));
   } else if (data.layout === "wheel") {
@@ -121,29 +126,41 @@ function arrange({ cy, data }) {
   } else {
     cy.layout({ name: "circle", sort: (a, b) => b.degree() - a.degree() }).run();
     cy.layout({ name: "cose", animate: false, nodeDimensionsIncludeLabels: true, idealEdgeLength: 60, numIter: 400 }).run();
+    widen(cy);
   }
 }
 
-// Left to right along the arrows: each node one column past the furthest that points to it.
-function tree(cy) {
+// Turns and stretches the drawing to the shape of its frame, so that it need not be shrunk so much.
+function widen(cy) {
+  let box = cy.nodes().boundingBox({ includeLabels: false });
+  if (box.h > box.w) cy.nodes().positions((node) => ({ x: node.position("y"), y: node.position("x") }));
+  box = cy.nodes().boundingBox({ includeLabels: false });
+  const stretch = Math.min(Math.max(((cy.width() / cy.height()) * box.h) / box.w || 1, 1), 1.6);
+  cy.nodes().positions((node) => ({ x: stretch * node.position("x"), y: node.position("y") }));
+}
+
+// Left to right from the root, along the arrows or against them. A node stands past all that lead to it.
+function tree(cy, root, isAgainst) {
   const columns = new Map(cy.nodes().map((node) => [node.id(), 0]));
   for (let round = 0; round < Math.min(cy.nodes().length, 40); round++) {
     for (const { source, target } of cy.edges().map((edge) => edge.data())) {
-      columns.set(target, Math.max(columns.get(target), columns.get(source) + 1));
+      const [near, far] = isAgainst ? [target, source] : [source, target];
+      columns.set(far, Math.max(columns.get(far), columns.get(near) + 1));
     }
   }
   const heights = new Map();
   let row = 0;
   const place = (node) => {
-    if (!heights.has(node.id())) {
-      heights.set(node.id(), row);
-      const fresh = node.outgoers("node").filter((next) => !heights.has(next.id())).map(place);
-      heights.set(node.id(), fresh.length ? (Math.min(...fresh) + Math.max(...fresh)) / 2 : row++);
+    heights.set(node.id(), row);
+    const placed = [];
+    for (const next of isAgainst ? node.incomers("node") : node.outgoers("node")) {
+      if (!heights.has(next.id())) placed.push(place(next));
     }
+    heights.set(node.id(), placed.length ? (placed[0] + placed.at(-1)) / 2 : row++);
     return heights.get(node.id());
   };
-  cy.nodes().roots().union(cy.nodes()).forEach((node) => void place(node));
-  cy.nodes().positions((node) => ({ x: 170 * columns.get(node.id()), y: 62 * heights.get(node.id()) }));
+  place(root);
+  cy.nodes().positions((node) => ({ x: 180 * columns.get(node.id()), y: 62 * (heights.get(node.id()) ?? row++) }));
 }
 
 // Left to right by distance from the start, whichever way the arrows point.
@@ -164,16 +181,20 @@ function grow(cy, added) {
     if (fresh.empty()) continue;
     const box = old.boundingBox();
     const { x, y } = anchor.position();
-    const direction = Math.atan2(y - (box.y1 + box.y2) / 2, x - (box.x1 + box.x2) / 2);
+    // Mostly sideways, as the frame is wide.
+    const direction = Math.atan2((y - (box.y1 + box.y2) / 2) / 3, x - (box.x1 + box.x2) / 2);
     const radius = 110 + 6 * fresh.length;
-    anchor.position({ x: x + radius * Math.cos(direction), y: y + 0.8 * radius * Math.sin(direction) });
+    anchor.position({ x: x + 1.5 * radius * Math.cos(direction), y: y + 0.8 * radius * Math.sin(direction) });
     fan(fresh, anchor.position(), direction, 1.5 * Math.PI, radius);
     added = added.not(fresh);
   }
 }
 
 function fit(cy) {
-  cy.fit(undefined, 24);
+  cy.scratch("size", 1).style().update();
+  cy.fit(undefined, 28);
+  cy.scratch("size", Math.min(Math.max(0.8 / cy.zoom(), 1), 1.4)).style().update();
+  cy.fit(undefined, 28);
   if (cy.zoom() > 1.15) cy.zoom(1.15).center();
 }
 
@@ -182,6 +203,11 @@ function create(parent) {
   const frame = element("div", "rk-graph", canvas, tools, key);
   parent.append(frame);
   const cy = cytoscape({ container: canvas, style: STYLE, minZoom: 0.1, maxZoom: 3, boxSelectionEnabled: false });
+  // The wheel scrolls the page until the drawing is clicked. Entering it renews its place on the page.
+  cy.userZoomingEnabled(false);
+  canvas.onpointerdown = () => cy.userZoomingEnabled(true);
+  canvas.onpointerleave = () => cy.userZoomingEnabled(false);
+  canvas.onpointerenter = () => cy.resize();
   const view = (frame.view = { cy, canvas, tools, key });
   cy.on("tap", "node, edge", ({ target }) => view.component.setStateValue("picked", target.id()));
   cy.on("dbltap", "node", ({ target }) =>
@@ -203,11 +229,14 @@ function create(parent) {
 export default function (component) {
   const { data, parentElement } = component;
   const view = parentElement.querySelector(".rk-graph")?.view ?? create(parentElement);
-  const { cy } = view;
   const isSame = JSON.stringify(view.data) === JSON.stringify(data);
   Object.assign(view, { component, data });
-  if (isSame) return;
+  if (!isSame) show(view);
+  return () => setTimeout(() => view.canvas.isConnected || view.cy.destroy(), 1000);
+}
 
+function show(view) {
+  const { cy, data } = view;
   view.canvas.style.height = `${data.height}px`;
   const actions = { fit: () => fit(cy), tidy: () => (arrange(view), fit(cy)), save: () => save(view) };
   view.tools.replaceChildren(...Object.entries(actions).map(([name, onclick]) =>
@@ -218,6 +247,8 @@ export default function (component) {
   cy.elements().forEach((item) => void item.data(wanted.get(item.id())));
   const added = cy.add([...wanted.values()].filter(({ id }) => cy.$id(id).empty()).map((item) => ({ data: { ...item } })));
   cy.edges().toggleClass("labelled", data.layout !== "force" || cy.edges().length <= MOST_LABELLED_EDGES);
+  // In a pedigree, an arrow from child to parent would read backwards.
+  cy.edges("[!tier]").toggleClass("plain", data.layout !== "wheel");
   cy.resize();
   const kept = cy.nodes().not(added);
   const isGrowth = removed.empty() && data.layout === "force" && data.nodes.filter(({ centre }) => centre).length > 1
