@@ -1,29 +1,47 @@
 """Score mentions and trait links on the real data, and time a reading of all gene pages.
 
-    RICEKG_REAL_DATA=... python benchmarks/extraction.py WORKSPACE/snapshots/CURRENT/names.parquet
+    RICEKG_REAL_DATA=... python benchmarks/extraction.py SCRATCH
 
 A hash of each page's name puts the page, and its labelled sentence, in the `studied` or the `held-out` half.
 The rules were written on the errors of the studied half alone.
+Trait links are scored on what five real builds emit, each with a fifth of the pages stripped of their
+ontology table. That takes about five CPU minutes.
 """
 
 import argparse
 import hashlib
 import json
 import os
-import random
+import re
+import tempfile
 import time
-from collections.abc import Iterable, Set
+from collections import defaultdict
+from collections.abc import Set
 from pathlib import Path
 
 import polars as pl
 
+from ricekg import Workspace
+from ricekg.build.pipeline import build
 from ricekg.crawler.gene_page import GenePage, parse_gene_page
 from ricekg.files.text import read_text
+from ricekg.folder import Folder
+from ricekg.kg.snapshots import Snapshot
 from ricekg.nlp.extraction import Extractor, Passage
 from ricekg.nlp.reading import MENTION_TYPES
 
 HALVES = ("studied", "held-out")
+FOLDS = 5
 SHORTEST_DESCRIPTION = 120
+SOURCES = {
+    "rapdb": "rapdb",
+    "oryzabase": "oryzabase",
+    "funricegenes": "funricegenes",
+    "ontology": "ontologies",
+}
+ONTOLOGY_TABLE = re.compile(
+    r"<table(?:(?!<table).)*?ONTOLOGY及相关基因.*?</table>", re.DOTALL | re.IGNORECASE
+)
 NEW_TERM_ID = r"^(?:gene|phenotype|chemical|environment|pathology|anatomy):"
 
 
@@ -54,97 +72,109 @@ def score_mentions(data: Path, names: pl.DataFrame, half: str) -> None:
         print(f"    {type_:33} {scores(*of_type)}")
 
 
-def passages_of(name: str, page: GenePage) -> list[Passage]:
-    gene = next(iter(page.rap + page.msu), name)
-    names = (*page.symbols, *page.names_zh, *page.names_en)
-    return [Passage(section.text, gene, names, section.title) for section in page.sections]
+def stripped_workspace(place: Path, data: Path, texts: dict[str, str], stripped: Set[str]) -> Snapshot:
+    """A build of all real sources, in which the `stripped` pages have no ontology table."""
+    workspace = Workspace(place)
+    if workspace.build_number is None:
+        with tempfile.TemporaryDirectory() as pages:
+            for name, text in texts.items():
+                kept = ONTOLOGY_TABLE.sub("", text) if name in stripped else text
+                assert name not in stripped or not parse_gene_page(kept).terms, name
+                Path(pages, Path(name).name).write_text(kept, encoding="utf-8-sig")
+            workspace.add("ricedata", pages)
+        for kind, folder in SOURCES.items():
+            workspace.add(kind, data / "sources" / folder)
+    return build(Folder(place))[0]
 
 
-def term_names(pages: Iterable[GenePage]) -> set[tuple[str, str]]:
-    return {(term.id, term.name_zh) for page in pages for term in page.terms}
+def extracted(snapshot: Snapshot) -> pl.DataFrame:
+    page = pl.col("address").str.extract(r"/(\w+\.htm)$")
+    return (
+        snapshot.scan("evidence")
+        .filter(tier="extracted", source="ricedata")
+        .with_columns(page=page)
+        .collect()
+    )
 
 
-def without_names_from(scored: dict[str, GenePage], pages: dict[str, GenePage], names: pl.DataFrame):
-    """The graph's names as if the scored pages, in either year's version, had never been crawled."""
-    numbers = {Path(name).stem for name in scored}
-    known = term_names(page for name, page in pages.items() if Path(name).stem not in numbers)
-    hidden = pl.DataFrame(list(term_names(pages.values()) - known), schema=["id", "name"], orient="row")
-    return names.join(hidden, on=["id", "name"], how="anti"), known
-
-
-def score_trait_links(pages: dict[str, GenePage], names: pl.DataFrame, half: str) -> None:
+def trait_links(
+    scratch: Path, data: Path, texts: dict[str, str], pages: dict[str, GenePage]
+) -> tuple[dict[str, set[tuple[str, str]]], Snapshot]:
+    """Pairs of page and TO id: the curated ones, and those of each method. Every page is stripped once."""
+    terms = {name: {term for term in page.terms if term.id[:3] == "TO:"} for name, page in pages.items()}
     descriptions = {name: "".join(section.text for section in page.sections) for name, page in pages.items()}
-    links = {(name, term.id) for name, page in pages.items() for term in page.terms if term.id[:3] == "TO:"}
-    wanted = {
-        (name, id_)
-        for name, id_ in links
-        if half_of(name) == half and len(descriptions[name]) > SHORTEST_DESCRIPTION
-    }
-    scored = {name: pages[name] for name, _ in sorted(wanted)}
-    names, site_names = without_names_from(scored, pages, names)
-    exact = {
-        (name, id_)
-        for name in scored
-        for id_, term in site_names
-        if id_[:3] == "TO:" and term in descriptions[name]
-    }
-    print(f"  TO links on {len(scored)} pages")
-    print(f"    {'exact names':33} {scores(exact, wanted)}")
-    passages = [(name, passage) for name, page in scored.items() for passage in passages_of(name, page)]
-    for label, table in (("lexicon alone", None), ("with the graph", names)):
-        readings = Extractor(table).read([passage for _, passage in passages])
-        found = {
-            (name, link.object.id)
-            for (name, passage), reading in zip(passages, readings, strict=True)
-            for link in reading.relations
-            if link.subject.id == passage.subject and (link.object.id or "").startswith("TO:")
+    scored = [name for name in pages if terms[name] and len(descriptions[name]) > SHORTEST_DESCRIPTION]
+    links = defaultdict(set, curated={(name, term.id) for name in scored for term in terms[name]})
+    for fold in range(FOLDS):
+        stripped = {Path(name).name: name for name in scored[fold::FOLDS]}
+        known = {term for name in pages.keys() - stripped.values() for term in terms[name]}
+        links["exact names"] |= {
+            (name, term.id)
+            for name in stripped.values()
+            for term in known
+            if term.name_zh in descriptions[name]
         }
-        print(f"    {label:33} {scores(found, wanted)}")
-    site_terms = {id_ for id_, _ in site_names}
-    usual = {link for link in found if link[1] in site_terms}
-    print(f"    {'the same, terms of other pages':33} {scores(usual, wanted)}")
+        snapshot = stripped_workspace(scratch / f"fold{fold}", data, texts, set(stripped.values()))
+        links["the build"] |= {
+            (stripped[page], trait.removeprefix("ricedata:"))
+            for page, trait in extracted(snapshot).filter(type="AFFECTS").select("page", "object").rows()
+            if page in stripped and "TO:" in trait
+        }
+    return links, snapshot
 
 
-def read_all(pages: dict[str, GenePage], names: pl.DataFrame, sample_seed: int | None) -> None:
-    passages = [passage for name, page in pages.items() for passage in passages_of(name, page)]
-    started = time.process_time()
-    readings = Extractor(names).read(passages)
-    seconds = time.process_time() - started
-    links = [
-        (passage, link)
-        for passage, reading in zip(passages, readings, strict=True)
-        for link in reading.relations
-        if link.subject.id and link.object.id
+def time_reading(pages: dict[str, GenePage], names: pl.DataFrame) -> None:
+    passages = [
+        Passage(text, name, (*page.symbols, *page.names_zh, *page.names_en), title)
+        for name, page in pages.items()
+        for title, text in page.sections
     ]
-    size = sum(len(passage.text) for passage in passages)
-    print(f"{len(pages):,} pages, {size:,} characters: {len(links):,} links, {seconds:.1f} CPU s with set-up")
-    if sample_seed is not None:
-        for number, (passage, link) in enumerate(random.Random(sample_seed).sample(links, 100), 1):
-            subject = (
-                passage.subject_names[0] + "*" if link.subject.id == passage.subject else link.subject.text
-            )
-            qualifiers = filter(None, (link.effect, link.perturbation, link.hedged and "hedged"))
-            print(number, subject, link.type, link.object.text, link.object.id, *qualifiers, end=" | ")
-            print(passage.text[link.start : link.end])
+    started = time.process_time()
+    Extractor(names).read(passages)
+    seconds, size = time.process_time() - started, sum(len(passage.text) for passage in passages)
+    print(f"{len(pages):,} pages, {size:,} characters: {seconds:.1f} CPU s with set-up")
+
+
+def print_sample(snapshot: Snapshot, seed: int) -> None:
+    name_of = dict(
+        snapshot.scan("nodes")
+        .select("id", pl.concat_str("name", "name_zh", separator="/", ignore_nulls=True))
+        .collect()
+        .rows()
+    )
+    for number, link in enumerate(extracted(snapshot).sample(100, seed=seed).iter_rows(named=True), 1):
+        qualifiers = filter(None, (link["effect"], link["perturbation"], link["hedged"] and "hedged"))
+        ends = name_of[link["subject"]], link["type"], name_of[link["object"]]
+        print(number, *ends, *qualifiers, "|", link["sentence"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("names", type=Path, help="names.parquet of a graph built from the real data")
+    parser.add_argument("scratch", type=Path, help="a folder for the workspaces, which later runs reuse")
     parser.add_argument("--half", choices=HALVES, help="score this half only")
     parser.add_argument("--sample", type=int, metavar="SEED", help="print 100 random links to read instead")
     options = parser.parse_args()
     data = Path(os.environ["RICEKG_REAL_DATA"])
-    # A finished graph also holds the new terms that were found on these very pages.
-    names = pl.read_parquet(options.names).filter(~pl.col("id").str.contains(NEW_TERM_ID))
     files = sorted((data / "ricedata" / "gene_pages").glob("*/*.htm"))
-    pages = {f"{file.parent.name}/{file.name}": parse_gene_page(read_text(file)) for file in files}
-    read_all(pages, names, options.sample)
-    if options.sample is None:
-        for half in [options.half] if options.half else HALVES:
-            print(f"{half} half")
-            score_mentions(data, names, half)
-            score_trait_links(pages, names, half)
+    texts = {f"{file.parent.name}/{file.name}": read_text(file) for file in files}
+    if options.sample is not None:
+        print_sample(stripped_workspace(options.scratch / "whole", data, texts, set()), options.sample)
+        return
+    pages = {name: parse_gene_page(text) for name, text in texts.items()}
+    links, snapshot = trait_links(options.scratch, data, texts, pages)
+    # A finished graph also holds the new terms that were found on these very pages.
+    names = snapshot.scan("names").filter(~pl.col("id").str.contains(NEW_TERM_ID)).collect()
+    time_reading(pages, names)
+    for half in [options.half] if options.half else HALVES:
+        print(f"{half} half")
+        score_mentions(data, names, half)
+        within = {
+            method: {link for link in found if half_of(link[0]) == half} for method, found in links.items()
+        }
+        wanted = within.pop("curated")
+        print(f"  TO links on {len({name for name, _ in wanted})} pages")
+        for method, found in within.items():
+            print(f"    {method:33} {scores(found, wanted)}")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import polars as pl
 import pytest
 
 from ricekg.nlp.extraction import Extractor, Passage
@@ -97,3 +98,35 @@ def test_the_noun_rule_joins_a_noun_with_its_modifier_and_keeps_known_names_whol
         "千粒重",
         "镁离子浓度",
     ]
+
+
+@pytest.mark.parametrize(
+    ("symbol", "is_own"),
+    [
+        ("OsNRL1-kd", True),
+        ("nrl1-1D", True),
+        ("OsNLR1", True),
+        ("nrl", True),
+        ("ttm7", True),
+        ("nrl2", False),
+    ],
+)
+def test_lines_alleles_and_slips_of_a_pages_symbol_link_to_its_gene(extractor, symbol, is_own):
+    (reading,) = extractor.read([Passage(f"{symbol} 突变体变矮。", "Os12g0555600", ("NRL1",))])
+    assert (reading.mentions[0].text, reading.mentions[0].id) == (symbol, "Os12g0555600" if is_own else None)
+
+
+def test_the_codes_of_an_agronomy_paper_are_not_genes(extractor):
+    paper = "在FACE 平台上设置GS3 和T1 两种模式，GS3 处理的产量高于LC2。" * 200 + "随后测定了Ghd7 基因。"
+    (reading,) = extractor.read([Passage(paper)])
+    assert [mention.text for mention in reading.mentions if mention.type == "Gene"] == ["Ghd7"]
+
+
+def test_a_name_that_the_site_gives_to_the_wrong_term_links_to_the_right_one(graph_names):
+    misnamed = graph_names.vstack(
+        pl.DataFrame(
+            [("千粒重", "TO:0000396", "Phenotype", "name_zh", 9.0)], graph_names.schema, orient="row"
+        )
+    )
+    (reading,) = Extractor(misnamed).read([Passage("千粒重增加。")])
+    assert [mention.id for mention in reading.mentions] == ["TO:0000382"]

@@ -106,3 +106,43 @@ def test_tolerance_joins_the_term_under_which_the_graph_files_sensitivity(extrac
 def test_an_umbrella_trait_gives_way_to_the_specific_one(extractor):
     assert stated(extractor, "GS3 调控抗病性。") == ["GS3 AFFECTS 抗病性"]
     assert stated(extractor, "GS3 调控抗病性。GS3 调控稻瘟病抗性。") == ["GS3 AFFECTS 稻瘟病抗性"]
+
+
+@pytest.mark.parametrize(
+    ("text", "trait"),
+    [
+        ("gs3 突变体的叶片在苗期正常，随后叶片逐渐发黄。", "TO:0000326"),
+        ("gs3 突变体不能形成成熟花粉。", "TO:0000218"),
+        ("GS3 对不定根的形成是必需的。", "TO:0001006"),
+        ("gs3 突变体的结实率下降。", "TO:0000455"),
+        ("GS3 过表达植株在盐处理下的存活率更高。", "TO:0000429"),
+        ("GS3 调控籽粒长度和重量。", "TO:0000919"),
+        ("GS3 controls grain length and weight.", "TO:0000919"),
+    ],
+)
+def test_a_trait_that_is_described_and_not_named(extractor, text, trait):
+    (reading,) = extractor.read([Passage(text)])
+    assert trait in [link.object.id for link in reading.relations]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "gs3 突变体的叶片没有发黄。",
+        "gs3 突变体未出现花粉发育异常。",
+        "gs3 突变体的花粉发育正常。",
+        "GS3 对不定根的形成不是必需的。",
+        "过量表达GS3 不足以增强对稻瘟病的抗性。",
+    ],
+)
+def test_a_denied_description_yields_nothing(extractor, text):
+    assert stated(extractor, text) == []
+
+
+def test_a_trait_in_an_aside_belongs_to_the_gene_that_the_aside_describes(extractor):
+    text = "Ghd7 interacts with GS3, a negative regulator of grain length."
+    assert stated(extractor, text) == ["Ghd7 INTERACTS_WITH GS3"]
+
+
+def test_a_family_name_gives_way_to_the_gene_that_follows_it(extractor):
+    assert stated(extractor, "AP2/EREBP 转录因子基因Ghd7 受干旱诱导。") == ["Ghd7 RESPONDS_TO 干旱 increases"]

@@ -10,14 +10,15 @@ import polars as pl
 
 from ricekg.build.edges import EVIDENCE_SCHEMA
 from ricekg.corrections import Correction
-from ricekg.kg.schema import EXTRACTED, RELATIONSHIPS
+from ricekg.kg.schema import CURATED, EXTRACTED, RELATIONSHIPS
 from ricekg.names import minted_id, name_key
 from ricekg.nlp import extraction
+from ricekg.nlp.curation import Filing, Page, listed_traits
 from ricekg.nlp.folding import fold
-from ricekg.nlp.reading import Mention, Reading
+from ricekg.nlp.reading import Mention, Reading, Relation
 from ricekg.nlp.sentences import sentences
 from ricekg.nlp.term_types import LABELS, Knowledge, Typer, default_typer
-from ricekg.sources.records import Article, Name, Passage, Record, Records, Skipped, Term
+from ricekg.sources.records import Article, Link, Name, Passage, Record, Records, Skipped, Term
 from ricekg.sources.terms import name_record
 
 REVIEW_SCHEMA = {
@@ -81,7 +82,7 @@ def workspace_typer(
 def extract_links(
     records: Records, keys: pl.DataFrame, kinds: dict[str, str], extractor: extraction.Extractor, cache: Path
 ) -> Extracted:
-    rows = records[Passage].unique().sort(pl.all())
+    rows = records[Passage].unique(maintain_order=True).sort("address", maintain_order=True)
     own_keys = pl.col("key").is_in(pl.concat([rows["subject"], rows["paper"]]).implode())
     ids_of = dict(keys.filter(own_keys).group_by("key").agg(pl.col("id").sort()).iter_rows())
     own_names = records[Name].filter(own_keys, pl.col("field") != "id")
@@ -96,7 +97,15 @@ def extract_links(
         ],
         cache / "readings",
     )
-    harvest = _Harvest(kinds)
+    stated: dict[str, list[Relation]] = defaultdict(list)
+    for (passage, _), reading in zip(passages, readings, strict=True):
+        if passage.subject:
+            stated[passage.subject] += (
+                link
+                for link in reading.relations
+                if link.type == "AFFECTS" and link.object.id and link.subject.id in ids_of[passage.subject]
+            )
+    harvest = _Harvest(kinds, _as_curators_would(stated, names_of, records, keys))
     for (passage, source), reading in zip(passages, readings, strict=True):
         harvest.take(passage, source, reading, ids_of.get(passage.subject, []))
     return Extracted(
@@ -106,9 +115,24 @@ def extract_links(
     )
 
 
+def _as_curators_would(
+    stated: dict[str, list[Relation]], names_of: dict[str, list[str]], records: Records, keys: pl.DataFrame
+) -> Filing:
+    """Only the pages' own tables teach, so no database's annotation of a gene decides what its text says."""
+    traits = keys.filter(pl.col("id").str.contains("TO:", literal=True))
+    links = records[Link].filter(pl.col("subject").is_in(list(stated)), tier=CURATED)
+    curated = dict(links.join(traits, left_on="object", right_on="key").group_by("subject").agg("id").rows())
+    site_names = records[Name].filter(pl.col("source").is_in(links["source"].unique().implode()))
+    return listed_traits(
+        {page: Page(found, set(curated.get(page, ())), names_of[page]) for page, found in stated.items()},
+        site_names.join(traits, on="key").select("id", "name").rows(),
+    )
+
+
 class _Harvest:
-    def __init__(self, kinds: dict[str, str]) -> None:
+    def __init__(self, kinds: dict[str, str], filing: Filing) -> None:
         self._kinds = kinds
+        self._filing = filing
         self.evidence: list[tuple[Any, ...]] = []
         self.records: dict[str, list[Record]] = defaultdict(list)
         self.review: list[tuple[Any, ...]] = []
@@ -126,7 +150,7 @@ class _Harvest:
             return page_genes if mention.id in page_genes else list(self._node(mention, source))
 
         in_graph = set()
-        for relation in reading.relations:
+        for relation in self._filed(passage, source, reading.relations):
             sentence = " ".join(text[relation.start : relation.end].split())
             pairs = [
                 (subject, other)
@@ -140,10 +164,7 @@ class _Harvest:
                 self.evidence.append((ends[0], relation.type, ends[1], *origin, sentence, *facts))
                 in_graph.add(relation.object)
             if not pairs:
-                record = f"{passage.address}: {relation.subject.text} {relation.type} {relation.object.text}"
-                self.records[source].append(
-                    Skipped(record, "extracted link names a gene that fits none or several")
-                )
+                self._skip(passage, source, relation, "extracted link names a gene that fits none or several")
         if passage.paper:
             first_mentions = {(mention.id or mention.text): mention for mention in reversed(reading.mentions)}
             for mention in first_mentions.values():
@@ -162,6 +183,17 @@ class _Harvest:
                 (one.text, one.type, one.probability, is_in_graph, sentence_of(one), passage.address)
                 for one in mentions
             )
+
+    def _filed(self, passage: Passage, source: str, relations: list[Relation]) -> Iterator[Relation]:
+        for relation in relations:
+            filed = self._filing.get((passage.subject or "", relation), [relation])
+            if not filed:
+                self._skip(passage, source, relation, "extracted trait is incidental to the page's gene")
+            yield from filed
+
+    def _skip(self, passage: Passage, source: str, relation: Relation, reason: str) -> None:
+        record = f"{passage.address}: {relation.subject.text} {relation.type} {relation.object.text}"
+        self.records[source].append(Skipped(record, reason))
 
     def _node(self, mention: Mention, source: str) -> Iterator[str]:
         """A new term becomes a node. A gene never does: a symbol alone is no identity."""

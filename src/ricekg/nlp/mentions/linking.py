@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from string import digits
 
 from ricekg.loci import parse_locus
 from ricekg.nlp.folding import fold
@@ -16,13 +17,21 @@ _OTHER_SPECIES = re.compile(
 _FAMILY = re.compile(
     r" ?(?:基因|蛋白|转录因子)?(?:亚?家族|类)|(?: gene| protein)? (?:sub)?family|-like|-type"
 )
-_ALLELE = re.compile(r"(?<=[a-z\d])-(?:\d{1,2}|D)$|\(t\)$")
+_ALLELE = re.compile(r"(?<=[a-z\d])-(?:\d{1,2}D?|D)$|\(t\)$")
+# A line or an allele that carries the symbol: OsSSI2-kd, la1-ZF802, AA-pi21, qTGW6.
+_LINE = re.compile(r"(?:[A-Z]{1,3}-|q)?([A-Za-z]{2,}-?\d{1,3}[a-z]?)(?:-[A-Za-z][A-Za-z\d]{0,7})?")
+_MUTANT_AFTER = re.compile(r"\)? ?的?(?:突变体|植株)")
+_SHORTEST_MISSPELT = 4
 _MOST_NAMESAKES_OF_A_BARE_SYMBOL = 2
 
 
 def link(text: Text, spans: list[Span], vocabulary: Vocabulary) -> None:
     """Give each span that has no id the one that fits, if any does."""
-    own = {_without_species(gene_key(fold(name).removesuffix("基因"))) for name in text.passage.subject_names}
+    own = {
+        _without_species(gene_key(part.removesuffix("基因")))
+        for name in map(fold, text.passage.subject_names)
+        for part in (name, *(part for part in name.split("/") if part[-1:].isdigit()))
+    }
     for span in spans:
         if span.type == "Gene":
             span.id = span.id or _gene(text, span, vocabulary, own)
@@ -73,7 +82,46 @@ def _gene(text: Text, span: Span, vocabulary: Vocabulary, own: set[str]) -> str 
             if is_bare and len(ids) > _MOST_NAMESAKES_OF_A_BARE_SYMBOL:
                 return None
             return _likeliest([(sense.rank, sense.id) for sense in senses])
-    return None
+    return (
+        text.passage.subject
+        if _stands_for_own_gene(text, span, vocabulary, own)
+        else _gene_of_line(written, vocabulary)
+    )
+
+
+def _stands_for_own_gene(text: Text, span: Span, vocabulary: Vocabulary, own: set[str]) -> bool:
+    """On a gene's page, a symbol that no source knows may be its mutant, its line or a slip of the pen."""
+    written = text.of(span)
+    key = _without_species(gene_key(written))
+    if (line := _LINE.fullmatch(written)) and _without_species(gene_key(line[1])) in own:
+        return True
+    is_mutant = _MUTANT_AFTER.match(text.folded, span.end) or text.before(span.start, 4).rstrip().endswith(
+        "突变体"
+    )
+    if written.islower() and is_mutant and "拟南芥" not in text.before(span.start):
+        stem = key.rstrip(digits)
+        has_own_stem = any(name.rstrip(digits) == stem for name in own)
+        # nrl is the mutant of NRL1, but nrl2 is a sibling's, and fzp2 belongs with FZP.
+        if has_own_stem if stem == key else not (has_own_stem or vocabulary.genes(stem)):
+            return True
+    return any(_is_slip(key, name) for name in own)
+
+
+def _is_slip(key: str, name: str) -> bool:
+    """Two swapped letters. A changed letter or digit makes a relative: PIN1a and PIN1b."""
+    return (
+        len(key) >= _SHORTEST_MISSPELT
+        and sorted(key) == sorted(name)
+        and re.findall(r"\d+", key) == re.findall(r"\d+", name)
+        and sum(first != second for first, second in zip(key, name, strict=True)) == 2
+    )
+
+
+def _gene_of_line(written: str, vocabulary: Vocabulary) -> str | None:
+    line = _LINE.fullmatch(written)
+    if not line or line[1] == written or vocabulary.genes(written.rpartition("-")[2]):
+        return None
+    return _likeliest([(sense.rank, sense.id) for sense in vocabulary.genes(line[1])])
 
 
 def _likeliest(ranked: list[tuple[int, str | None]]) -> str | None:
@@ -87,7 +135,12 @@ def _without_species(key: str) -> str:
 
 def _share_between_aliases(text: Text, spans: list[Span]) -> None:
     """In `OsCKX2 (Gn1a)`, a name without an id takes that of the other, throughout the passage."""
-    learnt = {}
+    # So does a mutant's symbol that was once tied to the page's gene.
+    learnt = {
+        text.of(span): span.id
+        for span in spans
+        if span.id and span.id == text.passage.subject and text.of(span).islower()
+    }
     for first, second in pairwise(spans):
         if first.type == second.type == "Gene" and is_bracketed_after(text, first, second):
             for span, other in ((first, second), (second, first)):

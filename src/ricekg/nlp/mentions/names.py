@@ -21,14 +21,22 @@ _IS_CHINESE = _NAME.str.contains(f"[{HAN}]")
 def usable_names(names: pl.DataFrame | None) -> pl.DataFrame:
     """Columns `key`, `name`, `id`, `kind` and `rank`, sorted. Among namesakes, rank 1 is likeliest meant.
 
-    The graph's Chinese names of terms come before the lexicon's.
+    The graph's Chinese names of terms come before the lexicon's,
+    unless the lexicon knows the term and gives the name to another.
     Papers and raw weights are left out, so a graph can grow without outdating cached readings.
     """
+    lexicon = _lexicon()
+    # Some pages call TO:0000396, grain yield, 千粒重. That must not draw a user's 千粒重 to it.
+    is_disputed = (
+        _NAME.is_in(lexicon["name"].implode())
+        & pl.col("id").is_in(lexicon["id"].implode())
+        & ~pl.concat_str("id", "name").is_in((lexicon["id"] + lexicon["name"]).implode())
+    )
     graph = _graph(pl.DataFrame(schema=_SCHEMA) if names is None else names).with_columns(
-        precedence=pl.when(_IS_CHINESE & ~_IS_GENE).then(2).otherwise(0)
+        precedence=pl.when(_IS_CHINESE & ~_IS_GENE & ~is_disputed).then(2).otherwise(0)
     )
     table = (
-        pl.concat([graph, _lexicon().with_columns(precedence=1)])
+        pl.concat([graph, lexicon.with_columns(precedence=1)])
         .with_columns(_NAME.str.strip_chars())
         .filter(_NAME.str.len_chars().is_between(1, _LONGEST_NAME))
     )

@@ -16,7 +16,7 @@ _WORD = re.compile(
 )
 _CONSTRUCT = re.compile(
     r"(?:-?(?:RNAi|GFP|[YCRe]G?FP|GUS)|(?:-|(?<=\d))(?:OE|OX|Ox)|-(?:ox|oe|Ri|KO|KD|AS|NIL|FLAG|HA|[Mm]yc|cDNA|His))[-\d]*$"
-    r"|(?:-(?:like|type|box|[a-z]{2,}(?:ed|ing|ent|ant|ive|ible|ic|ors?|ion|ers?)))+$"
+    r"|(?:-(?:like|type|box|[a-z]{2,}(?:ed|ing|ent|ant|ive|ible|ic|ors?|ion|ers?)|green|from|and|null|free))+$"
 )
 _CONSTRUCT_PREFIX = re.compile(r"(?:NIL|OE|OX|RNAi|GFP|YFP|GST|His|Ubi|anti|non|pro)-(?=[A-Za-z])")
 _CERTAIN = re.compile(
@@ -25,7 +25,9 @@ _CERTAIN = re.compile(
 )
 _NEVER = re.compile(
     r"(?:[FTMR]\d|BC\d(?:F\d+)?|F\d:\d|[CG][1-4]|RM[a-z]?\d+|R[GZ]\d+|[A-Z]{1,2}_?\d{5,}(?:\.\d)?|H[1-4][AB]?K\d+\w*|[ACGT]{4,}|[ACGTU]{3}(?<!CAT)"
-    r"|[Cc]hr\.?\d+|[A-Z]\d{2,4}[A-Z]|OSJN\w+|CK\d|(?:SPSS|Microsoft|Excel|Origin).*|.*\.0|pCAMBIA\w*|[a-z]{1,2}-[12](?<![a-z]{2}-\d)|(?:hm|km|cm|mm|kg|mol|min|ha)-?\d?)"
+    r"|[Cc]hr\.?\d+|[A-Z]\d{2,4}[A-Z]|OSJN\w+|CK\d|(?:SPSS|Microsoft|Excel|Origin).*|.*\.0|pCAMBIA\w*|[a-z]{1,2}-[12](?<![a-z]{2}-\d)|(?:hm|km|cm|mm|kg|mg|mol|min|ha)-?\d?"
+    r"|(?:Table|Fig|SAS|DPS)\d.*|[A-Za-z]+\d+[A-Za-z]{9,}.*|(?:motif|exon|intron|stage)\d+|pre-\w+|PCR-\w+|coli"
+    r"|(?:NH4|Na|K|Ca|Mg|Zn|Cu|Fe|Cd|Al|Mn)H?\d?(?:NO3|SO4|PO4|CO3|Cl\d?))"
 )
 _CALLED_A_GENE_AFTER = re.compile(
     r"\)? ?(?:等位|双|单)?(?:基因(?!组|型)|突变|蛋白(?!质)"
@@ -40,7 +42,12 @@ _ABOUT_GENES = re.compile(
     r"基因(?!型)|(?<!粗)蛋白(?!质)|突变|表达(?!式)|编码|转录|互作(?!效应)|同源|克隆|磷酸化|合酶|成酶|激酶|信号|通路|QTL|cDNA|Os[A-Z]"
     r"|\b(?:genes?|proteins?|mutants?|encod|(?:over-?)?express|transcri|allele|loc(?:us|i)\b)"
 )
+_ABOUT_GENETICS = re.compile(r"基因(?!型)|突变|QTL|\b(?:genes?|mutants?|alleles?)\b")
+_AS_A_CODE = re.compile(r"\)? ?(?:预?处理|[组区]|模式|品种|小区|溶液|浓度|谱|卫星)| (?:treatments?|plots?)\b")
 _CONTEXT = 150
+# A text of this length is a paper: it has codes of its own, and room to say that a gene is one.
+_PAPER_LENGTH = 4_000
+_CHARACTERS_PER_GENETIC_WORD = 2_000
 _LEAST_SHARE = 0.25
 
 
@@ -49,6 +56,9 @@ def symbols(text: Text, vocabulary: Vocabulary) -> list[Span]:
     words = list(_words(text.folded, vocabulary))
     own = {gene_key(name) for name in text.passage.subject_names}
     plain = {(start, word) for start, word in words if _is_gene(word, start, text, vocabulary, own)}
+    if len(text.folded) >= _PAPER_LENGTH:
+        codes = _codes(text, words, vocabulary)
+        plain = {(start, word) for start, word in plain if word not in codes}
     uses, plain_uses = (Counter(word for _, word in found) for found in (words, plain))
     return [
         Span(start, start + len(word), "Gene")
@@ -56,6 +66,19 @@ def symbols(text: Text, vocabulary: Vocabulary) -> list[Span]:
         if plain_uses[word] >= _LEAST_SHARE * uses[word]
         and ((start, word) in plain or not _is_english_word(word))
     ]
+
+
+def _codes(text: Text, words: list[tuple[int, str]], vocabulary: Vocabulary) -> set[str]:
+    """The words of a paper that stand for its treatments, materials and instruments: LC1, FACE, RVA."""
+    called = {word for start, word in words if is_called_a_gene(text, start, start + len(word))}
+    treatments = {word for start, word in words if _AS_A_CODE.match(text.folded, start + len(word))}
+    is_genetic = len(_ABOUT_GENETICS.findall(text.folded)) * _CHARACTERS_PER_GENETIC_WORD >= len(text.folded)
+    return {
+        word
+        for word in {word for _, word in words} - called
+        if not (_CERTAIN.match(word) or LOCUS.fullmatch(word))
+        and (not is_genetic or word in treatments or (word.isalpha() and not vocabulary.genes(word)))
+    }
 
 
 def is_called_a_gene(text: Text, start: int, end: int) -> bool:

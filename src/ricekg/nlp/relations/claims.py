@@ -10,6 +10,7 @@ from ricekg.nlp.mentions.vocabulary import Vocabulary
 from ricekg.nlp.reading import Effect
 from ricekg.nlp.relations import cues
 from ricekg.nlp.relations.clauses import Clause
+from ricekg.nlp.relations.descriptions import described_traits
 from ricekg.nlp.relations.places import CHANGE_AFTER, NEAR, Place, direction, effect_on, is_negated, places
 
 
@@ -28,7 +29,11 @@ _COLOUR = "[变发萎]黄|变白|[黄白]化|失绿|[深浅淡暗黄]绿色?|[�
 _MEASURE_AFTER = re.compile(
     rf" ?{_DEGREE}({MEASURE}|含量|水平|浓度|变得?[长短宽窄大小粗细多少]|缩短|半?不育|败育|退化|{_COLOUR})"
 )
+_ANY_MEASURE = f"{MEASURE}|length|width|weight|size|number|thickness|shape"
+_FIRST_MEASURE = re.compile(f"(.+?)(?:{_ANY_MEASURE})")
+_SECOND_MEASURE = re.compile(rf"(?:[和与及、]|,? and |, )({_ANY_MEASURE})(?![a-z]| of)")
 _DWARFED = re.compile(rf"{_DEGREE}(?:变矮|矮化)")
+_HAS_A_DIRECTION = re.compile("(?:变[短长多少大小]|缩短|增[加多大]|减少)$")
 _NAMES_THE_GENE = re.compile(
     r"(?:相关|主效|隐性|显性|的|Ⓖ)*(?:基因|QTL|突变体|突变|位点) ?[(，。]?$| (?:gene|mutant|QTL|locus),? $"
 )
@@ -37,13 +42,20 @@ _STATE = re.compile(
     "|dwarf|steril"
 )
 _IS_A_SETTING = re.compile(
-    r"(?:胁迫|处理|条件|环境)*[下时后]|过程中(?!.{0,8}(?:作用|功能))|(?:相关|标记)(?:基因|蛋白)的?(?:表达|转录|Ⓖ)"
+    r"(?:胁迫|处理|条件|环境)*(?:下(?![降调垂])|[时后])|过程中(?!.{0,8}(?:作用|功能))|(?:相关|标记)(?:基因|蛋白)的?(?:表达|转录|Ⓖ)"
+    r"|的?(?:叶片|植株)(?:中|产生)|途径"
     r"|的?(?:品种|亲本|[籼粳]稻|Ⓥ)|系(?!统)|[- ](?:related|associated|responsive|cultivar|variet)"
 )
 _RESPONSE_AFTER = re.compile("的?(?:响应|应答|适应|耐受性?|抗性)(?!相关|基因|元件)")
 _SUSCEPTIBLE = re.compile("感|suscep|sensitiv")
 _TOWARDS = re.compile(r"对[^，对]{0,30}$|\b(?:to|against) (?:\S+ ){0,5}$")
 _IN = re.compile(r"[在于][^，在]{0,40}$|(?<!resulted )(?<!results )\b(?:in|throughout) (?:\S+ ){0,6}$")
+_ASIDE = re.compile(r"Ⓖ, (?:an?|the) [^,]*$")
+_SETTING_BEFORE = re.compile(
+    r"\b(?:during|undergoing) (?:\S+ ){0,3}$|(?:derived|isolated) from (?:\S+ ){0,5}$"
+)
+_SURVIVES_UNDER = re.compile(r"(?:处理|胁迫|的?条件|的?情况)*[下后][^，对]{0,8}?(?:生存能力|存活率|耐受性)")
+_WITHSTANDS = re.compile("(?:适应|耐受|抵御|抵抗|忍耐|忍受)$")
 _TREATED = re.compile(r"[^，]{0,8}?(?:处理|诱导|胁迫|条件|[下后时]|[能可均都]+)")
 _NOT_A_STIMULUS = re.compile(
     rf"{_MEASURE_AFTER.pattern}| ?的?(?:生物)?(?:合成|代谢|转运|运输|吸收|积累|受体|抑制剂)"
@@ -65,7 +77,7 @@ def claims(text: Text, clause: Clause, vocabulary: Vocabulary) -> Iterator[Claim
     if len(clause.subjects) > 1 and re.search("分别|respectively", clause.outline):
         return
     for place in places(clause):
-        if place.items == clause.subjects[:1] or is_negated(place):
+        if place.items == clause.subjects[:1] or is_negated(place) or _describes_another_gene(clause, place):
             continue
         if place.items[0].type == "Gene":
             yield from _between_genes(clause, place)
@@ -73,6 +85,15 @@ def claims(text: Text, clause: Clause, vocabulary: Vocabulary) -> Iterator[Claim
         for item in place.items:
             for type_, object_, effect in _about_term(text, clause, place, item, vocabulary):
                 yield from (Claim(subject, type_, object_, effect) for subject in clause.subjects)
+    for trait, place in described_traits(clause, vocabulary):
+        effect = effect_on(place, text.of(trait)) if _HAS_A_DIRECTION.search(text.of(trait)) else None
+        yield from (Claim(subject, "AFFECTS", trait, effect) for subject in clause.subjects)
+
+
+def _describes_another_gene(clause: Clause, place: Place) -> bool:
+    """In `A binds B, a regulator of grain length` the trait is B's."""
+    aside = _ASIDE.search(place.before)
+    return bool(aside) and all(gene.end != clause.start + aside.start() + 1 for gene in clause.subjects)
 
 
 def _about_term(
@@ -85,6 +106,8 @@ def _about_term(
     if item.type == "Phenotype":
         if _is_affected(clause, place, text.of(item)):
             yield "AFFECTS", item, effect_on(place, text.of(item))
+            if second := _second_measure(text, item, vocabulary):
+                yield "AFFECTS", second, None
             if dwarfed := _DWARFED.match(clause.after(item.end)):
                 dwarfism = vocabulary.term("矮化", "Phenotype")
                 yield "AFFECTS", Span(item.start, item.end + dwarfed.end(), "Phenotype", dwarfism), None
@@ -104,6 +127,14 @@ def _about_term(
         yield "EXPRESSED_IN", item, None
 
 
+def _second_measure(text: Text, item: Span, vocabulary: Vocabulary) -> Span | None:
+    """The trait whose organ goes unsaid, in 籽粒长度和重量 and `grain length and weight`."""
+    first, second = _FIRST_MEASURE.fullmatch(text.of(item)), _SECOND_MEASURE.match(text.folded, item.end)
+    if first and second and (id_ := vocabulary.term(first[1] + second[1], "Phenotype")):
+        return Span(item.start, second.end(), "Phenotype", id_)
+    return None
+
+
 def _trait_of(text: Text, item: Span, head: str, vocabulary: Vocabulary) -> str | None:
     """The trait that a phrase spells out, as in 对稻瘟病菌的抗性 and 胚乳的长度."""
     names = (text.of(item), *vocabulary.names_of(item.id))
@@ -115,18 +146,23 @@ def _stance(clause: Clause, place: Place, item: Span) -> tuple[int, int, Effect 
     start, end = item.start, place.items[-1].end
     if item.type == "Pathology" and re.search("抗(?:多种|御)?$|抵御$", place.before):
         return start, end, None
+    if item.type == "Environment" and (verb := _WITHSTANDS.search(place.before)):
+        return place.items[0].start - len(verb[0]), end, None
+    under = _SURVIVES_UNDER.match(clause.text, end - clause.start)
+    if item.type == "Environment" and clause.perturbation and under:
+        return start, clause.start + under.end(), None
     if item.type == "Environment" and (role := _RESPONSE_AFTER.match(place.after)):
         rest = place._replace(after=place.after[role.end() :])
         return (start, end + role.end(), None) if _is_affected(clause, rest, "") else None
     if place.items[-1].type == "Phenotype" and re.search(
-        "(?:抗性|耐性|耐受性|敏感性)$", clause.words(place.items[-1])
+        "(?:抗性|耐性|耐受性|敏感性|tolerances?|resistances?)$", clause.words(place.items[-1])
     ):
         # 稻瘟病和白叶枯病抗性: the last item holds the head of them all.
         return (start, end, effect_on(place)) if _is_affected(clause, place, "") else None
     towards = _TOWARDS.search(place.before)
     if not towards or _NOT_A_STIMULUS.match(place.after):
         return None
-    near = place.after[: NEAR + 10] if clause.is_chinese else place.before[: towards.start()][-NEAR * 2 :]
+    near = place.after[: NEAR * 2] if clause.is_chinese else place.before[: towards.start()][-NEAR * 2 :]
     cue = (cues.RESISTANCE if item.type == "Pathology" else cues.TOLERANCE).search(near)
     if not (cue := cue or cues.SENSITIVITY.search(near)):
         return None
@@ -144,7 +180,7 @@ def _stance(clause: Clause, place: Place, item: Span) -> tuple[int, int, Effect 
 
 def _is_affected(clause: Clause, place: Place, name: str) -> bool:
     _, before, after = place
-    if _IS_A_SETTING.match(after) or before.endswith("during "):
+    if _IS_A_SETTING.match(after) or _SETTING_BEFORE.search(before):
         return False
     subject, end = clause.subjects[0], place.items[-1].end
     if subject.start >= end and _NAMES_THE_GENE.match(after[: subject.start - end]):
@@ -183,6 +219,7 @@ def _response(clause: Clause, place: Place) -> Iterator[Effect | None]:
 def _is_expressed_in(clause: Clause, place: Place) -> bool:
     if (
         clause.perturbation
+        or cues.OTHER_SPECIES.search(place.before[-NEAR:])
         or not _IN.search(place.before)
         or re.match("的?(?:形成|生长|分化)| (?:development|formation|growth)", place.after)
     ):

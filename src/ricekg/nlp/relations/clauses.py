@@ -39,7 +39,11 @@ _NOT_AN_AGENT_BEFORE = re.compile(
 _NOT_AN_AGENT_AFTER = re.compile(
     r"(?: ?[和、]Ⓖ+)? ?(?:基因|蛋白)?"
     r"(?:的?启动子|的?同源|家族|染色|活性|报告|融合|插入|类|途径|通路|介导的|参与的|依赖)"
-    r"|[ -](?:promoter|family|homolog|activity|pathway|mediated|dependent)"
+    r"|\)?(?: enzyme)?[ -](?:promoter|family|homolog|activit|pathway|mediated|dependent)"
+)
+_NAMED_NEXT = re.compile(
+    r" ?\(?Ⓖ|(?:/Ⓖ+)?[^，、和与对ⒼⓅa-z]{0,10}(?:基因|蛋白|因子|成员|激酶) ?\(?Ⓖ"
+    r"| (?:family )?(?:transcription factor|gene|protein),? Ⓖ"
 )
 _OBJECT_BEFORE = re.compile(
     rf"(?:{cues.REGULATION.pattern}|{cues.UP.pattern}|{cues.DOWN.pattern}|影响|依赖|通过|独立于|位于|结合|导致|引起"
@@ -57,9 +61,9 @@ _CONNECTIVES = (
 )
 _VERB = f"(?:{cues.ACTS_ON.pattern}|{cues.UP.pattern}|{cues.DOWN.pattern})"
 _STARTS_WITH_A_VERB = re.compile(
-    rf"{_CONNECTIVES}(?:{_VERB}|{cues.SHOWS.pattern}|受|是|表达|通过{_VERB}|编码|与[ⓅⒼ]|[Ⓟ]+基因|在[^，]*表达)"
+    rf"{_CONNECTIVES}(?:{_VERB}|{cues.SHOWS.pattern}|受|是|表达|通过{_VERB}|编码|与(?:水稻)?[ⓅⒼ]|[Ⓟ]+基因|在[^，]*表达)"
 )
-_STARTS_WITH_THE_PLANT = re.compile(rf"{_CONNECTIVES}(?:[ⓅⒶ]|植株|[与和较]野生型|在|对)")
+_STARTS_WITH_THE_PLANT = re.compile(rf"{_CONNECTIVES}(?:[ⓅⒶ]|植株|[与和较]野生型|在|对|\w{{2,4}}期)")
 # 外源GA可以恢复…: the chemical acts, not the gene.
 _ANOTHER_AGENT = re.compile(
     rf"{_CONNECTIVES}(?:使用|施加|外施|喷施)?{_CONNECTIVES}[ⒸⒺ]+(?:处理)?{_CONNECTIVES}(?:会|在|是|对|作为|{_VERB})"
@@ -166,7 +170,7 @@ def _is_agent(
     before, after, name = clause.before(gene.start)[-80:], clause.after(gene.end), text.of(gene)
     if name in _REPORTERS or _NOT_AN_AGENT_BEFORE.search(before) or _NOT_AN_AGENT_AFTER.match(after):
         return False
-    if not gene.id and has_han(name) and (earlier or re.match(r"(?:基因)? ?\(?Ⓖ", after)):
+    if not gene.id and (_NAMED_NEXT.match(after) or (earlier and has_han(name))):
         return False  # it says what kind of protein the gene makes
     if _SILENCED_BEFORE.search(before) or cues.OVEREXPRESSION.search(before[-20:]):
         return True

@@ -8,14 +8,15 @@ def _cue(chinese: str, english: str) -> re.Pattern[str]:
 
 
 UP = _cue(
-    "增加|增强|增多|增大|增高|增长|提高|提升|升高|上升|上调|促进|激活|诱导|加快|加速|加强|改善|变[长大宽高多粗厚]|[更较偏][高多大长强]|高于|多于|正向?调[控节]",
-    r"increas\w+|enhanc\w+|improv\w+|promot(?:es?|ed|ing)|elevat\w+|higher|greater|longer|larger|more|up-?regulat\w+"
-    r"|activat(?:es?|ed|ing)|induc(?:es?|ed|ing|ible)|accelerat\w+|positive(?:ly)? regulat\w+",
+    "增加|增强|增多|增大|增高|增长|提高|提升|升高|上升|上调|促进|激活|诱导|加快|加速|加强|改善|变[长大宽高多粗厚]|[更较偏很][高多大长强]|比(?:野生型|对照)[高多大长强]|高于|多于|大于|长于|正向?调[控节]",
+    r"increas\w+|enhanc\w+|improv\w+|promot(?:es?|ed|ing)|elevat\w+|higher|greater|longer|larger|more"
+    r"|up[- ]?regulat\w+|activat(?:es?|ed|ing)|(?<!-)induc(?:es?|ed|ing|ible)"
+    r"|accelerat\w+|positive(?:ly)? regulat\w+",
 )
 DOWN = _cue(
-    "降低|减少|减弱|减小|下降|下调|抑制|缩短|削弱|丧失|阻碍|变[短小窄矮少细薄]|[更较偏][低少小短弱矮]|低于|少于|负向?调[控节]",
+    "降低|减少|减弱|减小|下降|下调|抑制|缩短|削弱|丧失|阻碍|变[短小窄矮少细薄]|[更较偏很][低少小短弱矮]|比(?:野生型|对照)[低少小短弱矮]|低于|少于|小于|短于|限制(?!性)|负向?调[控节]",
     r"decreas\w+|reduc\w+|lower\w*|fewer|shorter|smaller|less|inhibit(?:s|ed|ing)?|suppress(?:es|ed|ing)?"
-    r"|repress(?:es|ed|ing)?|down-?regulat\w+|impair\w*|compromis\w+|negative(?:ly)? regulat\w+",
+    r"|repress(?:es|ed|ing)?|down[- ]?regulat\w+|impair\w*|compromis\w+|negative(?:ly)? regulat\w+",
 )
 # A gene does something to what follows.
 ACTS_ON = _cue(
@@ -59,7 +60,7 @@ PASSIVE = _cue(
 )
 
 NEGATION = _cue(
-    "不(?![育同仅但定只断少足良透稳规完饱均整管论过久]|敏感|正常|开裂|结实)|没有|没能|未(?![成知来])|无(?![论机性花芒义效融]|叶)|并非|非Ⓖ|正常(?!条件|生长条件|情况)"
+    "不(?![育同仅但定只断少良透稳规完饱均整管论过久]|足(?!以)|敏感|正常|开裂|结实)|没有|没能|未(?![成知来])|无(?![论机性花芒义效融毒]|叶)|并非|非Ⓖ|正常(?!条件|生长条件|情况)"
     "|相同|一样|相当(?!大|重要)|独立于|差异很小",
     r"not(?! only)|no|never|neither|nor|without|cannot|\w+n't"
     r"|un(?:affected|changed|altered|able|detectable|related)"
@@ -72,7 +73,7 @@ HEDGE = _cue(
 # A question or an aim asserts nothing.
 AIM = _cue(
     "是否|能否|为了|为(?:研究|探|明确|阐明|了解)|旨在|尚不|还不|有待|如何|(?:研究|分析|检测|考察|测定|比较|探讨|讨论|调查)了",
-    r"whether|[Tt]o (?:investigate|determine|understand|examine"
+    r"whether|[Tt]o (?:further |better )?(?:investigate|determine|understand|examine"
     r"|test|elucidate|study|explore|identify)|unknown|unclear"
     r"|(?:[Ww]e|w(?:as|ere)) (?:\w+ )?"
     r"(?:investigated|examined|analy[sz]ed|studied|tested|measured|evaluated)",
@@ -80,12 +81,13 @@ AIM = _cue(
 
 OVEREXPRESSION = _cue(
     "过量?表达|超量?表达|过度表达|异位表达|组成[型性]表达(?=.{0,12}(?:植株|株系|转基因))|-(?:OE|OX|ox)",
-    r"[Oo]ver-?express\w+|[Ee]ctopic(?:ally)? express\w+|[Cc]onstitutive expression",
+    r"[Oo]ver-?express\w+|[Ee]ctopic(?:ally)? express\w+"
+    r"|[Cc]onstitutive expression(?! of (?:[a-z-]+ ){1,3}genes)",
 )
 MUTANT = _cue(
     "突变|敲除|敲低|敲减|沉默|干扰|干涉|RNAi|反义|功能缺失|功能丧失|功能的[缺丧]失|抑制表达|缺失",
     r"[Mm]uta(?:nts?|tions?)|[Kk]nock-?(?:out|down|ing)\w*|[Ss]ilenc\w+"
-    r"|[Ll]oss[ -]of[ -]function|[Aa]ntisense|[Dd]isruption",
+    r"|[Ll]oss[ -]of[ -](?:Ⓖ+ )?function|[Aa]ntisense|[Dd]isruption",
 )
 # Words that stand for the gene under discussion, or for plants in which it is changed.
 ANAPHOR = _cue(
@@ -97,5 +99,5 @@ MICROBIAL_HOST = _cue(
 )
 OTHER_SPECIES = _cue(
     "拟南芥|玉米|小麦|大麦|烟草|番茄|动物|人类|矮牵牛|金鱼草",
-    r"Arabidopsis|maize|wheat|barley|tobacco|tomato|animals?|humans?",
+    r"Arabidopsis|thaliana|maize|wheat|barley|tobacco|tomato|animals?|humans?",
 )
