@@ -1,5 +1,69 @@
 """Plain questions."""
 
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from ricekg.cli.options import Format, Output, emit, is_for_reading, workspace_of
+from ricekg.files.text import read_text
+from ricekg.progress import say
+
+if TYPE_CHECKING:
+    import polars as pl
+
 app = typer.Typer(rich_help_panel="Ask the graph")
+_ROWS_ON_SCREEN = 30
+_COLUMNS_ON_SCREEN = 8
+# In the order in which they give way on a narrow screen.
+_DETAIL = (
+    *("input", "status", "suggestions", "assembly", "strand", "term_ids", "address", "root_id", "child_id"),
+    *(
+        "parent_id",
+        "gene_id",
+        "from_id",
+        "authors",
+        "sources",
+        "path",
+        "known",
+        "region",
+        "end",
+        "msu",
+        "terms",
+    ),
+    *("start", "name_zh", "placement", "score"),
+)
+
+
+@app.command()
+def ask(
+    context: typer.Context,
+    question: Annotated[list[str], typer.Argument(help="In Chinese or English; - is standard input.")],
+    format: Format = None,
+    output: Output = None,
+) -> None:
+    """Answer a plain question, such as 哪些基因影响千粒重 or "where is SD1"."""
+    answer = workspace_of(context).ask(read_text(Path("-")) if question == ["-"] else " ".join(question))
+    for line in (f"Read as: {answer.reading}", *answer.notes, f"Command: {answer.command}"):
+        say(line)
+    if not is_for_reading(format, output):
+        say(answer.summary)
+        emit(answer.rows, format, output)
+        return
+    print(answer.summary, flush=True)
+    if len(answer.rows):
+        emit(_in_brief(answer.rows.head(_ROWS_ON_SCREEN)), format, output)
+    if len(answer.rows) > _ROWS_ON_SCREEN:
+        say(f"The first {_ROWS_ON_SCREEN} of {len(answer.rows):,} rows. --output or --format gives all.")
+
+
+def _in_brief(rows: pl.DataFrame) -> pl.DataFrame:
+    """What fits a screen: no empty columns, few details, and one piece of evidence a row."""
+    rows = rows.select(column for column in rows if any(cell not in (None, []) for cell in column.to_list()))
+    spare = [name for name in _DETAIL if name in rows.columns]
+    rows = rows.drop(spare[: max(0, rows.width - _COLUMNS_ON_SCREEN)])
+    if "evidence" in rows.columns and rows["evidence"].dtype.is_nested():
+        rows = rows.with_columns(rows["evidence"].list.first())
+    return rows.select(rows.columns[: _COLUMNS_ON_SCREEN + 2])

@@ -1,0 +1,1 @@
+"""Plain questions, read without a language model into one command each."""
