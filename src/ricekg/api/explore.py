@@ -35,10 +35,8 @@ class Explore(WorkspaceBase):
         return is_region(text)
 
     def entities(self, *ids: str | Iterable[str]) -> pl.DataFrame:
-        """The properties of the entities with exactly these ids. Unknown ids are left out."""
-        from ricekg.kg.schema import NODE_PROPERTIES
-
-        return self._graph().nodes(texts(ids), [name for name in NODE_PROPERTIES if name != "detail"])
+        """The name and kind of the entities with exactly these ids. Unknown ids are left out."""
+        return self._graph().nodes(texts(ids))
 
     def neighbours(
         self,

@@ -47,7 +47,7 @@ def draw(
     `nodes` stand in for the graph's own. `layout` is force, wheel, steps, ancestors or descendants.
     """
     ids = tuple(dict.fromkeys([*centres, *loose, *edges["subject"], *edges["object"]]))
-    known = (ask(Workspace.entities, ids) if nodes is None else nodes).select("id", "name", "name_zh", "kind")
+    known = ask(Workspace.entities, ids) if nodes is None else nodes
     drawn = set(known["id"])
     kinds = known["kind"].unique().sort()
     data: dict[str, Any] = {

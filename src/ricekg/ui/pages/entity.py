@@ -199,7 +199,8 @@ def _papers(id: str) -> None:
     cells = {
         "name": lambda row: link("entity", row["name"], id=row["id"]),
         "authors": lambda row: (
-            row["authors"] and row["authors"].split(",")[0][:30] + " …" * ("," in row["authors"])
+            row["authors"]
+            and row["authors"].split(",")[0][:30] + "\N{NO-BREAK SPACE}…" * ("," in row["authors"])
         ),
     }
     empty = t("No source cites a paper for it.", "各来源均未引用相关文献。")
