@@ -8,6 +8,7 @@ from ricekg.loci import parse_locus
 from ricekg.nlp.folding import fold
 from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.mentions.vocabulary import Vocabulary, gene_key
+from ricekg.nlp.mentions.words import LISTS
 
 _OTHER_SPECIES = re.compile(
     r"(?:拟南芥|玉米|小麦|大麦|烟草|番茄|酵母|人类|果蝇|矮牵牛|金鱼草)"
@@ -70,6 +71,8 @@ def _gene(text: Text, span: Span, vocabulary: Vocabulary, own: set[str]) -> str 
             return text.passage.subject
         if not name.isascii():
             return None  # 蔗糖合酶 names an activity, which other genes have too
+        if name in LISTS["families"]:
+            return None
         numbered = any(map(str.isdigit, name))
         senses = vocabulary.genes(name)
         if not senses and numbered:

@@ -44,7 +44,7 @@ _STATE = re.compile(
 _IS_A_SETTING = re.compile(
     r"(?:胁迫|处理|条件|环境)*(?:下(?![降调垂])|[时后])|过程中(?!.{0,8}(?:作用|功能))|(?:相关|标记)(?:基因|蛋白)的?(?:表达|转录|Ⓖ)"
     r"|的?(?:叶片|植株)(?:中|产生)|途径"
-    r"|的?(?:品种|亲本|[籼粳]稻|Ⓥ)|系(?!统)|[- ](?:related|associated|responsive|cultivar|variet)"
+    r"|的(?:化学|诱导物|激发子|物质)|的?(?:品种|亲本|[籼粳]稻|Ⓥ)|系(?!统)|[- ](?:related|associated|responsive|cultivar|variet)"
 )
 _RESPONSE_AFTER = re.compile("的?(?:响应|应答|适应|耐受性?|抗性)(?!相关|基因|元件)")
 _SUSCEPTIBLE = re.compile("感|suscep|sensitiv")
@@ -55,6 +55,7 @@ _SETTING_BEFORE = re.compile(
     r"\b(?:during|undergoing) (?:\S+ ){0,3}$|(?:derived|isolated) from (?:\S+ ){0,5}$"
 )
 _SURVIVES_UNDER = re.compile(r"(?:处理|胁迫|的?条件|的?情况)*[下后][^，对]{0,8}?(?:生存能力|存活率|耐受性)")
+_INHIBITOR = re.compile(r" ?(?:极性运输|生物合成)?抑制剂")
 _WITHSTANDS = re.compile("(?:适应|耐受|抵御|抵抗|忍耐|忍受)$")
 _TREATED = re.compile(r"[^，]{0,8}?(?:处理|诱导|胁迫|条件|[下后时]|[能可均都]+)")
 _NOT_A_STIMULUS = re.compile(
@@ -198,7 +199,7 @@ def _is_affected(clause: Clause, place: Place, name: str) -> bool:
 def _response(clause: Clause, place: Place) -> Iterator[Effect | None]:
     """Yields, if the gene responds, the effect on its expression."""
     _, before, after = place
-    if _NOT_A_STIMULUS.match(after):
+    if _NOT_A_STIMULUS.match(after) or _INHIBITOR.match(clause.text, place.items[-1].end - clause.start):
         return
     passive = cues.PASSIVE.search(before)
     if passive and not clause.is_chinese:

@@ -50,7 +50,7 @@ INTERACTION = _cue(
     r"interact\w*|binds?|bound|associates? with|forms? an? \w* ?complex",
 )
 REGULATION = _cue(
-    "调控|调节|激活|抑制|诱导|促进|上调|下调|控制|磷酸化|泛素化|降解|靶向",
+    "调控|调节|激活|抑制(?!剂)|诱导(?![物子剂])|促进|上调|下调|控制|磷酸化|泛素化|降解|靶向",
     r"(?:up-?|down-?)?regulat(?:es?|ed|ing)|(?:activat|induc|promot|phosphorylat|ubiquitinat)(?:es?|ed|ing)"
     r"|(?:repress|suppress)(?:es|ed|ing)?|inhibit(?:s|ed|ing)?|targets",
 )

@@ -65,7 +65,9 @@ def effect_on(place: Place, name: str = "") -> Effect | None:
     if "分别" in place.before or "respectively" in place.after:
         return None
     # One term covers tolerance and sensitivity, and `more dwarfed` is less tall: no direction is safe.
-    if re.search("感|sensitiv|suscep|矮化|矮[秆杆小]|dwarf|early|late |delayed|直立", name):
+    if re.search(
+        "感|sensitiv|suscep|矮化|矮[秆杆小]|dwarf|early|late |delayed|直立|^(?:开花|抽穗|成花)$", name
+    ):
         return None
     if change := CHANGE_AFTER.match(place.after):
         return direction(change["change"])
