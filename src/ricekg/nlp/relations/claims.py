@@ -44,7 +44,8 @@ _STATE = re.compile(
 _IS_A_SETTING = re.compile(
     r"(?:胁迫|处理|条件|环境)*(?:下(?![降调垂])|[时后])|过程中(?!.{0,8}(?:作用|功能))|(?:相关|标记)(?:基因|蛋白)的?(?:表达|转录|Ⓖ)"
     r"|的?(?:叶片|植株)(?:中|产生)|途径"
-    r"|的(?:化学|诱导物|激发子|物质)|的?(?:品种|亲本|[籼粳]稻|Ⓥ)|系(?!统)|[- ](?:related|associated|responsive|cultivar|variet)"
+    r"|的(?:化学|诱导物|激发子|物质)"
+    r"|的?(?:品种|亲本|[籼粳]稻|Ⓥ)|系(?!统)|[- ](?:related|associated|responsive|cultivar|variet)"
 )
 _RESPONSE_AFTER = re.compile("的?(?:响应|应答|适应|耐受性?|抗性)(?!相关|基因|元件)")
 _SUSCEPTIBLE = re.compile("感|suscep|sensitiv")

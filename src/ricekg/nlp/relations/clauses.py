@@ -33,7 +33,8 @@ _BREAK = re.compile(
     r"|,? (?=(?:and|which) (?:the Ⓖ|its|it|is|was|thus|[a-z]+ed)\b)|, (?=and (?:the|Ⓖ+ [a-z])|which|we)"
 )
 _NOT_AN_AGENT_BEFORE = re.compile(
-    r"(?:编码|类似于|不同于|同源于|属于|是一?[个种]|利用|启动子驱动|如|包括)[^，。]{0,12}$|(?:与|启动子 ?|[ⓅⒸ][和、])$"
+    r"(?:编码|类似于|不同于|同源于|属于|是一?[个种]|利用|启动子驱动|如|包括)[^，。]{0,12}$"
+    r"|(?:与|启动子 ?|[ⓅⒸ][和、])$"
     r"|\b(?:encod(?:es?|ing)|(?:homo|ortho)log\w* (?:of|to)|similar to|such as|including|like) (?:\S+ ){0,3}$"
 )
 _NOT_AN_AGENT_AFTER = re.compile(
