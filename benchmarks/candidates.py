@@ -39,7 +39,7 @@ def with_baselines(workspace: Workspace, rows: pl.DataFrame) -> tuple[pl.DataFra
     graph = workspace._graph()
     ids = gene_profiles(graph)["id"]
     pairs = features(graph).filter(pl.col("kind") != "Phenotype").with_row_index().explode("genes")
-    has = sparse.csr_array((np.ones(len(pairs)), (pairs["genes"], pairs["index"])))
+    has = sparse.csr_array((np.ones(len(pairs)), tuple(pairs.select("genes", "index").to_numpy().T)))
     has.resize(len(ids), has.shape[1])
     weighted = TfidfTransformer().fit_transform(has)
     described = has.sum(axis=1) > 0
@@ -49,7 +49,9 @@ def with_baselines(workspace: Workspace, rows: pl.DataFrame) -> tuple[pl.DataFra
         places = ids.search_sorted(part["id"]).to_numpy()
         start, scores = time.process_time(), np.zeros(len(part))
         if linked.any():
-            model = LogisticRegression(C=0.3, class_weight="balanced").fit(weighted[described], linked)
+            model = LogisticRegression(alpha=1 / 0.3, class_weight="balanced").fit(
+                weighted[described], linked
+            )
             scores = model.decision_function(weighted[places])
         seconds += time.process_time() - start
         parts.append(part.with_columns(regression=scores))

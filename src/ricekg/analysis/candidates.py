@@ -7,9 +7,8 @@ import polars as pl
 from ricekg.analysis.gene_lists import descriptions
 from ricekg.analysis.graph import Graph
 from ricekg.analysis.positions import overlaps, positions
-from ricekg.analysis.reasons import known_genes, weigh
+from ricekg.analysis.reasons import read_traits, weigh
 from ricekg.analysis.regions import ASSEMBLY, parse_regions
-from ricekg.analysis.trait_terms import trait_terms
 from ricekg.analysis.traits import GENE_COLUMNS
 from ricekg.errors import RicekgError
 from ricekg.progress import say
@@ -39,8 +38,8 @@ def candidates(graph: Graph, asked: Iterable[Case], window: int | None, unplaced
             "No gene in the graph has a position. Run `ricekg fetch rapdb` or `ricekg add rapdb FILE.gff`, "
             "then `ricekg build`."
         )
-    terms = trait_terms(graph, cases["trait"].drop_nulls().to_list())
-    known = known_genes(graph, terms)
+    traits = read_traits(graph, tuple(cases["trait"].drop_nulls().unique(maintain_order=True)))
+    known = traits.known
     inside = overlaps(cases, genes, "start", "end").with_columns(placement=pl.lit(IN_REGION))
     probable = overlaps(cases, genes, "after", "before").with_columns(placement=pl.lit(PROBABLY_IN))
     suspects = _unplaced_known(cases, known.join(genes, on="id"), probable)
@@ -52,7 +51,7 @@ def candidates(graph: Graph, asked: Iterable[Case], window: int | None, unplaced
     )
     ids = rows["id"].unique()
     rows = (
-        rows.join(weigh(graph, terms, known, rows), on=["trait", "id"], how="left")
+        rows.join(weigh(graph, traits, rows), on=["trait", "id"], how="left")
         .join(graph.nodes(ids, GENE_COLUMNS), on="id")
         .join(descriptions(graph, ids), on="id", how="left")
         .sort(

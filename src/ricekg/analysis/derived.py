@@ -15,16 +15,16 @@ from ricekg.kg.snapshots import Snapshot
 _FORMAT = 1
 
 
-def once_per_graph[T](make: Callable[[Graph], T]) -> Callable[[Graph], T]:
+def once_per_graph[T, *Options](make: Callable[[Graph, *Options], T]) -> Callable[[Graph, *Options], T]:
     """The digest tells apart the snapshots of a workspace that was deleted and made again."""
 
     @lru_cache(maxsize=2)
-    def made(snapshot: Snapshot, digest: str) -> T:
-        return make(Graph(snapshot))
+    def made(snapshot: Snapshot, digest: str, *options: *Options) -> T:
+        return make(Graph(snapshot), *options)
 
     @wraps(make)
-    def get(graph: Graph) -> T:
-        return made(graph.snapshot, graph.snapshot.manifest["content"])
+    def get(graph: Graph, *options: *Options) -> T:
+        return made(graph.snapshot, graph.snapshot.manifest["content"], *options)
 
     return get
 

@@ -1,6 +1,6 @@
 """Why a gene is a candidate for a trait: its score, a reason in words, a path and the path's evidence."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
@@ -8,7 +8,7 @@ from ricekg.analysis.derived import once_per_graph
 from ricekg.analysis.graph import Graph, one_of
 from ricekg.analysis.hierarchy import annotations
 from ricekg.analysis.profiles import PARTNER, SYMBOL, WORD, words_of
-from ricekg.analysis.trait_terms import NARROWER
+from ricekg.analysis.trait_terms import NARROWER, trait_terms
 from ricekg.analysis.traits import trait_links
 from ricekg.kg.schema import CURATED
 
@@ -36,7 +36,19 @@ _HAS = {
 _NOTHING = "Shares nothing telling with the trait's genes."
 
 
-def known_genes(graph: Graph, terms: pl.DataFrame) -> pl.DataFrame:
+class Traits(NamedTuple):
+    known: pl.DataFrame
+    words: dict[str, list[str]]
+
+
+@once_per_graph
+def read_traits(graph: Graph, names: tuple[str, ...]) -> Traits:
+    """Kept, as people ask about one trait for region after region."""
+    terms = trait_terms(graph, names)
+    return Traits(_known_genes(graph, terms), _words(graph, terms))
+
+
+def _known_genes(graph: Graph, terms: pl.DataFrame) -> pl.DataFrame:
     """Each gene's strongest link to each trait, the best supported genes first."""
     stated = pl.when(tier=CURATED).then(pl.lit("Curated for")).otherwise(pl.lit("Linked in text to"))
     return (
@@ -54,12 +66,12 @@ def known_genes(graph: Graph, terms: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def weigh(graph: Graph, terms: pl.DataFrame, known: pl.DataFrame, asked: pl.DataFrame) -> pl.DataFrame:
+def weigh(graph: Graph, traits: Traits, asked: pl.DataFrame) -> pl.DataFrame:
     """A row for each `trait` and `id` in `asked`."""
     pairs = asked.select("trait", "id").drop_nulls().unique()
     if pairs.is_empty():
         return pl.DataFrame(schema=_WHY)
-    ranker, words = _ranker(graph), _words(graph, terms)
+    ranker, (known, words) = _ranker(graph), traits
     scored = pl.concat(
         ranker.score(known.filter(trait=pl.lit(trait))["id"], words.get(trait, []), rows["id"]).with_columns(
             trait=pl.lit(trait)

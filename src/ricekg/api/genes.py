@@ -75,8 +75,7 @@ class Genes(WorkspaceBase):
 
         graph = self._graph()
         tables = [
-            one if isinstance(one, pl.DataFrame) else pl.DataFrame({"region": texts([one])})
-            for one in regions
+            pl.DataFrame(one) if _is_table(one) else pl.DataFrame({"region": texts([one])}) for one in regions
         ]
         if file is not None:
             with _readable_twice(file) as path:
@@ -132,7 +131,8 @@ class Genes(WorkspaceBase):
         from ricekg.analysis.gene_files import gene_column, read_genes
 
         graph = self._graph()
-        if len(names) == 1 and file is None and isinstance(table := names[0], pl.DataFrame):
+        if len(names) == 1 and file is None and _is_table(names[0]):
+            table = pl.DataFrame(names[0])
             return gene_column(graph, table, column), table
         if file is None:
             return texts(names), None
@@ -140,6 +140,11 @@ class Genes(WorkspaceBase):
             cells, others = read_genes(graph, path, column)
         given = texts(names)
         return given + cells, None if others is None else pl.concat([others.clear(len(given)), others])
+
+
+def _is_table(given: Names) -> bool:
+    """True for pandas' frames too, which would otherwise be read as a list of their headers."""
+    return hasattr(given, "columns")
 
 
 @contextmanager

@@ -98,3 +98,8 @@ def test_a_real_spreadsheet(real_workspace, real_data):
     assert rows["GeneID"].n_unique() >= 2_350
     assert (rows["status"] == "unmatched").mean() < 0.02
     assert rows.row(0, named=True)["msu"] == ["LOC_Os12g44380"]
+
+
+def test_a_pandas_frame(tiny):
+    table = pl.DataFrame({"hit": ["Pi9", "sd1"], "p": [0.1, 0.2]}).to_pandas()
+    assert tiny.genes(table).select("id", "p").rows() == [(PI9, 0.1), (SD1, 0.2)]
