@@ -22,7 +22,7 @@ APPROVALS = {
 }
 MARKUPS = {
     "paragraphs": ("<p><b>{}：</b>{}</p>", "<h5>{}{}，{}{}</h5>", "{}"),
-    "cells": ("<tr><th>{}</th><td>{}</td></tr>", "<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>", "<table>{}</table>"),
+    "cells": ("<tr><th>{}</th><td>{}</td></tr>", "<tr>" + "<td>{}</td>" * 4, "<table>{}</table>"),
     "breaks": ("{}: {}<br>", "<font>{} {}&nbsp;&nbsp;{}<b>{}</b></font><br>", "<td>{}</td>"),
     "inline": ("<span>{}：</span><span>{}</span> ", "<strong>{}{}（{}{}）</strong>", "<div>{}</div>"),
     "lists": ("<dt>【{}】</dt>\n<dd>\n  {}\n</dd>", "<li>{}{} {}{}</li>", "<dl>{}</dl>"),
@@ -30,7 +30,7 @@ MARKUPS = {
 
 
 def page(body, title="甲优1号（乙优1号；丙1）"):
-    return f"<html><head><meta charset=gb2312><title>{title}>>>RiceData==品种</title></head><body>{body}</body></html>"
+    return f"<meta charset=gb2312><title>{title}>>>RiceData==品种</title><body>{body}</body>"
 
 
 def laid_out(markup):
@@ -67,14 +67,16 @@ def test_any_markup_gives_the_same_facts(markup):
     "height", ["{}09.1", "1{}9.1", "10{}.1", "109.{}", "{0}{0}9.1", "95～{}05", "{0}{0}"]
 )
 def test_a_number_that_touches_an_image_is_unknown(image, height):
-    text = f"<img src=icon.gif>2005年国家审定，编号：1<p>特征特性：<img src=photo.jpg>株高{height.format(image)}厘米，穗长22厘米"
+    text = "<img src=icon.gif>2005年国家审定，编号：1<p>特征特性：<img src=photo.jpg>"
+    text += f"株高{height.format(image)}厘米，穗长22厘米"
     (approval,) = parse_variety_page(page(text)).approvals
     values = read_notice(approval.paragraphs["description"]).measurements
     assert (approval.year, values["plant_height_cm"].low, values["panicle_length_cm"].low) == (2005, None, 22)
 
 
 def test_an_approval_that_prose_mentions_is_no_heading():
-    text = "2008年湖北审定，编号：鄂审稻2008999<p>品种来源：甲/乙。2007年通过湖南省审定，审定编号为湘审稻2007999。"
+    text = "2008年湖北审定，编号：鄂审稻2008999<p>品种来源：甲/乙。"
+    text += "2007年通过湖南省审定，审定编号为湘审稻2007999。"
     assert [approval.number for approval in parse_variety_page(page(text)).approvals] == ["鄂审稻2008999"]
 
 

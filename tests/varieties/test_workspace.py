@@ -217,8 +217,9 @@ def values_of(records):
 
 def test_ready_columns_in_a_workbook_go_before_prose(tmp_path):
     cells = {
-        "Variety": 9311, "Female parent": "甲/乙", "父本": "丙", "特征特性": "株高90厘米，穗长20厘米", "株高（m）": 1.05,
-        "growth_days_min": 120, "growth_days_max": 125, "结实率": 0.85, "Amylose (%)": 0.165, "整精米率(%)": "58～60",
+        "Variety": 9311, "Female parent": "甲/乙", "父本": "丙", "特征特性": "株高90厘米，穗长20厘米",
+        "株高（m）": 1.05, "growth_days_min": 120, "growth_days_max": 125, "结实率": 0.85,
+        "Amylose (%)": 0.165, "整精米率(%)": "58～60",
         "产量(t/ha)": 9, "千粒重/g": "很重", "稻瘟病抗性": "MR", "米质等级": "二级",
     }  # fmt: skip
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:

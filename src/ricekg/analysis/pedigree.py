@@ -129,7 +129,7 @@ class Pedigrees:
         )
         say(
             f"Shares are means over {len(population):,} varieties with recorded parents, "
-            f"and sum to {table['share'].sum():.2f}. A founder is a variety whose own parents are not recorded."
+            f"and sum to {table['share'].sum():.2f}. A founder is a variety with no recorded parents."
         )
         return table.sort("share", "descendants", "name", "id", descending=[True, True, False, False])
 

@@ -12,14 +12,14 @@ from ricekg.build.genes import resolve_genes
 from ricekg.build.identity import Conflict, text_table
 from ricekg.build.naming import name_uses, shared_symbols, shown_names, weighted_names
 from ricekg.build.papers import resolve_papers
-from ricekg.build.reading import REVIEW_SCHEMA, extract_links, extractor_for, workspace_typer
+from ricekg.build.reading import REVIEW_SCHEMA, extract_links, extractor_for, knowledge_of, workspace_typer
 from ricekg.build.terms import resolve_terms, separate_site_terms
 from ricekg.build.varieties import joined_mentions, names_for_reading, resolve_varieties
 from ricekg.corrections import Correction
 from ricekg.kg.schema import NODE_PROPERTIES
 from ricekg.names import name_key
 from ricekg.nlp.extraction import Method
-from ricekg.nlp.term_types import Typer
+from ricekg.nlp.term_types import Knowledge, Typer, default_typer
 from ricekg.sources.records import Article, Description, Gene, Mapping, Paper, Passage, Records, Skipped, Term
 
 type Stage = Callable[[str], AbstractContextManager[object]]
@@ -48,6 +48,9 @@ def assemble(
         uses = name_uses(records, keys, nodes)
         names = weighted_names(uses, evidence)
     with stage("Training the classifier"):
+        # With nothing to learn from, as in a table of varieties, the model fitted once per user will do.
+        if not typer and knowledge_of(names, records, corrections) == Knowledge():
+            typer = default_typer()
         typer = typer or workspace_typer(names, records, corrections, cache)
     with stage("Extracting links from text"):
         kinds = dict(nodes.select("id", "kind").iter_rows())

@@ -247,7 +247,7 @@ class _Family:
                 self.records[source].append(Name(node, name, "synonym"))
 
     def _find_maintainers(self) -> None:
-        """珍汕97A has the nucleus of 珍汕97B. An A is no proof: the line must be sterile or mother a hybrid."""
+        """珍汕97A has the nucleus of 珍汕97B. An A is no proof: the line must be known to be sterile."""
         lines = {node for node, facts in self.facts.items() if facts.get("breeding") == STERILE}
         for link in self.links:
             child = self.facts[link.child]

@@ -57,7 +57,7 @@ _LEAD_IN = re.compile(rf"{_INSTITUTE}|{_DESCRIPTOR}|{_PREPOSITION}")
 _FORMULA_LEAD_IN = re.compile(rf"{_INSTITUTE}|{_PREPOSITION}|(?:组合|亲本|系谱)为?|不育系|恢复系")
 _CROSSING = "杂交|配组|组配|测配|选配|配制|测交|复交|配成|配育|组合而成|交配"
 _CROSSED = re.compile(
-    rf"(?:进行|经过?|通过)?(?:人工|有性|去雄|远缘|籼粳)*(?:{_CROSSING})(?![早中晚]?[籼粳糯]?水?稻|组合|种)"
+    rf"(?:进行|经过?|通过)?(?:人工|有性|去雄|远缘|籼粳|成对|正反)*(?:{_CROSSING})(?![早中晚]?[籼粳糯]?水?稻|组合|种)"
 )
 _BACKCROSSED = re.compile("(?:进行|经过?)?(?:连续|多代|多次)*回交")
 _TREATED = "辐射|辐照|诱变|照射|航天|太空|空间|卫星|搭载|离子束|EMS|(?:60)?Co-?60|60Co|钴-?60|[γr]-?射线"
@@ -74,7 +74,7 @@ _PROGENY = re.compile(
     r"(?:中?的?(?:稳定|优良|中间)*(?:选系|株系|单株|材料|植株|品系))?|的(?:稳定|优良|中间)+(?:株系|单株|材料|品系))$"
 )
 _AS = "(?:作为|做为|为|作|做|当)"
-_ROLE_AFTER = re.compile(rf"{_AS}(?:杂交)?(母本|父本)")
+_ROLE_AFTER = re.compile(rf"{_AS}(?:杂交|轮回|回交|转育)?(母本|父本)")
 _ROLE_BEFORE = re.compile(
     r"(母本|父本|不育系(?=:)|恢复系(?=:))(?:为|是|系|:)?([^,;。、]+?)(?=[,;。、×/]|[与和]?[父母]本|杂交|配组|$)"
 )
@@ -185,7 +185,9 @@ class _Sentence:
             between = re.sub("^[和同及跟]", "", flat[first.end() : roles[1].start()])
             pair, rest = (self._parent(before), self._parent(between)), flat[roles[1].end() :]
         elif other := re.match(
-            rf",?(?:[与和同跟]|用|以)(.+?)(?:{_CROSSED.pattern}|{_BACKCROSSED.pattern}|{_DONOR.pattern})",
+            rf",?(?:[与和同跟用以]|(?=[^,;经]*[\dA-Z][^,;经]{{0,2}}(?:杂交|{_AS})))"
+            rf"([^;]+?)(?:(?:的?花粉)?授粉|"
+            rf"{_CROSSED.pattern}|{_BACKCROSSED.pattern}|{_DONOR.pattern})",
             rest,
         ):
             pair, rest = (
@@ -267,7 +269,7 @@ class _Sentence:
             rf"(?:[\d.]+(?:Gy|GY|gy|万伦琴))?(?:一株|优良|早熟|矮秆|[-、])*(?:{_SELECTED})"
             rf"|中(?:选|发现|分离)|(?<=.)的?(?:干?种子)?经|{_AS}(?:基础|原始|诱变)?(?:材料|亲本))"
         )
-        if re.search(f"{_SELECTED}|从.+中选", flat):
+        if re.search(f"{_SELECTED}|[从由].+(?:中|经.*)(?:选|分离)", flat):
             for end in re.finditer(ends, flat):
                 with suppress(Unclear):
                     source = re.sub(
