@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ricekg.api.base import WorkspaceBase, texts
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from ricekg.analysis.asking.question import Call
 
 _METHODS = {"path": "path_between", "donor-descendants": "donor_descendants"}
 
@@ -28,8 +31,19 @@ class Asking(WorkspaceBase):
         """Answer a question in Chinese or English. A word that cannot be used is a `RicekgError`."""
         from ricekg.analysis.asking.reading import read
 
-        plan, notes = read(self._graph(), texts([question])[0])
-        command, arguments, options = plan.call
-        rows = getattr(self, _METHODS.get(command, command))(*arguments, **options)
-        cypher = arguments[0] if command == "query" else None
-        return Answer(rows, plan.summarise(rows), plan.reading, plan.call.line(), cypher, notes)
+        plan, notes, namesakes = read(self._graph(), texts([question])[0])
+        rows = self._rows(plan.call)
+        summary = plan.summarise(rows)
+        # Sources split some genes between namesakes, so an empty answer may be true of only one.
+        for gene, other in namesakes if rows.is_empty() else ():
+            if len(found := self._rows(other.call)):
+                summary += (
+                    f"\nBut the name also fits {gene}, for which the answer is: {other.summarise(found)}"
+                )
+                break
+        cypher = plan.call.arguments[0] if plan.call.command == "query" else None
+        return Answer(rows, summary, plan.reading, plan.call.line(), cypher, notes)
+
+    def _rows(self, call: Call) -> pl.DataFrame:
+        method: Callable[..., pl.DataFrame] = getattr(self, _METHODS.get(call.command, call.command))
+        return method(*call.arguments, **call.options)

@@ -40,9 +40,7 @@ def bounds(question: Question, word: Word, scale: float = 1) -> list[str]:
         question.use(opening)
     if len(numbers) > 1:
         return [f">={numbers[0]}", f"<={numbers[-1]}"]
-    return [
-        f"{sign_of(question, word) or ('>=' if is_a(opening, Tag.FROM) and not word.is_chinese else '=')}{numbers[0]}"
-    ]
+    return [(sign_of(question, word) or "=") + numbers[0]]
 
 
 def years(question: Question) -> list[str]:

@@ -5,7 +5,7 @@ import re
 from ricekg.analysis.asking.logic import Condition, Fact, Joined, Link, joined
 from ricekg.analysis.asking.question import NotUnderstoodError, Question, is_a
 from ricekg.analysis.asking.vocabulary import Tag, whole_numbers
-from ricekg.analysis.asking.words import Entity, Word
+from ricekg.analysis.asking.words import Word
 from ricekg.analysis.hierarchy import findings
 from ricekg.analysis.regions import ASSEMBLY, PEAK_WINDOW, chromosome_number, parse_length, parse_regions
 from ricekg.analysis.trait_terms import NARROWER, trait_terms
@@ -18,6 +18,7 @@ _CLASSES = {
     Tag.STRESSES: ("Environment", "Chemical", "Phenotype", "Pathology"),
     Tag.CHEMICALS: ("Chemical",),
     Tag.ORGANS: ("Anatomy",),
+    Tag.FAMILY: ("Domain", "Function", "Keyword"),
 }
 _OPERATOR = re.compile(r"(?i)[()&|且和与或]|\b(?:and|or|not)\b")
 _GENE_VERBS = (Tag.INTERACTS, Tag.TARGETS, Tag.REGULATORS, Tag.REGULATES, Tag.AFFECTS, Tag.RELATED)
@@ -53,20 +54,19 @@ def term_link(question: Question, word: Word) -> Link:
         if members := [entity for entity in meant if entity.kind == _GROUP_CUES.get(cue.tag)]:
             question.use(cue)
             meant = members
-        elif cue.start > word.start and meant[0].kind in _CLASSES.get(cue.tag, ()):
+        elif cue.start == word.end + (not cue.is_chinese) and meant[0].kind in _CLASSES.get(cue.tag, ()):
             question.use(cue)
     name = meant[0].matched
     if meant[0].kind in _GROUP_CUES.values() or _OPERATOR.search(name):
         name = meant[0].id
     terms = trait_terms(question.graph, [name])
     direct = terms.filter(terms["relation"] != NARROWER)
-    taken = [
-        Entity(*row, meant[0].matched, meant[0].field, meant[0].match)
-        for row in direct.select("id", "name", "name_zh", "kind").iter_rows()
-    ]
+    ids = set(direct["id"])
+    taken = [entity for entity in meant if entity.id in ids] or meant
+    taken += [entity for entity in word.entities if entity.id in ids]
     question.note_others(word, taken)
-    shown = [f"{one.name}, {one.id}" for one in taken[:_TERMS_NAMED]]
-    shown += [f"{len(taken) - _TERMS_NAMED} more"] * (len(taken) > _TERMS_NAMED)
+    shown = [f"{term['name']}, {term['id']}" for term in direct.head(_TERMS_NAMED).to_dicts()]
+    shown += [f"{len(direct) - _TERMS_NAMED} more"] * (len(direct) > _TERMS_NAMED)
     shown += [f"{len(terms) - len(direct):,} narrower"] * (len(terms) > len(direct))
     return Link(f"linked to {word.text} [{'; '.join(shown)}]", tuple(direct["id"]), trait=name)
 
@@ -74,18 +74,14 @@ def term_link(question: Question, word: Word) -> Link:
 def _terms(question: Question) -> dict[Word, Condition]:
     found: dict[Word, Condition] = {}
     for word in question.find(Tag.TERM):
-        link = term_link(question, word)
-        is_place = any(entity.kind in ("Anatomy", "Stage") for entity in word.meant)
-        if is_place and (verb := _expression_of(question, word)):
-            question.use(verb)
-            link = link._replace(
-                reading=link.reading.replace("linked to", "expressed in", 1),
-                trait=None,
-                types=("EXPRESSED_IN",),
-            )
-            question.note(
-                "Expression is known only where a sentence states it; the graph holds no expression atlas."
-            )
+        places = [entity for entity in word.meant if entity.kind in ("Anatomy", "Stage")]
+        if places and (verb := _expression_of(question, word)):
+            question.use(word, verb, *(one for one in [question.after(word)] if is_a(one, Tag.ORGANS)))
+            reading = f"expressed in {places[0]} or a part of it"
+            link = Link(reading, tuple(place.id for place in places), types=("EXPRESSED_IN",))
+            question.note("Expression is known only where a sentence states it; there is no atlas behind it.")
+        else:
+            link = term_link(question, word)
         last = question.words[question.words.index(word) - 1]
         if last.tag == Tag.TERM and last.start < word.start:
             question.note(f"{last.text} and {word.text} are two terms, so a gene needs a link to each.")
@@ -169,12 +165,16 @@ def _around(question: Question, word: Word, window: int) -> Fact:
 
 def _families(question: Question) -> dict[Word, Condition]:
     genes = question.find(Tag.GENE)
-    if not genes or not question.take(Tag.SAME_FAMILY):
+    is_members = question.find(Tag.FAMILY) and (question.find(Tag.GENES) or question.find(Tag.COUNT))
+    if not genes or not (question.take(Tag.SAME_FAMILY) or (is_members and question.take(Tag.FAMILY))):
         return {}
     gene = question.entity(genes[-1])
     families = findings(question.graph).filter(subject=gene.id, type="MEMBER_OF").collect()["object"]
     if families.is_empty():
-        raise NotUnderstoodError(f"The graph records no family of {gene}.")
+        raise NotUnderstoodError(
+            f"The graph has no family of that name, and records none for {gene}. "
+            f"`ricekg genes '{gene.label.rstrip('0123456789')}*'` lists genes by their symbols."
+        )
     return {genes[-1]: Link(f"in a family of {gene}", tuple(families), types=("MEMBER_OF",))}
 
 

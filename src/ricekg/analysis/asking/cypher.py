@@ -1,4 +1,4 @@
-"""Cypher for the questions that no other command answers. It holds ids and numbers, never the user's words."""
+"""Cypher for what no other command answers. It holds ids and numbers, never the user's words."""
 
 import json
 from collections.abc import Iterable
@@ -8,7 +8,8 @@ from ricekg.analysis.asking.logic import Condition, Fact, Link, leaves, needs_a_
 from ricekg.analysis.asking.question import Call, NotUnderstoodError
 
 UNDER = "<-[:IS_A|PART_OF*0..]-"
-_GENE = "g.id AS id, g.name AS symbol, g.name_zh AS name_zh, g.chromosome AS chromosome, g.start AS start, g.end AS `end`"
+_PLACE = "g.chromosome AS chromosome, g.start AS start, g.end AS `end`, g.msu AS msu"
+_GENE = f"g.id AS id, g.name AS symbol, g.name_zh AS name_zh, {_PLACE}"
 _EVIDENCE = "r.tier AS tier, r.sources AS sources, r.evidence AS evidence"
 _PAPER = (
     "p.id AS id, p.year AS year, p.name AS title, p.journal AS journal, p.authors AS authors, p.doi AS doi"
@@ -18,9 +19,8 @@ _PAPER = (
 class Facet(NamedTuple):
     """The links of a gene that answer one kind of question."""
 
-    noun: str
-    types: tuple[str, ...] = ()
-    test: str = ""
+    plural: str
+    test: str
 
 
 class Selection(NamedTuple):
@@ -79,45 +79,43 @@ def query(cypher: str) -> Call:
     return Call("query", [cypher], {})
 
 
-def genes(chosen: Selection, with_names: bool) -> Call:
-    columns = _GENE + ", g.msu AS msu, g.aliases AS aliases" * with_names + ", evidence" * bool(chosen.links)
-    return query(f"{chosen.match()} RETURN {columns} ORDER BY id")
+def genes(chosen: Selection, in_full: bool) -> Call:
+    extra = ["g.aliases AS aliases", "g.detail AS detail"] * in_full + ["evidence"] * bool(chosen.links)
+    return query(f"{chosen.match()} RETURN {', '.join([_GENE, *extra])} ORDER BY id")
 
 
 def facets(chosen: Selection, wanted: list[Facet], with_place: bool, shared: bool) -> Call:
-    tests = [
-        " AND ".join(filter(None, [facet.types and f"type(r) IN {literal(facet.types)}", facet.test]))
-        for facet in wanted
-    ]
-    links = f"{chosen.match()} WITH g MATCH (g)-[r]->(o) WHERE {chosen.tier} AND ({' OR '.join(tests)})"
+    tests = " OR ".join(facet.test for facet in wanted)
+    links = f"{chosen.match()} WITH g MATCH (g)-[r]->(o) WHERE {chosen.tier} AND ({tests})"
     other = "o.id AS id, o.name AS name, o.name_zh AS name_zh"
     if shared:
         return query(
-            f"{links} WITH o, collect(DISTINCT g.name) AS genes, count(DISTINCT g) AS n, collect(r.evidence[0]) AS "
-            f"evidence WHERE n = {len(chosen.ids)} RETURN {other}, genes, evidence ORDER BY id"
+            f"{links} WITH o, count(DISTINCT g.id) AS genes, collect(r.evidence[0]) AS evidence "
+            f"WHERE genes = {len(chosen.ids)} RETURN {other}, evidence ORDER BY id"
         )
-    place = ", g.chromosome AS chromosome, g.start AS start, g.end AS `end`, g.msu AS msu" * with_place
     return query(
-        f"{links} RETURN g.id AS gene_id, g.name AS gene{place}, type(r) AS type, {other}, {_EVIDENCE} "
-        "ORDER BY gene_id, tier, type, id"
+        f"{links} RETURN g.id AS gene_id, g.name AS gene{f', {_PLACE}' * with_place}, type(r) AS type, "
+        f"{other}, {_EVIDENCE} ORDER BY gene_id, tier, type, id"
     )
 
 
 def papers_of_genes(chosen: Selection, years: list[str], shared: bool) -> Call:
-    return query(
-        f"{chosen.match()} WITH g MATCH (g)-[r:DESCRIBED_IN]->(p:Paper){where([f'p.{year}' for year in years])} "
-        f"WITH p, collect(g.name) AS genes{where([f'size(genes) = {len(chosen.ids)}'] * shared)} "
-        f"RETURN {_PAPER}, genes ORDER BY year DESC, id"
-    )
+    cited = f"{chosen.match()} WITH g MATCH (g)-[:DESCRIBED_IN]->(p:Paper) WITH p, collect(g.name) AS genes"
+    return _papers(cited, years, [f"size(genes) = {len(chosen.ids)}"] * shared)
 
 
 def papers_of_links(ids: list[str], link: Link, years: list[str]) -> Call:
     tests = [_test(link), *([f"g.id IN {literal(ids)}"] if ids else [])]
-    return query(
+    cited = (
         f"MATCH (t:Entity){UNDER}(u)-[r]-(g:Gene){where(tests)} UNWIND r.papers AS paper "
-        f"WITH paper, collect(DISTINCT g.name) AS genes MATCH (p:Paper {{id: paper}})"
-        f"{where([f'p.{year}' for year in years])} RETURN {_PAPER}, genes ORDER BY year DESC, id"
+        "MATCH (p:Paper {id: paper}) WITH p, collect(DISTINCT g.name) AS genes"
     )
+    return _papers(cited, years, [])
+
+
+def _papers(cited: str, years: list[str], tests: list[str]) -> Call:
+    chosen = where([*(f"p.{year}" for year in years), *tests])
+    return query(f"{cited}{chosen} RETURN {_PAPER}, genes ORDER BY coalesce(year, 0) DESC, id")
 
 
 def terms(ids: Iterable[str], step: str = "") -> Call:
@@ -129,14 +127,14 @@ def terms(ids: Iterable[str], step: str = "") -> Call:
     return query(f"MATCH {pattern} WHERE t.id IN {literal(ids)} RETURN {columns} ORDER BY id")
 
 
-def parents(ids: list[str], down: bool, roles: list[str], of_all: int = 1) -> Call:
+def parents(ids: list[str], down: bool, role: str | None, of_all: int) -> Call:
     """One generation, for what `pedigree` cannot say: one role only, or the children of a cross."""
-    tests = [f"v.id IN {literal(ids)}", *([f"r.role IN {literal(roles)}"] if roles else [])]
-    step = "<-[r:HAS_PARENT]-" if down else "-[r:HAS_PARENT]->"
+    tests = [f"v.id IN {literal(ids)}", *([f"r.role IN {literal([role, 'both'])}"] if role else [])]
+    step, named = ("<-[r:HAS_PARENT]-", "parents") if down else ("-[r:HAS_PARENT]->", "children")
     return query(
-        f"MATCH (v:Variety){step}(o){where(tests)} WITH o, collect(DISTINCT v.name) AS named, "
-        f"collect(r.role) AS roles, collect(r.evidence[0]) AS evidence WHERE size(named) >= {of_all} "
-        f"RETURN o.id AS id, o.name AS name, named AS {'parents' if down else 'children'}, roles, evidence ORDER BY id"
+        f"MATCH (v:Variety){step}(o){where(tests)} WITH o, collect(DISTINCT v.name) AS {named}, "
+        f"collect(r.role) AS roles, collect(r.evidence[0]) AS evidence WHERE size({named}) >= {of_all} "
+        f"RETURN o.id AS id, o.name AS name, {named}, roles, evidence ORDER BY id"
     )
 
 

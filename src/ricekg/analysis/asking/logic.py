@@ -76,7 +76,10 @@ def written(condition: Condition, spell: Callable[[Link | Fact], str], inner: bo
 
 
 def combine(question: Question, conditions: Mapping[Word, Condition]) -> Condition:
-    """As in speech, `or` binds most tightly, and `not` covers the whole list that follows it."""
+    """As in speech, `or` binds most tightly, and `not` covers the whole list that follows it.
+
+    Written in capitals, AND binds more tightly than OR, as it does for `trait`.
+    """
     items = [word for word in question.words if word in conditions or word in question.find(*_MARKS)]
     question.take(*_MARKS)
     depth = 0
@@ -86,7 +89,8 @@ def combine(question: Question, conditions: Mapping[Word, Condition]) -> Conditi
             break
     if depth:
         raise NotUnderstoodError("The brackets do not pair up, or nest too deeply.")
-    return joined("AND", _Reader(question, conditions).group(iter(items)))
+    written_out = {word.text for word in items} >= {"AND", "OR"}
+    return _Reader(question, conditions, written_out).either(iter(items))
 
 
 class _Run(NamedTuple):
@@ -97,16 +101,31 @@ class _Run(NamedTuple):
     last: Word
 
 
+def _is_bare(*runs: _Run) -> bool:
+    return all(run.last.tag != Tag.OPEN for run in runs)
+
+
 class _Reader(NamedTuple):
     question: Question
     conditions: Mapping[Word, Condition]
 
-    def group(self, items: Iterator[Word]) -> list[Condition]:
+    is_boolean: bool
+
+    def either(self, items: Iterator[Word]) -> Condition:
+        options, is_over = [], False
+        while not is_over:
+            parts, is_over = self._all(items)
+            options += [joined("AND", parts)] if parts else []
+        return joined("OR", options)
+
+    def _all(self, items: Iterator[Word]) -> tuple[list[Condition], bool]:
+        is_over = True
         runs: list[_Run] = []
         marks: list[Word] = []
         listed = 0  # how many of the last runs form a list, as in `A, B or C`
         for word in items:
-            if word.tag == Tag.CLOSE:
+            if word.tag == Tag.CLOSE or (self.is_boolean and word.text == "OR" and runs):
+                is_over = word.tag == Tag.CLOSE
                 break
             if word.tag == Tag.NOT_AFTER:
                 if not runs or any(mark.tag == Tag.NOT for mark in marks):
@@ -119,18 +138,16 @@ class _Reader(NamedTuple):
                 runs[-listed:] = [self._merged(runs[-listed:])._replace(denied=True)]
                 listed = 1
             elif word in self.conditions or word.tag == Tag.OPEN:
-                inner = self.group(items) if word.tag == Tag.OPEN else [self.conditions[word]]
-                if inner:
-                    listed = self._add(runs, listed, marks, word, joined("AND", inner))
+                inner = self.either(items) if word.tag == Tag.OPEN else self.conditions[word]
+                if any(leaves(inner)):
+                    listed = self._add(runs, listed, marks, word, inner)
                     marks = []
             else:
                 marks.append(word)
         if dangling := [mark for mark in marks if mark.tag in (Tag.NOT, Tag.OR)]:
             raise NotUnderstoodError(f"It is not clear what {dangling[0].text!r} applies to.")
-        return [
-            Joined("NOT", (joined("OR", run.parts),)) if run.denied else joined("OR", run.parts)
-            for run in runs
-        ]
+        each = [(joined("OR", run.parts), run.denied) for run in runs]
+        return [Joined("NOT", (part,)) if denied else part for part, denied in each], is_over
 
     def _add(self, runs: list[_Run], listed: int, marks: list[Word], word: Word, new: Condition) -> int:
         tags = [mark.tag for mark in marks]
@@ -146,6 +163,12 @@ class _Reader(NamedTuple):
         is_place = {last.last.tag, word.tag} <= {Tag.CHROMOSOME, Tag.INTERVAL, Tag.LENGTH}
         if Tag.OR in tags and run.denied:
             raise NotUnderstoodError("It has `or not`. Ask the two halves apart.")
+        if (
+            Tag.OR in tags
+            and isinstance(new, Link) != isinstance(last.parts[-1], Link)
+            and _is_bare(last, run)
+        ):
+            raise NotUnderstoodError("It is not clear how far `or` reaches. Add brackets.")
         if Tag.OR in tags:
             runs[-listed:] = [self._merged([*runs[-listed:], run])]
             return 1

@@ -1,12 +1,11 @@
 """A question's words, and the account of which of them have been used."""
 
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import polars as pl
-
+from ricekg.analysis.asking.summaries import Summary
 from ricekg.analysis.asking.vocabulary import Tag
 from ricekg.analysis.asking.words import Entity, Word
 from ricekg.analysis.graph import Graph
@@ -37,7 +36,7 @@ class Call(NamedTuple):
 class Plan(NamedTuple):
     reading: str
     call: Call
-    summarise: Callable[[pl.DataFrame], str]
+    summarise: Summary
 
 
 @dataclass
@@ -71,31 +70,27 @@ class Question:
         return word.meant[0]
 
     def note_others(self, word: Word, taken: list[Entity]) -> None:
-        # Genes that have a trait's name as their own full name are not worth a warning.
-        others = [
-            entity
-            for entity in word.entities
-            if entity.id not in {one.id for one in taken}
-            and entity.match != "guess"
-            and (
-                word.tag != Tag.TERM
-                or entity.field not in ("related", "name", "name_zh")
-                or entity.kind != "Gene"
-            )
-            and entity.field != "related"
-        ]
-        if others and taken[0].field != "id":
+        ids = {entity.id for entity in taken}
+        others = [entity for entity in word.entities if entity.id not in ids and _is_rival(entity, word)]
+        if others and word.meant[0].field != "id":
             more = f" and {len(others) - _OTHERS_NAMED} more" if others[_OTHERS_NAMED:] else ""
             self.note(
                 f"{word.text} is taken as {taken[0]}. It could also be "
                 f"{', '.join(map(str, others[:_OTHERS_NAMED]))}{more}; ask with the id to choose."
             )
-        elif taken[0].match == "guess":
-            self.note(f"{word.text} is taken as short for {taken[0].matched}.")
+        if word.meant[0].match == "guess":
+            self.note(f"{word.text} is taken to mean {word.meant[0].matched}.")
 
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
+
+
+def _is_rival(entity: Entity, word: Word) -> bool:
+    """Genes whose full name is a trait's, and terms that are only related to the name, need no warning."""
+    if entity.kind == "Gene":
+        return entity.match != "guess" and (word.tag == Tag.GENE or entity.field == "symbol")
+    return entity.field != "related" and (entity.match != "guess" or entity.kind == "Phenotype")
 
 
 def is_a(word: Word | None, *tags: Tag) -> bool:
@@ -104,17 +99,6 @@ def is_a(word: Word | None, *tags: Tag) -> bool:
 
 def quoted(words: Iterable[Word]) -> str:
     return ", ".join(dict.fromkeys(repr(word.text) for word in words))
-
-
-def counting(noun: str, column: str | None = None, plural: str = "") -> Callable[[pl.DataFrame], str]:
-    def summary(rows: pl.DataFrame) -> str:
-        count = rows[column].n_unique() if column else len(rows)
-        nouns = plural or f"{noun}s"
-        return (
-            f"{count:,} {noun if count == 1 else nouns}." if count else f"The graph records no such {noun}."
-        )
-
-    return summary
 
 
 def _first(words: Iterable[Word], skipping: Iterable[Tag]) -> Word | None:

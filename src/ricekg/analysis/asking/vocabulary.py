@@ -63,10 +63,10 @@ class Tag(Enum):
     )
     WHETHER = "吗|么|是否|是不是|有没有|有无|会不会|能不能|能否|了没有?|与否|whether"
     WHICH = f"{_WHICH}|哪几种|哪类|哪一些|何种|which(?: ones?)?|what"
-    GENES = "基因座?|位点|蛋白质?|成员|genes?|locus|loci|proteins?|members?"
+    GENES = "基因座?|位点|蛋白质?|成员|qtls?|genes?|locus|loci|proteins?|members?"
     AND = "并且|而且|且|并|又|但是?|而|却|还|也|&&?|but|yet|while|also"
     JOIN = r"和|与|及|以及|跟|同|兼|[、,;+]|and|as well as|plus"
-    OR = r"或者?|或是|\|{1,2}|/|or|nor|and/or"
+    OR = r"或者?|[或还]是|\|{1,2}|/|or|nor|and/or"
     NOT = (
         "不是?|非|没有?|未|尚未|无|除了?|除去|排除|不包[括含]|不含|not|non|no|never|neither|without|except(?: for)?"
         "|excluding|other than|outside(?: of)?|un(?:related|linked)|(?:do|does|is|are|has|have)n['’]t"
@@ -105,7 +105,8 @@ class Tag(Enum):
     # What is wanted of a gene or a term.
     COMPARTMENT = "亚细胞(?:定位|位置)|sub-?cellular (?:locali[sz]ation|location)"
     WHERE = (
-        "哪里|哪儿?|何处|(?:哪一?[条个号]|第?几号?|第几条|什么|哪些)?染色体|(?:物理)?位置|坐标|定位|分布|where|chromosomes?"
+        "哪里|哪儿?|何处|(?:哪一?[条个号]|第?几号?|第几条|什么|哪些|每[条个]|各[条个]?|同一?[条个]?)?染色体|(?:物理)?位置|坐标|定位|分布|where"
+        "|(?:each |per |same )?chromosomes?"
         "|(?:genomic |physical |chromosomal )?(?:locat(?:ed|ions?)|positions?|coordinates)|mapped"
     )
     IDS = (
@@ -131,7 +132,8 @@ class Tag(Enum):
     CHEMICALS = "(?:植物)?激素|化学物质|化合物|(?:phyto)?hormones?|chemicals?"
     ORGANS = "组织|器官|部位|tissues?|organs?"
     PAPERS = "(?:参考|研究)?文献|论文|文章|报道|papers?|publications?|articles?|literature|references?|studies|citations?"
-    DONORS = f"供体(?:亲本|品种|材料)?|来源品种|donors?(?: variet(?:y|ies)| parents?| cultivars?| lines?)?|source variety"
+    DONORS = "供体(?:亲本|品种|材料)?|来源品种|donors?(?: variet(?:y|ies)| parents?| cultivars?| lines?)?|source variety"
+    RECENT = "最[新近]|latest|newest|(?:most )?recent"
     SAME_FAMILY = "同一?个?(?:基因)?家族|same (?:gene )?family"
     FAMILY = "(?:基因|蛋白)?家族|(?:gene |protein )?famil(?:y|ies)"
     DOMAINS = "(?:蛋白|保守)?结构域|(?:protein |conserved )?domains?"
@@ -155,7 +157,10 @@ class Tag(Enum):
     CHILDREN = "子代|子女|直接后代|children|child|offspring|direct descendants?"
     DESCENDANTS = "后代|后裔|衍生[系出]?|descendants?|progeny|derivatives?"
     FROM = "来自于?|来源于|源[自于]|出自|从|用|利用|from"
-    BREEDER = "(?:选育|育种|育成|培育)(?:单位|者|人|机构)|谁|哪[个家]单位|breeders?|who"
+    BREEDER = "(?:选育|育种|育成|培育)(?:单位|者|人|机构)|哪[个家]单位|breeders?"
+    WHO = "谁|who"
+    GROWN = "(?:适[宜合应])?(?:种植|推广)(?:区域|地区|范围)?|适宜(?:区域|地区)?|grown|planted|suitable"
+    TALL = "多高|how (?:tall|high)"
     BRED = (
         "(?:选育|育成|培育|杂交|配组|配制|育)(?:而[成来]|出来?|得到|成)?|而来|得到|[×x]|bred|derived?|descend(?:s|ed)?"
         "|developed|cross(?:ed)?|produced?|comes?|came|originate[sd]?"
@@ -167,7 +172,7 @@ class Tag(Enum):
     PARTNERS = "适合|推荐|亲缘(?:关系)?最远|(?:crossing|cross|mating) partners?|least related|should i cross|to cross"
     CARRIES = "携带有?|带有|含有?|包含|carr(?:y|ies|ying)|contain(?:s|ing)?|harbou?r(?:s|ing)?"
     APPROVED = (
-        f"(?:通过)?审定(?:编?号|年份|时间|地区|信息)?|哪一?年|何时|什么时候|(?:{_WHICH})省份?|适宜(?:种植)?(?:区域|地区)"
+        f"(?:通过)?审定(?:编?号|年份|时间|地区|信息)?|哪一?年|何时|什么时候|(?:{_WHICH})省份?"
         "|approv(?:ed|als?)(?: numbers?)?|released?|registered|when|(?:which|what) (?:year|provinces?)"
     )
     PROVINCE = rf"(?:{_PLACES}|inner mongolia)(?:省|市| province)?|nationally|全国"
@@ -175,10 +180,7 @@ class Tag(Enum):
     BREEDING = (
         "杂交水?稻|杂交种|杂交品种|常规(?:水?稻|种)?|不育系|hybrids?|inbreds?|conventional|sterile lines?"
     )
-    REACTION = (
-        "高抗|中抗|中感|高感|易?感|(?:highly|moderately) (?:resistant|susceptible)|susceptible"
-        "|(?:high|moderate) resistance"
-    )
+    REACTION = "高抗|中抗|中感|高感|易?感|(?:highly|moderately) (?:resistant|susceptible)|susceptible"
     AT_MOST = "不(?:超过|高于|大于|多于|长于|晚于)|至多|小于等于|<=|≤|at most|no (?:more|later) than|not (?:over|above)|up to|until"
     AT_LEAST = "不(?:低于|小于|少于|短于|早于)|至少|大于等于|达到?|>=|≥|at least|no less than|not (?:under|below)|since"
     LESS = (
@@ -194,6 +196,9 @@ class Tag(Enum):
     EARLIER = "[以之]?前"
     LATER = "[以之]?后"
     HIGHEST = "最[高大长多重]|highest|tallest|longest|largest|heaviest|greatest"
+    COMPARED = (
+        "更?[高低大小长短矮好]|比较?|对比|区别|差[异别]|compare|comparison|versus|vs|higher|lower|better"
+    )
     LOWEST = "最[低小短少矮轻]|lowest|shortest|smallest|lightest"
 
     # Words that change nothing.
@@ -201,13 +206,13 @@ class Tag(Enum):
         "请问?|麻烦|你好|您好|谢谢|帮我|帮忙|给我|告诉我|我想?要?|想|知道|了解|问|你|您|可以|能够?|会|一下|一些|查[询找看]?|看看?"
         "|找[出到]?|搜索?|检索|列[出举表]|给出|显示|提供|计算|分析|进行|做|所有|全部|一共|总共|共|都|均|同时|既|的|之|了|呢|啊|呀|吧|哈"
         "|是|为|有|具有|存在|在|位于|处于|于|上面?|中|里面?|内|下|其中|当中|之间|间|对于?|关于|针对|到|以|把|将|所|等|个|这[个些]?"
-        "|那些?|该|它们?|其|已经?|已知|已报道|目前|现在|现有|过|主要|具体|方面|水稻|属于|对应|区间|区域|区段|范围|发表|研究|发现|鉴定|方法"
+        "|那些?|该|它们?|其|已经?|已知|已报道|目前|现在|现有|过|主要|具体|方面|水稻|属于|对应|区间|区域|区段|范围|发表|研究|发现|鉴定"
         "|please|kindly|hi|hello|thanks|thank you|can|could|would|will|you|i|we|me|us|want|need|like|know|wonder"
         "|tell|show|list|give|get|find|search|look(?:ing)?(?: up)?|display|provide|calculate|compute|help|let"
         "|all|any|every|some|both|either|the|an?|is|are|was|were|be|been|being|do|does|did|has|have|having|had"
         "|of|in|on|at|to|for|with|within|inside|into|between|among|about|against|as|that|there|these|those|this"
         "|it|its|they|their|them|whose|if|known|reported|already|so far|currently|total|rice|oryza sativa"
-        "|belong(?:s|ing)?|lies?|lying|sits?|found|identified|published|regions?|intervals?|qtl|simultaneously"
+        "|belong(?:s|ing)?|lies?|lying|sits?|found|identified|published|regions?|intervals?|simultaneously"
         "|at the same time|each other|available|exists?|correspond(?:s|ing)?|mention(?:s|ing)?|discuss(?:es|ing)?"
         "|['’](?:s|m|d)|[-?!.:。\"'“”‘’「」《》…=]"
     )

@@ -8,8 +8,10 @@ from typing import NamedTuple
 import polars as pl
 
 from ricekg.analysis.asking.vocabulary import Tag, tag_of
-from ricekg.analysis.graph import Graph, one_of
+from ricekg.analysis.graph import BRIEF, Graph, one_of
 from ricekg.analysis.lookup import find
+from ricekg.analysis.trait_terms import NAMED, trait_terms
+from ricekg.errors import RicekgError
 from ricekg.kg.schema import TERM_KINDS
 from ricekg.loci import parse_locus
 from ricekg.names import HAN, name_key
@@ -19,6 +21,8 @@ from ricekg.varieties.traits import key_named
 # A name starts and ends between atoms, so that SD1 is not found in SD10.
 _ATOM = re.compile(r"[A-Za-z0-9]+|\S")
 _MOST_ATOMS = 20
+_MOST_RETRIED = 4
+_RATED = re.compile("[高中][抗感]|易?感(?![光温])")
 _GROUPS = ("GeneFamily", "Domain")
 # The cheapest cut wins. 抗稻瘟病基因 is also some genes' full name, but that is not what people mean by it.
 _CUE, _NAME, _FILLER, _GUESS, _FULL_NAME, _UNKNOWN = 100, 101, 102, 150, 600, 1000
@@ -33,8 +37,14 @@ class Entity(NamedTuple):
     field: str
     match: str
 
+    @property
+    def label(self) -> str:
+        """The name asked for, as Ehd1's usual symbol in the sources may be EF1."""
+        return self.name if self.field == "id" or self.kind != "Gene" else self.matched
+
     def __str__(self) -> str:
-        return f"{self.name} ({self.kind}, {self.id})"
+        usual = f" {self.name}" if name_key(self.name) != name_key(self.label) else ""
+        return f"{self.label} ({self.kind}{usual}, {self.id})"
 
 
 class Word(NamedTuple):
@@ -74,7 +84,27 @@ def cut(graph: Graph, text: str) -> list[Word]:
             if last + 1 not in cheapest or so_far + cost < cheapest[last + 1][0]:
                 word = Word(tag, words, atoms[first][0], atoms[last][1], entities)
                 cheapest[last + 1] = (so_far + cost, [*before, word])
-    return _joined(text, cheapest[len(atoms)][1])
+    found = _joined(text, [_signed(text, word) for word in cheapest[len(atoms)][1]])
+    doubtful = [word for word in found if word.tag in (Tag.UNKNOWN, Tag.FIELD)][:_MOST_RETRIED]
+    return [_as_trait(graph, word) if word in doubtful else word for word in found]
+
+
+def _signed(text: str, word: Word) -> Word:
+    """In `height -yield` and `height !yield` the mark is a denial, not punctuation."""
+    is_prefix = text[word.end : word.end + 1].isalnum() and text[word.start - 1 : word.start] in " &("
+    return word._replace(tag=Tag.NOT) if word.text in "-!" and is_prefix else word
+
+
+def _as_trait(graph: Graph, word: Word) -> Word:
+    """`trait` knows more wordings than the graph has names: 抗白叶枯."""
+    try:
+        terms = trait_terms(graph, [word.text]).filter(relation=NAMED).select(*BRIEF)
+    except RicekgError:
+        return word
+    entities = tuple(
+        Entity(**term, matched=word.text, field="name", match="exact") for term in terms.to_dicts()
+    )
+    return word._replace(tag=Tag.TERM, entities=entities)
 
 
 def _may_be_name(words: str) -> bool:
@@ -104,6 +134,9 @@ def _senses(
 def _fits(words: str, entity: Entity) -> bool:
     """Keys ignore spaces and case, which would make `is a` the gene ISA."""
     if entity.kind not in ("Gene", *TERM_KINDS) or words.isdigit():
+        return False
+    # 高抗稻瘟病 and 感稻瘟病 are names of the trait, but say more than that.
+    if entity.kind == "Phenotype" and _RATED.match(words):
         return False
     if words.isascii() and words.isalpha() and len(words) < 3 and entity.kind != "Gene":
         return entity.match == "exact"
@@ -141,7 +174,7 @@ def _guesses(words: str) -> Iterator[tuple[str, tuple[str, ...]]]:
             yield from ((key + ending, TERM_KINDS) for ending in ("病", "性", "期", "性状"))
     elif len(key) > 2:
         yield key.removesuffix("s"), TERM_KINDS
-        yield f"{key}trait", TERM_KINDS
+        yield from ((key + ending, ("Phenotype",)) for ending in ("trait", "time", "date"))
         yield f"os{key}", ("Gene", "GeneFamily")
         yield key.removeprefix("os"), ("Gene", "GeneFamily")
         yield from ((key + ending, _GROUPS) for ending in ("family", "genefamily", "genes", "domain"))
