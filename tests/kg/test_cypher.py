@@ -23,6 +23,8 @@ RUNAWAY = (
         "LOAD CSV FROM 'mine.csv' AS row RETURN row",
         "WITH 1 AS a load /* gap */ csv FROM 'mine.csv' AS row RETURN row",
         "CALL { LOAD\nCSV FROM 'mine.csv' AS row RETURN row } RETURN row",
+        "WITH 1 AS a WHERE a = 0x1LOAD CSV FROM 'mine.csv' AS row RETURN row",
+        "WITH 1 AS a // note\rLOAD CSV FROM 'mine.csv' AS row RETURN row",
         "CALL grafeo.pagerank()",
         "CALL db.labels.other()",
         "RETURN 1; RETURN 2",

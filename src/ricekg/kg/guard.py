@@ -9,9 +9,10 @@ DEEPEST_NESTING = 60
 
 # As the engine reads them: strings escape with a backslash, and comments do not nest.
 _TOKEN = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|(?P<token>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|\$?[^\W\d]\w*|/\*|\S)""",
+    r"""//[^\r\n]*(?=\r?\n|\Z)|/\*.*?\*/|(?P<token>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|\$?\w+|/[*/]|\S)""",
     re.DOTALL,
 )
+_NUMBER = re.compile(r"0x[0-9a-f]+|0o[0-7]+|[0-9][0-9_]*(?:e[0-9]*)?", re.IGNORECASE)
 _WRITING = {"CREATE", "MERGE", "DELETE", "DETACH", "SET", "REMOVE", "DROP", "ALTER", "INSERT", "FOREACH"}
 _OPENING = {"MATCH", "OPTIONAL", "RETURN", "WITH", "UNWIND", "CALL", "EXPLAIN", "PROFILE"}
 _PROCEDURES = ("db.labels", "db.relationshipTypes", "db.propertyKeys")
@@ -29,11 +30,15 @@ def check_query(cypher: str) -> None:
     for place, token in enumerate(tokens):
         word, before, after = token.upper(), tokens[place - 1] if place else "", tokens[place + 1 : place + 5]
         depth += (token in "([{") - (token in ")]}")
-        is_name = (before == "." and not tokens[place - 2].isdecimal()) or after[:1] == [":"]
+        is_name = (before == "." and not tokens[place - 2][0].isdigit()) or after[:1] == [":"]
         if depth > DEEPEST_NESTING:
             raise RicekgError(f"The query nests deeper than the limit of {DEEPEST_NESTING}. Simplify it.")
-        if token in ("'", '"', "`", "/*"):
+        if token in ("'", '"', "`", "/*", "//"):
             raise RicekgError(f"The query opens {token} and does not close it.")
+        if token[0].isdigit() and not _NUMBER.fullmatch(token):
+            raise RicekgError(
+                f"{token[:40]!r} is not a number. Put text in quotes, and a space before a keyword."
+            )
         if token == ";" and after:
             raise RicekgError("Give one statement at a time: there is text after the semicolon.")
         if word == "LOAD" and "".join(after[:1]).upper() in ("CSV", "DATA"):
