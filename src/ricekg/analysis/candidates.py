@@ -47,7 +47,7 @@ def candidates(graph: Graph, asked: Iterable[Case], window: int | None, unplaced
         pl.concat([inside, suspects, probable if unplaced else probable.clear()])
         .unique(["case", "id"])
         .join(cases.select("case", "region", "trait", region_name="name"), on="case")
-        .join(known.select("trait", "id", "known"), on=["trait", "id"], how="left")
+        .join(known.select("trait", "id", "known", "support"), on=["trait", "id"], how="left")
     )
     ids = rows["id"].unique()
     rows = (
@@ -58,6 +58,7 @@ def candidates(graph: Graph, asked: Iterable[Case], window: int | None, unplaced
             "case",
             pl.col("placement").cast(pl.Enum(PLACEMENTS)),
             "known",
+            -pl.col("support"),
             -pl.col("score"),
             "start",
             "id",

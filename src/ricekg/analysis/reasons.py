@@ -59,6 +59,7 @@ def _known_genes(graph: Graph, terms: pl.DataFrame) -> pl.DataFrame:
             "trait",
             "id",
             known="tier",
+            support=pl.col("evidence").list.len().cast(pl.Int64),
             statement=pl.format("{} {} ({}).", stated, "term", pl.col("sources").list.join(", ")),
             link=pl.format("-{}-> {}", "type", "term_id"),
             proof=pl.col("evidence").list.first(),

@@ -80,3 +80,7 @@ def test_real_regions(real_workspace):
     ]:
         rows = real_workspace.candidates(region, trait=trait)
         assert gene in rows.filter(pl.col("rank").is_null())["symbol"].str.to_uppercase()
+
+
+def test_the_best_supported_known_gene_leads(real_workspace):
+    assert real_workspace.candidates("chr3:16.73Mb±200kb", trait="grain length")["symbol"][0] == "GS3"
