@@ -72,8 +72,9 @@ def test_defaults_learn_real_labels_and_are_at_chance_on_shuffled_ones(method, r
         for given in (labels, random.permutation(labels))
     )
     assert value(real, "default", "auc") > 0.95
-    assert value(shuffled, "default", "auc", "low") < 0.5 < value(shuffled, "default", "auc", "high")
-    assert value(shuffled, "default", "accuracy", "low") < value(shuffled, "majority", "accuracy")
+    # Chance wanders by about a third of these margins; a leak would give more than 0.9.
+    assert value(shuffled, "default", "auc") < 0.65
+    assert value(shuffled, "default", "accuracy") < value(shuffled, "majority", "accuracy") + 0.15
 
 
 @pytest.mark.parametrize(

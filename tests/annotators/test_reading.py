@@ -29,7 +29,7 @@ def read(tmp_path):
         ("产量(kg/亩)", ["600", "9 t/ha", "1200斤/亩"], [600, 600, 600]),
         ("x", ["12.5%", "10-14%", "约13%", "11.5±0.3", "−2"], [12.5, 12, 13, 11.5, -2]),
         ("x", ["1,234", "987", "1,000.5", "1 200"], [1234, 987, 1000.5, 1200]),
-        ("x", ["1,234", "9,5", "1.000,5"], [1.234, 9.5, 1000.5]),
+        ("x", ["(1.5)", "2.5-", "3"], [-1.5, -2.5, 3]),
         ("x", ["1", "NA", "?", "", "—", "#N/A", "1e-3"], [1, GAP, GAP, GAP, GAP, GAP, 0.001]),
     ],
 )
@@ -40,7 +40,7 @@ def test_cells_become_numbers(header, cells, values):
 
 
 @pytest.mark.parametrize(
-    "cells", [["s", "s", "S", "k"], ["2020-05-01", "2020-06-11"], ["none", "foul"], ["1A", "2B", "3C"]]
+    "cells", [["s", "s", "S"], ["2020-05-01", "2020-06-11"], ["none", "foul"], ["1A", "2B", "3C"]]
 )
 def test_codes_and_dates_are_categories(cells):
     assert parse_column("x", cells).column.categories == sorted({cell.lower() for cell in cells})
@@ -91,7 +91,18 @@ def test_ids_labels_and_features_are_found(read):
     assert data.ids.tolist() == ["A", "B", "C"]
     assert data.labels.tolist() == ["Yes", "Yes", ""]
     assert [column.name for column in data.columns] == ["株高", "类型"]
-    assert data.X == pytest.approx(np.array([[90.5, 0], [GAP, 1], [80, 0]]), nan_ok=True)
+    assert pytest.approx(np.array([[90.5, 0], [GAP, 1], [80, 0]]), nan_ok=True) == data.X
+
+
+@pytest.mark.parametrize(("other", "first"), [("0,5", 1.234), ("1.000,5", 1.234), ("0.5", 1234), ("7", 1234)])
+def test_the_whole_table_decides_what_a_comma_means(read, other, first):
+    assert read(f"a;b\n1,234;{other}\n2,345;{other}\n").X[0, 0] == first
+
+
+def test_rows_with_no_values_are_skipped_and_the_rest_keep_their_numbers(read, capsys):
+    data = read("line,height,class\n,cm,\nA,90,x\nB,95,y\nC,80,y\n* measured in 2020,,\n")
+    assert data.numbers.tolist() == [2, 3, 4]
+    assert "skipped 2 row(s)" in capsys.readouterr().err
 
 
 def test_the_uci_mushroom_file_needs_no_header(read):

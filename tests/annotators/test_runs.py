@@ -47,7 +47,7 @@ def test_predictions_carry_their_provenance_in_cypher(annotated):
     run = annotated.runs().row(0, named=True)
     row = annotated.predictions("lines").filter(name="明恢63").row(0, named=True)
     found = annotated.query(
-        "MATCH (:Variety {name: '明恢63'})-[p:PREDICTED_AS]->(o:Outcome) "
+        "MATCH (:Variety {name_zh: '明恢63'})-[p:PREDICTED_AS]->(o:Outcome) "
         "RETURN o.name, p.probability, p.tier, p.model, p.metric, p.score, p.data_hash, p.date"
     )
     provenance = ("predicted", "selection/default", "f1", run["score"], run["data_hash"], run["date"])

@@ -89,26 +89,20 @@ def _annotation(
     method: Method, model: SavedModel, data: Dataset, told: pl.DataFrame, features: pl.DataFrame
 ) -> Annotation:
     training, is_own = model.training, ~data.is_reference
-    given = {"name": data.ids, "label": data.labels, "note": data.notes}
+    given = {"name": data.ids, "label": data.labels, "note": data.notes, "entity": data.entities}
     rows = (
         told.with_columns(pl.Series(name, values.tolist(), pl.String) for name, values in given.items())
         .filter(is_own)
         .select(
-            pl.int_range(1, pl.len() + 1).alias("row"),
+            pl.Series("row", data.numbers[is_own]),
             "name",
             "label",
             "prediction",
             pl.col("probability").round(6),
             "held_out",
             "reason",
-            pl.concat_str(
-                pl.col("note").replace("", None),
-                pl.when(pl.Series(np.isnan(data.X[is_own]).all(axis=1))).then(
-                    pl.lit("no feature has a value")
-                ),
-                separator="; ",
-                ignore_nulls=True,
-            ),
+            "note",
+            "entity",
         )
         .with_columns(pl.col(pl.String).replace("", None))
     )

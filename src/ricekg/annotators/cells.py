@@ -78,7 +78,7 @@ _NUMBER = r"[-+]?(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d{1,3})?"
 _READING = re.compile(
     rf"['约~<>≤≥]?(?P<low>{_NUMBER})(?:%?[-~—–至](?P<high>{_NUMBER})|±{_NUMBER})?(?P<unit>[^\W\d][^-~]*?|[%‰°].*?)?(?:左右)?"
 )
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
+_AS_ACCOUNTED = re.compile(r"^\(([\d.,]+)\)$|^([\d.,]+)-$")
 _UNIT_IN_HEADER = re.compile(r"[(\[]([^()\[\]]+)[)\]]$")
 _LONGEST_NUMBER = 60
 LARGEST = 1e30  # trees work in single precision
@@ -115,17 +115,20 @@ def folded(cell: str) -> str:
     return "" if text in _GAPS else text
 
 
-def parse_column(name: str, cells: Sequence[str], like: Column | None = None) -> Parsed:
+def parse_column(
+    name: str, cells: Sequence[str], like: Column | None = None, decimal_comma: bool = False
+) -> Parsed:
     """Numbers if most cells are, else categories. `like` is the column as a saved model read it."""
     spellings = {cell: folded(cell) for cell in set(cells)}
     texts = [spellings[cell] for cell in cells]
     counts = Counter(text for text in texts if text)
     if like is None or like.categories is None:
-        unit, numbers = _numbers(counts, header_unit(name), like.unit if like else "")
+        unit, numbers = _numbers(counts, header_unit(name), like.unit if like else "", decimal_comma)
         is_numeric = (
             2 * len(numbers) > len(counts) and 2 * sum(map(counts.__getitem__, numbers)) > counts.total()
         )
-        if like or is_numeric:
+        # A lone s or r is more likely a code than "susceptible" or "resistant".
+        if like or (is_numeric and not numbers.keys() <= {"r", "s"}):
             problems = {
                 row: f"{name}: cannot read {cells[row][:40]!r} as a number" + (f" of {unit}" if unit else "")
                 for row, text in enumerate(texts)
@@ -173,18 +176,18 @@ def bare(name: str) -> str:
     return re.sub(r"\s*[(\[（][^(\[（]*$", "", name) if header_unit(name) else name
 
 
-def _numbers(counts: Counter[str], stated: str, wanted: str) -> tuple[str, dict[str, float]]:
+def _numbers(
+    counts: Counter[str], stated: str, wanted: str, decimal_comma: bool
+) -> tuple[str, dict[str, float]]:
     """The column's unit, and each readable text's value in it. `stated` is the unit of a bare number."""
     matches = {
         text: match
         for text in counts
         if len(text) <= _LONGEST_NUMBER
-        and (match := _READING.fullmatch(text.replace(" ", "").replace("−", "-")))
+        and (
+            match := _READING.fullmatch(_AS_ACCOUNTED.sub(r"-\1\2", text.replace(" ", "").replace("−", "-")))
+        )
     }
-    # 1,234 is a thousand and more, unless another cell shows that commas mark decimals here.
-    has_decimal_comma = any(
-        "," in match["low"] and not _THOUSANDS.fullmatch(match["low"]) for match in matches.values()
-    )
     units: Counter[str] = Counter()
     for text, match in matches.items():
         units[match["unit"] or ""] += counts[text]
@@ -193,9 +196,7 @@ def _numbers(counts: Counter[str], stated: str, wanted: str) -> tuple[str, dict[
     numbers = {text: float(ORDINALS[text]) for text in counts.keys() & ORDINALS}
     for text, match in matches.items():
         try:
-            low, high = (
-                _value(end, has_decimal_comma) for end in (match["low"], match["high"] or match["low"])
-            )
+            low, high = (_value(end, decimal_comma) for end in (match["low"], match["high"] or match["low"]))
             value = (low + high) / 2 * _factor(match["unit"] or stated or unit, unit)
         except ValueError:
             continue
@@ -204,10 +205,10 @@ def _numbers(counts: Counter[str], stated: str, wanted: str) -> tuple[str, dict[
     return unit, numbers
 
 
-def _value(text: str, has_decimal_comma: bool) -> float:
-    if has_decimal_comma and "," in text:
+def _value(text: str, decimal_comma: bool) -> float:
+    if decimal_comma and "," in text:
         return float(text.replace(".", "").replace(",", "."))
-    return float(text.replace(",", ""))
+    return float(re.sub(r",(?=\d{3}(?!\d))", "", text))
 
 
 def _factor(given: str, wanted: str) -> float:

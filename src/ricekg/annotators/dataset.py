@@ -36,13 +36,15 @@ MOST_TRAITS = 500
 MOST_GENES = 100_000
 _MOST_CATEGORIES = 100
 _MOST_PROBLEMS_SAID = 10
-_BY_ROW = ("ids", "labels", "groups", "notes", "is_reference", "X")
+_BY_ROW = ("numbers", "entities", "ids", "labels", "groups", "notes", "is_reference", "X")
 _ROW_NUMBERS = ("序号", "no", "index", "row", "column_1", "Unnamed: 0")
 
 
 @dataclass(frozen=True)
 class Dataset:
     name: str
+    numbers: Array  # each row's place in its table, from 1
+    entities: Array  # "" unless the row came from the graph
     ids: Array  # "" if the table names no rows
     labels: Array  # "" for a row to predict
     groups: Array  # "" for a row in no group
@@ -121,17 +123,21 @@ def read_dataset(
     features = _parse_genes(sheet, headers, like) if genes else _parse_traits(sheet, headers, like)
     if like is None:
         features = _usable(sheet, features, genes)
+    X = np.column_stack([feature.values for feature in features])
+    has_values = _has_values(sheet, ids, X)
     return Dataset(
         sheet.name,
+        np.arange(1, len(ids) + 1),
+        np.array(sheet.entities or blank, object),
         np.array(ids, object),
         _one_spelling(cells_of(design or sheet, label)),
         _one_spelling(cells_of(group_sheet, group)),
-        _notes(sheet, ids, features),
+        _notes(sheet, ids, features, has_values),
         np.zeros(len(ids), bool),
-        np.column_stack([feature.values for feature in features]),
+        X,
         [feature.column for feature in features],
         label or "",
-    )
+    ).take(has_values)
 
 
 def label_key(text: str) -> str:
@@ -209,7 +215,11 @@ def _feature_columns(sheet: Sheet, settings: Settings, others: set[str | None]) 
 
 def _parse_traits(sheet: Sheet, headers: list[str], like: Sequence[Column] | None) -> list[Parsed]:
     return [
-        without_impossible(parse_column(header, sheet.cells[header].to_list(), like[place] if like else None))
+        without_impossible(
+            parse_column(
+                header, sheet.cells[header].to_list(), like[place] if like else None, sheet.has_decimal_commas
+            )
+        )
         for place, header in enumerate(headers)
     ]
 
@@ -224,7 +234,9 @@ def _parse_genes(sheet: Sheet, headers: list[str], like: Sequence[Column] | None
     return [
         Parsed(Column(header), values, {})
         if (np.abs(values) < LARGEST).all()
-        else parse_column(header, by_name[header].to_list(), Column(header) if like else None)
+        else parse_column(
+            header, by_name[header].to_list(), Column(header) if like else None, sheet.has_decimal_commas
+        )
         for header, values in zip(headers, matrix, strict=True)
     ]
 
@@ -241,6 +253,8 @@ def _usable(sheet: Sheet, features: list[Parsed], genes: bool) -> list[Parsed]:
             usable.append(feature)
     for reason, names in unused.items():
         say(f"{sheet.name}: not used ({reason}): {some(names)}.")
+    if named := [feature.column.name for feature in usable if feature.column.categories]:
+        say(f"{sheet.name}: read as categories: {some(named, 8)}.")
     if not usable:
         raise RicekgError(f"{sheet.name} has no column to learn from. Its columns: {some(sheet.headers)}.")
     return usable
@@ -256,8 +270,18 @@ def _one_spelling(cells: Sequence[str]) -> Array:
     return np.array([spellings[cell] for cell in cells], object)
 
 
-def _notes(sheet: Sheet, ids: Sequence[str], features: list[Parsed]) -> Array:
-    problems = sorted(problem for feature in features for problem in feature.problems.items())
+def _has_values(sheet: Sheet, ids: Sequence[str], X: Array) -> Array:
+    """A row with no value at all, such as a row of units or a footnote, gets no prediction."""
+    has_values = ~np.isnan(X).all(axis=1)
+    if not has_values.any():
+        raise RicekgError(f"{sheet.name} has no value that can be read in the columns needed. Check them.")
+    if empty := [ids[row] or f"row {row + 1}" for row in np.flatnonzero(~has_values)]:
+        say(f"{sheet.name}: skipped {len(empty):,} row(s) in which no feature has a value: {some(empty, 5)}.")
+    return np.asarray(has_values)
+
+
+def _notes(sheet: Sheet, ids: Sequence[str], features: list[Parsed], kept: Array) -> Array:
+    problems = sorted(item for feature in features for item in feature.problems.items() if kept[item[0]])
     notes = np.full(len(ids), "", object)
     for row, problem in problems:
         notes[row] += f"; {problem}" if notes[row] else problem

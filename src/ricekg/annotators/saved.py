@@ -75,19 +75,17 @@ class SavedModel:
                 )
             columns = [Column(**column) for column in recipe["columns"]]
             X = rows["values"].to_numpy().astype(float).reshape(len(rows), len(columns))
-            blank, labels = np.full(len(rows), "", object), rows["label"].to_numpy()
-            is_reference = rows["is_reference"].to_numpy()
             training = Dataset(
                 name,
-                blank,
-                labels,
-                blank,
-                blank,
-                is_reference,
-                X,
-                columns,
-                recipe["label"],
-                recipe["positive"],
+                **dict.fromkeys(
+                    ("numbers", "entities", "ids", "groups", "notes"), np.full(len(rows), "", object)
+                ),
+                labels=rows["label"].to_numpy(),
+                is_reference=rows["is_reference"].to_numpy(),
+                X=X,
+                columns=columns,
+                label=recipe["label"],
+                positive=recipe["positive"],
             )
             settings = Settings(**{key: recipe["settings"][key] for key in _SETTINGS})
             if recipe["ricekg"] != version("ricekg"):

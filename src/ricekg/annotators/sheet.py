@@ -15,6 +15,7 @@ from ricekg.annotators.settings import Table
 from ricekg.errors import RicekgError
 from ricekg.files.documents import source_name
 from ricekg.files.tables import loosely, read_table
+from ricekg.progress import say
 
 UCI_MUSHROOM = """class cap-shape cap-surface cap-color bruises odor gill-attachment gill-spacing gill-size
 gill-color stalk-shape stalk-root stalk-surface-above-ring stalk-surface-below-ring stalk-color-above-ring
@@ -26,6 +27,7 @@ _DECIMAL = re.compile(r"-?\d+[.,]\d+")
 class Sheet:
     name: str
     cells: pl.DataFrame
+    entities: Sequence[str] = ()  # each row's id in the graph, if the rows come from there
 
     @classmethod
     def read(cls, table: Table) -> Self:
@@ -35,12 +37,14 @@ class Sheet:
         name, cells = source_name(path), read_table(path, {})
         header = written_header(cells)
         mushroom = UCI_MUSHROOM.split()
-        if len(header) in (22, 23) and all(re.fullmatch(r"[a-z?]?", cell) for cell in header):
+        codes = [cell for cell in header if re.fullmatch(r"[a-zA-Z?]?", cell)]
+        is_coded = len(codes) > 20 and 5 < len(set(codes)) < len(codes)
+        if is_coded and len(codes) == len(header) in (22, 23):
             names = mushroom[-len(header) :]
             cells = pl.DataFrame([header, *cells.rows()], names, orient="row")
-        elif 2 * sum(bool(_DECIMAL.fullmatch(cell)) for cell in header) >= len(header):
+        elif is_coded or 2 * sum(bool(_DECIMAL.fullmatch(cell)) for cell in header) >= len(header):
             raise RicekgError(
-                f"{name} has numbers such as {header[-1]!r} where its header should be. "
+                f"{name} has values such as {header[-1]!r} where its header should be. "
                 "Give every column a name in the first row, the column of ids too."
             )
         if cells.is_empty():
@@ -50,6 +54,19 @@ class Sheet:
     @cached_property
     def headers(self) -> list[str]:
         return self.cells.columns
+
+    @cached_property
+    def has_decimal_commas(self) -> bool:
+        """1,234 is a thousand and more, unless other cells show that this table's commas mark decimals."""
+        cells = pl.concat(self.cells.get_columns())
+        numbers = cells.str.extract(r"^[-+−(]?([\d. ]*,[\d.,]+)[^\d,]*$").drop_nulls()
+        is_decimal = numbers.str.contains(r"^[\d. ]*,\d+$") & ~numbers.str.contains(r"^[1-9]\d{0,2},\d{3}$")
+        # One list such as 1,2 in a remark does not outweigh a table written with points.
+        if is_decimal.sum() > cells.str.contains(r"^[-+−]?\d+\.(\d{1,2}|\d{4,})$").sum():
+            return True
+        if len(unclear := numbers.filter(numbers.str.contains(r"^[1-9]\d{0,2},\d{3}$"))):
+            say(f"{self.name}: the comma in {unclear[0]} is taken to mark thousands, not decimals.")
+        return False
 
     def find(self, *wanted: str) -> str | None:
         """The first of `wanted` that heads a column, whatever its letter case, punctuation or unit."""

@@ -1,6 +1,6 @@
 """Models that annotate the graph from users' tables.
 
-A `table` is a path, a polars or pandas frame, or `sample` for the method's invented example.
+A `table` is a path, a polars or pandas frame, `varieties` for the graph's, or `sample` for an example.
 `settings` are the fields of `ricekg.annotators.settings.Settings`: `id`, `label`, `features`, `group`, ...
 """
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ricekg.annotators.saved import SavedModel
     from ricekg.annotators.sheet import Sheet
 
-SAMPLE_TABLE = "sample"
+SAMPLE_TABLE, VARIETY_TABLE = "sample", "varieties"
 
 
 class Annotators(WorkspaceBase):
@@ -62,9 +62,9 @@ class Annotators(WorkspaceBase):
             raise RicekgError(f"Cannot save the model as {target}. Name a file in a folder that exists.")
         if using and model != "default":
             raise RicekgError("A saved model is already chosen. Leave out --model.")
-        sheet, chosen = self._sheet(method, table, Settings(**settings))
+        sheet, chosen = self._sheet(method, table, given := Settings(**settings))
         if using:
-            result = apply_saved(method, sheet, chosen, self._saved_model(using))
+            result = apply_saved(method, sheet, given, self._saved_model(using))
         else:
             result = annotate(method, sheet, chosen, model)
         run = replace(result.run, name=name or result.run.name, kind=kind)
@@ -106,7 +106,7 @@ class Annotators(WorkspaceBase):
         subjects = subjects_by_row(graph.table("evidence"), stored)
         nodes = subjects.join(graph.nodes(subjects["id"], ("id", "kind")), on="id")
         rows = stored.read(self._folder, PREDICTIONS).join(nodes, on="row", how="left", maintain_order="left")
-        return rows.select(pl.exclude("reason", "note"), "reason", "note", run=pl.lit(stored.name))
+        return rows.select(pl.exclude("reason", "note", "entity"), "reason", "note", run=pl.lit(stored.name))
 
     def run_features(self, run: str) -> pl.DataFrame:
         """What lies behind a run: its traits' importance, its genes' stability, or its groups' means."""
@@ -129,7 +129,13 @@ class Annotators(WorkspaceBase):
         from ricekg.annotators.sheet import Sheet
 
         name = method_named(method).name
-        if isinstance(table, str) and table == SAMPLE_TABLE and not Path(table).is_file():
+        word = table if isinstance(table, str) and not Path(table).is_file() else None
+        if word == VARIETY_TABLE:
+            from ricekg.analysis.varieties import approvals
+            from ricekg.annotators.approvals import approval_sheet
+
+            return approval_sheet(name, approvals(self._graph()), settings)
+        if word == SAMPLE_TABLE:
             say("This table is invented. Its predictions mean nothing.")
             table = Path(str(files("ricekg.sample") / "tables" / f"invented_{name}.csv"))
         return Sheet.read(table), settings

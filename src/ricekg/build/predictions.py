@@ -117,6 +117,7 @@ def _with_subjects(run: Run, rows: pl.DataFrame, names: pl.DataFrame) -> pl.Data
     # Bare numbers count rows or plots. They name nothing beyond their own table.
     is_counted = rows["name"].str.contains(r"^\d+$").all()
     asked = rows["name"].clear(len(rows)) if is_counted and not run.kind else rows["name"]
+    asked = rows["entity"].fill_null(asked)
     rows = rows.with_columns(_matches(asked, _eligible(run, asked, names)))
     samples = [
         (minted_id("sample", plain(name).casefold()), name)

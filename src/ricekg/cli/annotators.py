@@ -21,7 +21,7 @@ predictions = typer.Typer(help="List, show and remove annotators' runs.", no_arg
 app.add_typer(predictions, name="predictions", rich_help_panel=_PANEL)
 
 Table = Annotated[
-    str, typer.Argument(help="A CSV or Excel file; - is standard input; `sample` is an invented example.")
+    str, typer.Argument(help="A CSV or Excel file, `varieties` for the graph's, or `sample` for an example.")
 ]
 Id = Annotated[str | None, typer.Option(help="The column that names each row.")]
 Label = Annotated[str | None, typer.Option(help="The column to predict. Default: class, label or grade.")]
