@@ -35,7 +35,7 @@ def page(body, title="甲优1号（乙优1号；丙1）"):
 
 def laid_out(markup):
     field, heading, frame = MARKUPS[markup]
-    body = "".join(field.format(*item) for item in HEADER.items()) + "<p>左边有品种系谱树，点击可展开</p>"
+    body = "".join(field.format(*item) for item in HEADER.items()) + "<i>左边有品种系谱树，点击可展开</i>"
     for words, paragraphs in APPROVALS.items():
         body += heading.format(*words) + "".join(field.format(*item) for item in paragraphs.items())
     return page(frame.format(body) + "<p>Copyright © 2008 版权所有</p><script>株高1厘米</script>")

@@ -34,7 +34,7 @@ ROWS = [
     ("明恢后1", "Minghui 63/页面1", "", "", ""),
 ]
 PAGE = (
-    "<title>页面1（旧名7）>>>RiceData==</title><p>亲本来源：老6/老7<p>2001年四川审定，编号：川审稻2001901"
+    "<title>页面1（旧名7；黄华占）>>>RiceData==</title><p>亲本来源：老6/老7<p>2001年四川审定，编号：川审稻2001901"
     "<p>特征特性：株高<img src=/images/figures/a.gif>09.1厘米，穗长25厘米。"
 )
 
@@ -52,7 +52,9 @@ def breeder(shared_workspace, tmp_path_factory):
         donors = "<tr><th>供体材料</th><td>老1, 旧名7, 明恢63</td></tr>"
         (files / "1.htm").write_text(gene_page("T1", "Os01g0100100", extra_rows=donors), encoding="utf-8")
         (files / "600001.htm").write_text(PAGE, encoding="utf-8")
-        (files / "notes.txt").write_text("水稻品种甲2号和Minghui 63的株高不同。", encoding="utf-8")
+        (files / "notes.txt").write_text(
+            "水稻品种甲2号、Huanghuazhan和Minghui 63的株高不同。", encoding="utf-8"
+        )
         workspace.add("ricedata", files / "1.htm", files / "600001.htm")
         workspace.add("documents", files / "notes.txt")
         workspace.add("varieties", write_csv(files / "品种.csv", ROWS, "gbk"))
@@ -181,9 +183,14 @@ def test_donors_and_mentions_are_the_catalogued_varieties(breeder):
         ("Minghui 63", 0.5, "descent, not a genotype"),
         ("页面1", 0.5, "descent, not a genotype"),
     ]
-    assert breeder.find(minted_id("variety", name_key("旧名7")))["id"].item() == "ricedata:variety:600001"
+    earlier_ids = (minted_id("variety", name_key("旧名7")), "ricekg:huanghuazhan")
+    assert breeder.find(earlier_ids)["id"].to_list() == ["ricedata:variety:600001"] * 2
     mentioned = breeder.query("MATCH (:Paper)-[:MENTIONS]->(v:Variety) RETURN v.id AS id")["id"]
-    assert set(mentioned) == {"ricekg:minghui-63", breeder.varieties("甲2号")["id"].item()}
+    assert set(mentioned) == {
+        "ricekg:minghui-63",
+        "ricedata:variety:600001",
+        breeder.varieties("甲2号")["id"].item(),
+    }
     assert "远缘1" not in breeder.varieties(gene="T1")["name"]
 
 
@@ -250,3 +257,13 @@ def test_a_table_without_names_is_refused(tmp_path):
         Workspace(tmp_path / "w").add(
             "varieties", write_csv(tmp_path / "a.csv", [("株高", "穗长"), (90, 20)])
         )
+
+
+def test_a_table_alone_builds_the_same_graph_in_any_process(tmp_path, cli, monkeypatch):
+    workspace, contents = Workspace(tmp_path / "w"), set()
+    workspace.add("varieties", write_csv(tmp_path / "a.csv", ROWS))
+    for seed in "12":
+        monkeypatch.setenv("PYTHONHASHSEED", seed)
+        status = cli(workspace, "build", "--force", "--format", "json").json()
+        contents |= {row["value"] for row in status if row["item"] == "content"}
+    assert len(contents) == 1 and coancestry(workspace, "甲1号", "老1") == 0.5

@@ -12,7 +12,7 @@ from ricekg.crawler.site import same_site
 type Element = html.HtmlElement
 
 _BLOCKS = frozenset(
-    {"p", "div", "br", "hr", "li", "ul", "ol", "table", "tr", "td", "th", "center", "blockquote"}
+    {"p", "div", "br", "hr", "li", "ul", "ol", "dt", "dd", "table", "tr", "td", "th", "center", "blockquote"}
 )
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _INVISIBLE = ("script", "style", "iframe", "noscript", "object", "template")

@@ -19,7 +19,7 @@ _HEADING = re.compile(
     rf"(?P<year>[\d{HIDDEN}]{{4}})\s*年\s*(?!通过|经)(?P<region>[\u4e00-\u9fff()（）]{{0,14}}?)\s*(?:审定|认定|登记)"
     r"[\s,，、:：(（]*(?:审定|认定|登记)?编号(?!为|是)[ :：]*"
 )
-_FURNITURE = re.compile(r"左边有品种系谱树.*|(?:版权所有|Copyright|©).*", re.IGNORECASE)
+_FURNITURE = re.compile("温馨提示|左边有品种系谱树|版权所有|Copyright|©", re.IGNORECASE)
 _NUMBER = "number"
 
 
@@ -49,8 +49,7 @@ def parse_variety_page(html: str) -> VarietyPage:
     text = "" if body is None else _visible_text(body)
     headings = list(_HEADING.finditer(text))
     ends = [*(heading.start() for heading in headings), len(text)]
-    header = notice.sections(text[: ends[0]], notice.OTHER)
-    header.pop(notice.OTHER, None)
+    header = _labelled(text[: ends[0]], notice.OTHER)
     if not header and not headings:
         raise LayoutError("it has none of the labels of a variety page, such as 亲本来源")
     name, aliases = split_aliases(title or next(map(text_of, root.iter("h1", "h2", "title")), ""))
@@ -66,13 +65,22 @@ def _visible_text(body: Element) -> str:
     for image in body.iter("img"):
         image.tail = (HIDDEN if "/figures/" in image.get("src", "").lower() else _IMAGE) + (image.tail or "")
     lines = (_IMAGE_AS_DIGIT.sub(HIDDEN, line.text).replace(_IMAGE, "") for line in lines_of(body))
-    return "\n".join(filter(None, (squeeze(_FURNITURE.sub("", line)) for line in lines)))
+    return "\n".join(filter(None, (map(squeeze, lines))))
+
+
+def _labelled(text: str, first: str) -> dict[str, str]:
+    """A notice to readers, or the footer, ends a paragraph as a label does."""
+    own, *after_notices = _FURNITURE.split(text)
+    paragraphs = notice.sections(own, first)
+    for part in after_notices:
+        paragraphs = notice.sections(part, notice.OTHER) | paragraphs
+    return {key: paragraph for key, paragraph in paragraphs.items() if key != notice.OTHER}
 
 
 def _approval(heading: re.Match[str], text: str) -> PageApproval:
-    paragraphs = notice.sections(text, _NUMBER)
+    paragraphs = _labelled(text, _NUMBER)
     first_line, _, unlabelled = paragraphs.pop(_NUMBER, "").lstrip(":： \n").partition("\n")
-    number = re.split("[,，;；。]", first_line)[0].replace(" ", "")
+    number = re.split(r"[,，;；。]|(?<=[\d号]) (?=[\u4e00-\u9fff]{2})", first_line)[0].replace(" ", "")
     if not re.search("[(（]", number):
         number = number.rstrip(")）")
     if unlabelled:

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import islice
 
 from ricekg.varieties.formula import (
     GENERATION,
@@ -16,6 +17,7 @@ from ricekg.varieties.notice import PARENTAGE, sections
 from ricekg.varieties.traits import HIDDEN
 
 LONGEST = 2_000
+_MOST_TRIED = 10
 
 _SIGNS = str.maketrans(
     dict.fromkeys("∕／⁄", "/")
@@ -202,7 +204,7 @@ class _Sentence:
 
     def _joined(self, flat: str) -> tuple[tuple[Parent, ...], str] | None:
         """`用A与B配组`."""
-        for verb in [*_CROSSED.finditer(flat), *_BACKCROSSED.finditer(flat)]:
+        for verb in [*_CROSSED.finditer(flat), *_BACKCROSSED.finditer(flat)][:_MOST_TRIED]:
             before = _BEFORE_THE_VERB.sub("", flat[: verb.start()])
             if re.search("[/×]", re.split("[与和同]", before)[0]) and re.search(f"[,;]|{_CROSSING}", before):
                 return None
@@ -215,6 +217,8 @@ class _Sentence:
         return None
 
     def _two(self, flat: str) -> tuple[Parent, Parent] | None:
+        if len(_AND.findall(flat)) > _MOST_TRIED:
+            raise Unclear("it names more than two parents in prose")
         readings = []
         for word in _AND.finditer(flat):
             with suppress(Unclear):
@@ -265,12 +269,12 @@ class _Sentence:
             with suppress(Unclear):
                 return (self._parent(treated[1]),), ""
         ends = (
-            rf"(?:的?(?:干?种子|群体|生产田|种植田|大田|田间|田|成熟胚|幼穗|愈伤组织)*(?:中|里|内)?(?:发现|选出|选择|选得|选取|分离|筛选|经过?|通过|进行|采用)?的?"
-            rf"(?:[\d.]+(?:Gy|GY|gy|万伦琴))?(?:一株|优良|早熟|矮秆|[-、])*(?:{_SELECTED})"
+            rf"(?:的?(?:干?种子|群体|生产田|种植田|大田|田间|田|成熟胚|幼穗|愈伤组织){{0,3}}(?:中|里|内)?(?:发现|选出|选择|选得|选取|分离|筛选|经过?|通过|进行|采用)?的?"
+            rf"(?:[\d.]+(?:Gy|GY|gy|万伦琴))?(?:一株|优良|早熟|矮秆|[-、]){{0,4}}(?:{_SELECTED})"
             rf"|中(?:选|发现|分离)|(?<=.)的?(?:干?种子)?经|{_AS}(?:基础|原始|诱变)?(?:材料|亲本))"
         )
         if re.search(f"{_SELECTED}|[从由].+(?:中|经.*)(?:选|分离)", flat):
-            for end in re.finditer(ends, flat):
+            for end in islice(re.finditer(ends, flat), _MOST_TRIED):
                 with suppress(Unclear):
                     source = re.sub(
                         "^(?:对|将|在)|(?<=[所司院心站年])(?:对|将|在)", "用", flat[: end.start()]

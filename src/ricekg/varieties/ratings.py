@@ -14,7 +14,7 @@ class Rating(NamedTuple):
 
 
 _LEVEL = "高抗|中抗|中感|高感|中度抗|中等抗|高度抗|中度感|高度感|抗|感"
-_LEVELS = rf"(?:{_LEVEL})病?(?:(?:[-~至到或/]+)(?:{_LEVEL})病?)*"
+_LEVELS = rf"(?:{_LEVEL})病?(?:(?:[-~至到或/]+)(?:{_LEVEL})病?){{0,3}}"
 _DISEASE = re.compile("|".join(f"(?P<{key}>{disease.wording})" for key, disease in DISEASES.items()))
 _OTHER = "[苗叶穗颈茎节]{1,3}瘟病?|稻?飞虱|恶苗病|细菌性条斑病|细条病|黑条矮缩病|胡麻叶?斑病|稻瘿蚊"
 _ANY = "(?>" + "|".join([*(disease.wording for disease in DISEASES.values()), _OTHER]) + ")"
