@@ -115,9 +115,11 @@ def trait_links(
             if term.name_zh in descriptions[name]
         }
         snapshot = stripped_workspace(scratch / f"fold{fold}", data, texts, set(stripped.values()))
+        genes = snapshot.scan("descriptions").select("address", subject="id").collect()
+        own = extracted(snapshot).filter(type="AFFECTS").join(genes, on=["address", "subject"], how="semi")
         links["the build"] |= {
             (stripped[page], trait.removeprefix("ricedata:"))
-            for page, trait in extracted(snapshot).filter(type="AFFECTS").select("page", "object").rows()
+            for page, trait in own.select("page", "object").rows()
             if page in stripped and "TO:" in trait
         }
     return links, snapshot

@@ -146,3 +146,17 @@ def test_a_trait_in_an_aside_belongs_to_the_gene_that_the_aside_describes(extrac
 
 def test_a_family_name_gives_way_to_the_gene_that_follows_it(extractor):
     assert stated(extractor, "AP2/EREBP 转录因子基因Ghd7 受干旱诱导。") == ["Ghd7 RESPONDS_TO 干旱 increases"]
+
+
+def test_one_verb_covers_a_list_of_diseases(extractor):
+    assert "GS3 RESISTS 白叶枯病" in stated(extractor, "GS3 赋予水稻抗稻瘟病和白叶枯病的能力。")
+
+
+def test_a_mutants_description_runs_on_past_a_semicolon(extractor):
+    page = ("Os03g0407400", ("GS3",), "表型特征")
+    assert stated(extractor, "gs3 突变体粒长增加；叶片暗绿。", *page)[-1] == "AFFECTS 叶片暗绿 mutant"
+
+
+def test_a_double_mutant_speaks_for_both_genes(extractor):
+    links = stated(extractor, "sd1 gs3 双突变体的株高降低。")
+    assert links == [f"{gene} AFFECTS 株高 decreases mutant" for gene in ("sd1", "gs3")]

@@ -12,7 +12,7 @@ from ricekg.nlp.folding import HAN
 from ricekg.nlp.mentions.names import TRAIT_FORM
 from ricekg.nlp.mentions.spans import ORDINARY, Span, Text
 from ricekg.nlp.mentions.traits import trait_keys
-from ricekg.nlp.mentions.words import LISTS, SAME_TRAIT, TERMS
+from ricekg.nlp.mentions.words import LISTS, SAME_CONDITION, SAME_TRAIT, TERMS
 
 # A word of several kinds is read as the first of them.
 _KINDS = (
@@ -84,7 +84,7 @@ class Vocabulary:
         """The id of the term of that name and kind. A trait may be worded in other ways."""
         key = name.lower()
         if kind != "Phenotype":
-            return self._exactly(key, kind)
+            return self._exactly(key, kind) or self._exactly(SAME_CONDITION.get(key, ""), kind)
         for standard in SAME_TRAIT.get(key, ()):
             if id_ := self._exactly(standard, kind):
                 return id_

@@ -24,4 +24,7 @@ SAME_TRAIT = {
     for names, wordings in _TABLES["same_trait"].items()
     for wording in _split(wordings)
 }
+SAME_CONDITION = {
+    wording: name for name, wordings in _TABLES["same_condition"].items() for wording in _split(wordings)
+}
 IMPLIED_TRAIT = {trait: _split(names) for trait, names in _TABLES["implied_trait"].items()}

@@ -151,7 +151,7 @@ def _stance(clause: Clause, place: Place, item: Span) -> tuple[int, int, Effect 
     if item.type == "Environment" and (verb := _WITHSTANDS.search(place.before)):
         return place.items[0].start - len(verb[0]), end, None
     under = _SURVIVES_UNDER.match(clause.text, end - clause.start)
-    if item.type == "Environment" and clause.perturbation and under:
+    if item.type == "Environment" and under and (clause.perturbation or "转基因" in place.before):
         return start, clause.start + under.end(), None
     if item.type == "Environment" and (role := _RESPONSE_AFTER.match(place.after)):
         rest = place._replace(after=place.after[role.end() :])
@@ -161,6 +161,9 @@ def _stance(clause: Clause, place: Place, item: Span) -> tuple[int, int, Effect 
     ):
         # 稻瘟病和白叶枯病抗性: the last item holds the head of them all.
         return (start, end, effect_on(place)) if _is_affected(clause, place, "") else None
+    if place.items[0].type == "Phenotype" and clause.words(place.items[0]).startswith(("抗", "耐")):
+        # 抗稻瘟病和白叶枯病: here the first item holds it.
+        return (place.items[0].start, end, None) if _is_affected(clause, place, "") else None
     towards = _TOWARDS.search(place.before)
     if not towards or _NOT_A_STIMULUS.match(place.after):
         return None
@@ -192,6 +195,8 @@ def _is_affected(clause: Clause, place: Place, name: str) -> bool:
     if any(cue.search(before) for cue in (cues.ACTS_ON, cues.UP, cues.DOWN, cues.SHOWS)):
         return True
     if CHANGE_AFTER.match(after) or cues.MATTERS.search(after[:NEAR]):
+        return True
+    if clause.perturbation and re.match("[例比]?如(?!果)|包括", before):
         return True
     is_changed_plant = clause.perturbation or re.search("转基因|株系|植株|transgenic", before)
     return bool(is_changed_plant and (_STATE.search(name) or direction(after)))

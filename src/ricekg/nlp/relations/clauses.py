@@ -74,6 +74,7 @@ _ANOTHER_AGENT = re.compile(
 _WILD_TYPE = re.compile(
     r"[而但]?在?(?:野生型|对照)(?!植?株?相?比)|(?:while|whereas|but) (?:in )?(?:the )?(?:wild|control)"
 )
+_DOUBLE_MUTANT = re.compile(" Ⓖ+ ?(?:双突|double mutant)")
 _REPORTERS = frozenset({"GUS", "GFP", "YFP", "LUC", "Tos17", "Ds", "Ac"})
 
 
@@ -93,7 +94,7 @@ class Clause:
 
     @property
     def is_chinese(self) -> bool:
-        return bool(has_han(self.outline))
+        return bool(has_han(self.text))
 
     def words(self, span: Span) -> str:
         return self.text[span.start - self.start : span.end - self.start]
@@ -109,6 +110,7 @@ def clauses(text: Text, start: int, end: int, spans: list[Span]) -> Iterator[Cla
     """The clauses that have a subject: their own, that of the clause before, or the page's gene."""
     subjects: list[Span] = []
     perturbation: Perturbation | None = None
+    before_semicolon: Perturbation | None = None
     for clause in _split(text.folded, start, end, spans):
         named = _agents(text, clause, subjects, perturbation)
         if not (named or subjects) and "突变" in text.passage.section:
@@ -120,12 +122,16 @@ def clauses(text: Text, start: int, end: int, spans: list[Span]) -> Iterator[Cla
                 text, clause, is_first=clause.start == start or text.folded[clause.start - 1] == "；"
             )
         )
+        if subjects and not named and not perturbation and subjects[0].start == subjects[0].end:
+            perturbation = before_semicolon  # 突变体矮化；叶色暗绿 goes on about the mutant
         perturbation = _perturbation(text, clause, named) or (None if named else perturbation)
         if subjects and (named or not _WILD_TYPE.match(clause.outline)):
             clause.subjects, clause.perturbation = subjects, perturbation
             clause.has_another_agent = bool(_ANOTHER_AGENT.match(clause.outline))
             yield clause
         if (clause.has_another_agent and not named) or clause.outline.endswith("；"):
+            is_own = subjects and subjects[0].id == text.passage.subject
+            before_semicolon = perturbation if is_own else None
             subjects, perturbation = [], None
 
 
@@ -149,7 +155,10 @@ def _agents(text: Text, clause: Clause, earlier: list[Span], perturbation: Pertu
     for span in clause.spans:
         if span.type != "Gene":
             continue
-        is_listed = previous and LIST_GAP.fullmatch(text.folded, previous.end, span.start)
+        is_listed = previous and (
+            LIST_GAP.fullmatch(text.folded, previous.end, span.start)
+            or _DOUBLE_MUTANT.match(clause.after(previous.end))
+        )
         if agents and not is_listed:
             break
         if agents and previous and _is_partner(clause, previous, span):
@@ -189,7 +198,7 @@ def _implied_subject(text: Text, clause: Clause, is_first: bool) -> list[Span]:
     if anaphor := cues.ANAPHOR.search(clause.outline):
         return [Span(clause.start + anaphor.start(), clause.start + anaphor.end(), "Gene", gene)]
     describes_plants = "表型" in section and _STARTS_WITH_THE_PLANT.match(clause.outline)
-    if is_first and (describes_plants or _STARTS_WITH_A_VERB.match(clause.outline)):
+    if describes_plants or (is_first and _STARTS_WITH_A_VERB.match(clause.outline)):
         return [Span(clause.start, clause.start, "Gene", gene)]
     return []
 

@@ -27,11 +27,12 @@ ACTS_ON = _cue(
     r"|roles? in|contribut\w+ to|mediat(?:es?|ing)|delay\w*|alter\w*|influenc\w+|govern\w*|associated with",
 )
 SHOWS = _cue(
-    "表现|出现|呈现|显示|显现|具有|表型", r"show\w*|exhibit\w*|display\w*|had|ha(?:s|ve)|characteri[sz]ed by"
+    "表现|出现|呈现|显示|显现|具有|表型|伴随|伴有",
+    r"show\w*|exhibit\w*|display\w*|had|ha(?:s|ve)|characteri[sz]ed by",
 )
 # These follow the trait: 株高显著改变, 在衰老中起作用.
 MATTERS = _cue(
-    "改变|异常|缺陷|延迟|推迟|提前|提早|受阻|受到?影响|作用|有关|相关(?!基因|蛋白|的)|必需|必须|至关重要|调[控节]因?子|所?控制",
+    "改变|异常|缺陷|延迟|推迟|提前|提早|受阻|受到?影响|作用|有关|相关(?!基因|蛋白|的)|必需|必须|必要|不可或缺|不可缺少|至关重要|调[控节]因?子|所?控制",
     r"(?:was|were|is|are) (?:\w+ly )?(?:altered|delayed|affected|controlled|regulated)",
 )
 RESISTANCE = _cue(
@@ -85,7 +86,7 @@ OVEREXPRESSION = _cue(
     r"|[Cc]onstitutive expression(?! of (?:[a-z-]+ ){1,3}genes)",
 )
 MUTANT = _cue(
-    "突变|敲除|敲低|敲减|沉默|干扰|干涉|RNAi|反义|功能缺失|功能丧失|功能的[缺丧]失|抑制表达|缺失",
+    "突变|敲除|敲低|敲减|沉默|干扰|干涉|RNAi|反义|功能缺失|功能丧失|功能的[缺丧]失|抑制[它其]?的?表达|缺失",
     r"[Mm]uta(?:nts?|tions?)|[Kk]nock-?(?:out|down|ing)\w*|[Ss]ilenc\w+"
     r"|[Ll]oss[ -]of[ -](?:Ⓖ+ )?function|[Aa]ntisense|[Dd]isruption",
 )

@@ -32,6 +32,8 @@ _STATES = {
     "矮秆": rf"(?:植株|株高){_GAP}(?:矮|半矮)",
     "致死性": r"致死(?![浓剂温量])|(?:幼苗|苗期|叶期后?)(?:即|就|便|逐渐|枯萎)*死亡",
     "叶夹角": rf"叶片?{_GAP}(?:直立|[夹倾]角(?![处部]))|直立型?的?叶",
+    "分蘖角度": "分蘖夹?角|匍匐生长|散生",
+    "叶绿素含量": "叶绿素缺[乏失]|缺乏叶绿素",
     "卷叶": rf"叶片?{_GAP}(?:[内外反半]卷|卷曲)",
     "斑点叶": rf"叶片?{_GAP}(?:斑点|坏死斑|类病斑)",
     "根毛长度": rf"根毛{_GAP}(?:{_SHORT_OR_LONG})|无根毛|短根毛",
@@ -51,14 +53,17 @@ _PROCESSES = {
     "不定根数": "(?:不定根|冠状?根)(?:原基)?的?(?:形成|发生|起始)",
     "侧根数": "侧根(?:原基)?的?(?:形成|发生|起始)",
     "节间长度": "节间的?伸长",
+    "叶绿素含量": "叶绿素的?(?:生物)?合成",
+    "分蘖数": "分蘖芽?的?(?:发生|形成|伸长|生长(?!角))",
+    "防御反应": "(?:免疫|防[御卫]|抗病)应答|天然免疫",
     "叶绿体发育": "叶绿体的?(?:早期|正常)?发育",
 }
 _STATE_PATTERNS, _PROCESS_PATTERNS = (
     {trait: re.compile(pattern) for trait, pattern in table.items()} for table in (_STATES, _PROCESSES)
 )
-_A_TIME_OR_PLACE = re.compile(r"的?(?:[早中后晚]期|阶段|时|过程|中|相关|部位|[品株]系)|的[ⒶⓋ]")
+_A_TIME_OR_PLACE = re.compile(r"的?(?:[早中后晚]期|阶段|时|过程|中|相关|基因|部位|[品株]系)|的[ⒶⓋ]")
 _CAUSES = re.compile("导致|引起|造成|致使|使得?")
-_NEEDED = re.compile("必需|必须|不可或缺|不可缺少|至关重要|起.{0,4}作用|发挥.{0,4}作用")
+_NEEDED = re.compile("必[需须要]|不可或缺|不可缺少|至关重要|(?:起|发挥).{0,4}作用")
 
 
 def described_traits(clause: Clause, vocabulary: Vocabulary) -> Iterator[tuple[Span, Place]]:
@@ -82,5 +87,5 @@ def _shows_state(clause: Clause, place: Place) -> bool:
 def _acts_on_process(clause: Clause, place: Place) -> bool:
     if cues.EXPRESSION.search(place.after):
         return False
-    governs = any(cue.search(place.before[-12:]) for cue in (cues.ACTS_ON, cues.UP, cues.DOWN))
+    governs = any(cue.search(place.before[-16:]) for cue in (cues.ACTS_ON, cues.UP, cues.DOWN))
     return governs or bool(_NEEDED.search(place.after))
