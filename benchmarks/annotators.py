@@ -12,11 +12,13 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from sklearn.base import clone
 from sklearn.metrics import adjusted_rand_score
 
 from ricekg import Workspace
 from ricekg.annotators.annotation import annotate
 from ricekg.annotators.settings import Settings
+from ricekg.classifiers.clustering import AutoencoderKMeans, TiedMixture, TraitKMeans
 from ricekg.files.tables import read_table
 
 TABLES = Path(os.environ["RICEKG_REAL_DATA"]) / "tables"
@@ -66,7 +68,9 @@ def expression(models, seeds):
 
 
 def tissues(models, seeds):
-    scores("expression", "rice", TABLES / "rice_expression/shin2021_tissue_tpm.csv.gz", models, seeds)
+    table = TABLES / "rice_expression/shin2021_tissue_tpm.csv.gz"
+    scores("expression", "rice", table, models, seeds)
+    print(annotate("expression", table, Settings(), "default").features.filter(pl.col("value") >= 0.7))
 
 
 def wines():
@@ -86,11 +90,12 @@ def quality(models, seeds):
 def clusters(models, seeds):
     """The paper's own measure: all wines are clustered, and no label is seen."""
     table = wines()
-    for model in models or ("kmeans-raw", "kmeans-standardised", "ssae-kmeans", "default"):
-        for seed in seeds:
-            settings = Settings(exclude="quality,colour", clusters=2, seed=seed)
-            groups = annotate("quality", table, settings, model).predictions["prediction"]
-            print(model, seed, f"{((groups == 'group 1') == (table['colour'] == 'white')).mean():.4f}")
+    X, is_red = table[:, :11].cast(pl.Float64).to_numpy(), (table["colour"] == "red").to_numpy()
+    for clusterer in (TraitKMeans(standardise=False), TraitKMeans(), AutoencoderKMeans(), TiedMixture()):
+        agreed = [
+            np.mean(clone(clusterer).set_params(random_state=seed).fit_predict(X) == is_red) for seed in seeds
+        ]
+        print(clusterer, *(f"{max(share, 1 - share):.4f}" for share in agreed), flush=True)
 
 
 def panel(models, seeds):
@@ -98,11 +103,14 @@ def panel(models, seeds):
     traits = read_table(folder / "RiceDiversity_44K_Phenotypes_34traits_PLINK.txt", {})
     origins = read_table(folder / "ricediversity.44k.germplasm3.csv", {})
     known = dict(origins.select("NSFTV.ID", "Sub-population").rows())
-    grain = "Amylose content,Alkali spreading value,Protein content,Brown rice length/width ratio"
-    rows = annotate("quality", traits, Settings(id="NSFTVID", features=grain), "default").predictions
-    rows = rows.with_columns(origin=pl.col("name").replace_strict(known, default="?"))
+    result = annotate("quality", traits, Settings(id="NSFTVID", exclude="HybID"), "default")
+    rows = result.predictions.with_columns(origin=pl.col("name").replace_strict(known, default="?"))
     print(rows.pivot("origin", index="prediction", values="row", aggregate_function="len").sort("prediction"))
     print("adjusted Rand index with subpopulations", adjusted_rand_score(rows["origin"], rows["prediction"]))
+    means = result.features.filter(
+        pl.col("feature").str.contains("Amylose|Protein|Brown.*ratio"), measure="mean"
+    )
+    print(means.pivot("feature", index="outcome", values="value"))
 
 
 def size(models, seeds):

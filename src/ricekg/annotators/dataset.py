@@ -30,7 +30,7 @@ from ricekg.progress import say
 ID_HEADERS = (
     "id name sample sample_id line variety accession specimen 名称 品种 品种名称 品系 材料 样本 样品 编号"
 )
-LABEL_HEADERS = "class label grade tissue selected 类别 分类 标签 等级 品质等级 组织 入选 毒性"
+LABEL_HEADERS = "class label grade quality tissue selected 类别 分类 标签 等级 品质等级 组织 入选 毒性"
 MOST_ROWS = 200_000
 MOST_TRAITS = 500
 MOST_GENES = 100_000
@@ -152,7 +152,7 @@ def _samples_as_rows(
     down = {loosely(cell) for cell in sheet.cells[first]}
     labels = [settings.label] if settings.label else LABEL_HEADERS.split()
     if like:
-        is_turned = not sheet.find(like[-1].name)
+        is_turned = any(loosely(column.name) in down for column in like) and not sheet.find(like[-1].name)
     elif design:
         is_turned = any(map(sheet.find, design.cells[_design_ids(design, sheet.headers)]))
     else:

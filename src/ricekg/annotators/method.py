@@ -54,7 +54,13 @@ class Method:
 
     def fit(self, model: Any, data: Dataset) -> Any:
         known = data.take(data.is_labelled)
-        return clone(model).fit(known.X, known.labels == data.positive if data.positive else known.labels)
+        try:
+            return clone(model).fit(known.X, known.labels == data.positive if data.positive else known.labels)
+        except ValueError as error:
+            # AdaBoost, for one, refuses features that tell it nothing.
+            raise RicekgError(
+                f"This model cannot be fitted to {data.name} ({error}). Try --model default, or more features."
+            ) from error
 
     def predict(self, fitted: Any, data: Dataset, training: Dataset) -> pl.DataFrame:
         """`call` is the label predicted, and `prediction` how it is told. `ranking` is for the AUC."""

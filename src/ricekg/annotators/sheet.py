@@ -93,7 +93,9 @@ class Sheet:
             if name != first_column
         ]
         turned = self.cells.drop(first_column).transpose(column_names=distinct.to_series())
-        return type(self)(self.name, turned.insert_column(0, pl.Series(header_column, header)))
+        if header_column not in turned:
+            turned.insert_column(0, pl.Series(header_column, header))
+        return type(self)(self.name, turned)
 
     @cached_property
     def _by_spelling(self) -> dict[str, str]:

@@ -23,7 +23,7 @@ class StackedSparseAutoencoder(TransformerMixin, BaseEstimator):
         beta: float = 3.0,
         decay: float = 1e-4,
         max_iter: int = 50,
-        random_state: int | None = None,
+        random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.layers = layers
         self.sparsity = sparsity

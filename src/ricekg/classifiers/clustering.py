@@ -7,11 +7,14 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.cluster import KMeans
 from sklearn.mixture import GaussianMixture
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import StandardScaler, minmax_scale
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ricekg.classifiers.autoencoder import StackedSparseAutoencoder
 from ricekg.classifiers.tabular import Array
+
+_STARTS = 8
 
 
 class TraitKMeans(ClusterMixin, BaseEstimator):
@@ -41,10 +44,7 @@ class TraitKMeans(ClusterMixin, BaseEstimator):
         return np.asarray(self.predict_proba(X).argmax(axis=1))
 
     def _cluster(self, X: Array) -> None:
-        self.kmeans_ = KMeans(self.n_clusters, random_state=self.random_state, **self._start(X)).fit(X)
-
-    def _start(self, X: Array) -> dict[str, Any]:
-        return {"n_init": 5}
+        self.kmeans_ = KMeans(self.n_clusters, n_init=_STARTS, tol=0, random_state=self.random_state).fit(X)
 
     def _memberships(self, X: Array) -> Array:
         """As if each cluster were a round Gaussian of the same size."""
@@ -53,14 +53,25 @@ class TraitKMeans(ClusterMixin, BaseEstimator):
 
 
 class AutoencoderKMeans(TraitKMeans):
-    """Autoencoders narrow the samples of the transposed table to k codes, where k-means starts."""
+    """Autoencoders narrow the samples of the transposed table to k codes, where k-means starts.
 
-    def _start(self, X: Array) -> dict[str, Any]:
-        unit = MinMaxScaler().fit(X)
-        layers = (max(8, 2 * self.n_clusters), self.n_clusters)
-        autoencoder = StackedSparseAutoencoder(layers, random_state=self.random_state)
-        self.starting_centres_ = unit.inverse_transform(autoencoder.fit_transform(unit.transform(X).T).T)
-        return {"init": self.starting_centres_, "n_init": 1}
+    The codes depend on the random first weights as much as any start depends on chance. So the layers are
+    trained several times, the cheap second one more often, and the tightest clustering is kept.
+    """
+
+    def _cluster(self, X: Array) -> None:
+        random, runs = check_random_state(self.random_state), []
+        first = StackedSparseAutoencoder([max(8, 2 * self.n_clusters)], max_iter=30, random_state=random)
+        second = StackedSparseAutoencoder([self.n_clusters], random_state=random)
+        for _ in range(3):
+            narrowed = first.fit_transform(minmax_scale(X).T)
+            for _ in range(4):
+                codes = second.fit_transform(narrowed)
+                # Sparse codes lie near 0; standardising each puts it on the scale of the traits.
+                centres = (codes - codes.mean(axis=0)) / (codes.std(axis=0) + 1e-12)
+                runs.append(KMeans(self.n_clusters, init=centres.T, n_init=1, tol=0).fit(X))
+        self.kmeans_ = min(runs, key=lambda run: run.inertia_)
+        self.starting_centres_ = self.kmeans_.init
 
 
 class TiedMixture(TraitKMeans):

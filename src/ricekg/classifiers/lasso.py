@@ -49,7 +49,7 @@ class _ClassSelector(SelectorMixin, BaseEstimator):
 class LassoSelector(_ClassSelector):
     """`penalty` is a share of the least penalty that would keep no gene, so it suits any scale and size."""
 
-    def __init__(self, penalty: float = 0.3) -> None:
+    def __init__(self, penalty: float = 0.5) -> None:
         self.penalty = penalty
 
     def _choose(self, X: Array, target: Array, pull: Array) -> Array:
