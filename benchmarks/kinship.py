@@ -57,7 +57,7 @@ def main() -> None:
     parser.add_argument("--parents", type=int, default=300)
     ids, links, hybrids, asked = generated(parser.parse_args().parents)
     started = time.process_time()
-    ours = Ancestry(ids, links, hybrids).coancestry(asked)
+    ours = Ancestry(links, hybrids).coancestry(asked)
     between = time.process_time()
     plain = by_recursion(ids, links, hybrids, asked)
     ours_took, plain_took = between - started, time.process_time() - between

@@ -11,7 +11,7 @@ from ricekg.varieties.ancestry import Ancestry, Descent, in_cycles
 
 def family(parents, hybrids=()):
     links = [Descent(child, one, 1 / len(own)) for child, own in parents.items() for one in own]
-    return Ancestry(sorted({*parents, *(link.parent for link in links)}), links, set(hybrids))
+    return Ancestry(links, set(hybrids))
 
 
 LINES = {"C": "AB", "D": "AB", "E": "AX", "F": "CY", "G": "DZ", "H": "CD", "S": "C", "T": "CA"}

@@ -267,3 +267,13 @@ def test_a_table_alone_builds_the_same_graph_in_any_process(tmp_path, cli, monke
         status = cli(workspace, "build", "--force", "--format", "json").json()
         contents |= {row["value"] for row in status if row["item"] == "content"}
     assert len(contents) == 1 and coancestry(workspace, "甲1号", "老1") == 0.5
+
+
+def test_questions_with_nothing_to_answer_give_empty_tables(small_workspace, breeder):
+    answers = [small_workspace.varieties(), small_workspace.founders(), small_workspace.crosses()]
+    answers += [
+        breeder.crosses("甲1号", year=1900),
+        breeder.founders("孤1"),
+        breeder.pedigree("孤1", down=True),
+    ]
+    assert [len(answer) for answer in answers] == [0] * 6

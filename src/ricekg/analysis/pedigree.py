@@ -98,7 +98,7 @@ class Pedigrees:
         )
 
     def completeness(self, ids: Sequence[str]) -> pl.Series:
-        return pl.Series("completeness", self._ancestry().completeness(ids)).round(4)
+        return pl.Series("completeness", self._ancestry.completeness(ids)).round(4)
 
     def kinship(self, names: Sequence[str]) -> pl.DataFrame:
         """One row for two names; otherwise one for each cell of the matrix."""
@@ -118,7 +118,7 @@ class Pedigrees:
         """Over `ids`, or over every named variety that has recorded parents."""
         derived = set(self._parents["child"]) - self._unnamed
         population = sorted(derived if ids is None else derived.intersection(ids))
-        found = self._ancestry().founders(population)
+        found = self._ancestry.founders(population)
         rows = [
             (self._name[one.id], one.descendants, one.share, one.id)
             for one in found
@@ -137,7 +137,7 @@ class Pedigrees:
         """Least related first. F1 hybrids are left out, and pairs with an unknown pedigree come last."""
         ids = [one for one in dict.fromkeys(candidates) if one not in self._hybrids and one != variety]
         if variety:
-            values = self._ancestry().coancestry([variety], ids)[0]
+            values = self._ancestry.coancestry([variety], ids)[0]
             ids, rows, columns = [variety, *ids], np.zeros(len(ids), int), np.arange(1, len(ids) + 1)
         elif len(ids) > MOST_IN_MATRIX:
             raise RicekgError(
@@ -146,7 +146,7 @@ class Pedigrees:
             )
         else:
             rows, columns = np.triu_indices(len(ids), 1)
-            values = self._ancestry().coancestry(ids)[rows, columns]
+            values = self._ancestry.coancestry(ids)[rows, columns]
         pairs = self._pairs(self._described(ids, [self._name[one] for one in ids]), rows, columns, values)
         known = pl.min_horizontal("a_completeness", "b_completeness")
         is_unknown = (pl.col("b_completeness") if variety else known) == 0
@@ -170,7 +170,7 @@ class Pedigrees:
         if donors.is_empty():
             say(f"No donor variety of {gene} is recorded. Only some gene pages of ricedata.cn name one.")
         self._meet(donors["object"].to_list())
-        ancestry, children = self._ancestry(), defaultdict(list)
+        ancestry, children = self._ancestry, defaultdict(list)
         for link in self._descents:
             children[link.parent].append(link._asdict())
         rows = []
@@ -222,14 +222,15 @@ class Pedigrees:
             say(f"Left out {len(cyclic):,} links that form pedigree cycles; `ricekg conflicts` lists them.")
         return [link for link in links if link not in cyclic]
 
+    @cached_property
     def _ancestry(self) -> Ancestry:
-        return Ancestry(self._name, self._descents, self._hybrids)
+        return Ancestry(self._descents, self._hybrids)
 
     def _matrix(self, names: Sequence[str]) -> tuple[list[str], Any]:
         if not 0 < len(names) <= MOST_IN_MATRIX:
             raise RicekgError(f"Kinship takes 1 to {MOST_IN_MATRIX:,} varieties, not {len(names):,}.")
         ids = self.identified(names)
-        return ids, self._ancestry().coancestry(ids)
+        return ids, self._ancestry.coancestry(ids)
 
     def _described(self, ids: Sequence[str], names: Sequence[str]) -> pl.DataFrame:
         treated_as = ["F1 hybrid" if one in self._hybrids else "inbred line" for one in ids]

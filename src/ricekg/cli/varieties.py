@@ -55,6 +55,7 @@ def varieties(
         say("No variety fits. Varieties come from `ricekg crawl varieties` and `ricekg add varieties`.")
     elif is_for_reading(format, output):
         say(f"{len(rows):,} row(s). For every row and trait, add --output varieties.xlsx or --format csv.")
+    if is_for_reading(format, output):
         rows = _in_brief(rows.head(_ROWS_ON_SCREEN), [*(where or ()), *(resistant or ()), sort or ""])
     emit(rows, format, output)
 

@@ -38,7 +38,8 @@ def _crawl(job: Job) -> None:
     assert isinstance(spider, SiteSpider)
     if spider.lost_list_page and outcome.listed:
         spider.stop(
-            f"a page of the {job.kind} list could not be read ({spider.lost_list_page}), so some are missing."
+            f"a page of the {job.kind} list could not be read ({spider.lost_list_page}), "
+            f"so {spider.plural} are missing."
         )
     spider.tell(**asdict(outcome))
 

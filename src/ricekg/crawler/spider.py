@@ -22,6 +22,7 @@ _UNPARSED_IN_A_ROW = 25
 class SiteSpider(Spider):
     """`name` is the kind of page that a subclass collects, and `parse_page` its parser."""
 
+    plural: str
     parse_page: Callable[[str], object]
 
     def __init__(self, job: Job, archive: Archive, outcome: Outcome) -> None:

@@ -18,7 +18,7 @@ from ricekg.crawler.variety_page import parse_variety_page
 class VarietySpider(SiteSpider):
     """Paging links are followed. Where there are none, pages are counted up while they bring more."""
 
-    name = VARIETY
+    name, plural = VARIETY, "varieties"
     parse_page = staticmethod(parse_variety_page)
 
     def __init__(self, *arguments: Any) -> None:

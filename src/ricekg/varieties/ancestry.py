@@ -48,21 +48,32 @@ def in_cycles(links: Sequence[Descent]) -> list[Descent]:
 class Ancestry:
     """`links` must hold no cycle. Varieties are numbered by generation, so parents come before children."""
 
-    def __init__(self, ids: Iterable[str], links: Sequence[Descent], hybrids: Collection[str] = ()) -> None:
-        self._parents: dict[str, list[tuple[str, float]]] = {variety: [] for variety in ids}
-        for child, parent, share in links:
-            self._parents[child].append((parent, share))
-        self._hybrids = hybrids
+    def __init__(self, links: Sequence[Descent], hybrids: Collection[str] = ()) -> None:
+        self._links, self._hybrids = links, hybrids
+        # A chain of places in `links` for each child is far quicker to make than a list for each.
+        self._last: dict[str, int] = {}
+        self._earlier = []
+        for place, link in enumerate(links):
+            self._earlier.append(self._last.get(link[0], -1))
+            self._last[link[0]] = place
+
+    def parents_of(self, variety: str) -> list[tuple[str, float]]:
+        parents, place = [], self._last.get(variety, -1)
+        while place >= 0:
+            parents.append(self._links[place][1:])
+            place = self._earlier[place]
+        return parents
 
     def coancestry(self, rows: Sequence[str], columns: Sequence[str] | None = None) -> Numbers:
         """Malécot's coefficient for each pair, as L D Lᵀ (Henderson 1976).
 
         A column of L holds what each variety owes to one ancestor, and D the variance that it adds.
         """
-        columns = rows if columns is None else columns
-        part = self._part([*rows, *columns])
-        # Only an ancestor of both sides adds anything.
-        shared = np.intersect1d(part.places(self.ancestors(rows)), part.places(self.ancestors(columns)))
+        part = self._part([*rows, *(columns or ())])
+        if columns is None:
+            columns, shared = rows, np.arange(len(part.ids))
+        else:  # only an ancestor of both sides adds anything
+            shared = np.intersect1d(part.places(self.ancestors(rows)), part.places(self.ancestors(columns)))
         left, right = part.places(rows), part.places(columns)
         result = np.zeros((len(rows), len(columns)))
         inherited = np.zeros(len(part.ids))
@@ -76,7 +87,7 @@ class Ancestry:
                 variety = part.ids[place]
                 from_parents = inherited[place] + squares[place - block[0]] @ added
                 if variety in self._hybrids:
-                    parents = self._parents[variety]
+                    parents = self.parents_of(variety)
                     added[column] = 0.5 - sum(share**2 * with_itself[parent] for parent, share in parents)
                 else:
                     added[column] = 1 - from_parents
@@ -98,10 +109,10 @@ class Ancestry:
         found = []
         for variety in reversed(self._part(varieties).ids):
             descendants = below.pop(variety, 0)
-            if not self._parents[variety]:
+            if not self.parents_of(variety):
                 found.append(Founder(variety, descendants.bit_count(), round(share[variety], 12)))
             descendants |= 1 << bit[variety] if variety in bit else 0
-            for parent, part in self._parents[variety]:
+            for parent, part in self.parents_of(variety):
                 below[parent] = below.get(parent, 0) | descendants
                 share[parent] = share.get(parent, 0) + part * share[variety]
         return found
@@ -119,14 +130,14 @@ class Ancestry:
         seen = dict.fromkeys(varieties)
         found = list(seen)
         for variety in found:
-            for parent, _ in self._parents[variety]:
+            for parent, _ in self.parents_of(variety):
                 if parent not in seen:
                     seen[parent] = None
                     found.append(parent)
         return found
 
     def _part(self, varieties: Iterable[str]) -> "_Part":
-        return _Part({variety: self._parents[variety] for variety in self.ancestors(varieties)})
+        return _Part({variety: self.parents_of(variety) for variety in self.ancestors(varieties)})
 
 
 class _Part:

@@ -129,8 +129,8 @@ def _tidy(text: str) -> str:
             if match := pattern.fullmatch(text.rstrip(".")):
                 text = match.expand(replacement)
     text = _SPACE.sub("", re.sub(r"(?<=\S) (?=F[1-9]\b)", "的", text))
-    for pattern, replacement in _SHORT_ROLES:
-        text = re.sub(pattern, replacement, text)
+    for short, in_full in _SHORT_ROLES:
+        text = re.sub(short, in_full, text)
     return text if re.search("[/×]", text) else _TIGHT_CROSS.sub("×", text)
 
 
