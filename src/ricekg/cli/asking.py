@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -33,7 +34,7 @@ _DETAIL = (
         "msu",
         "terms",
     ),
-    *("start", "name_zh", "placement", "score"),
+    *("start", "name_zh", "placement", "score", "description"),
 )
 
 
@@ -54,16 +55,18 @@ def ask(
         return
     print(answer.summary, flush=True)
     if len(answer.rows):
-        emit(_in_brief(answer.rows.head(_ROWS_ON_SCREEN)), format, output)
+        emit(_in_brief(answer.rows.head(_ROWS_ON_SCREEN), answer.command), format, output)
     if len(answer.rows) > _ROWS_ON_SCREEN:
         say(f"The first {_ROWS_ON_SCREEN} of {len(answer.rows):,} rows. --output or --format gives all.")
 
 
-def _in_brief(rows: pl.DataFrame) -> pl.DataFrame:
-    """What fits a screen: no empty columns, few details, and one piece of evidence a row."""
-    rows = rows.select(column for column in rows if any(cell not in (None, []) for cell in column.to_list()))
-    spare = [name for name in _DETAIL if name in rows.columns]
-    rows = rows.drop(spare[: max(0, rows.width - _COLUMNS_ON_SCREEN)])
+def _in_brief(rows: pl.DataFrame, command: str) -> pl.DataFrame:
+    """What fits a screen: the first columns and those asked about, with one piece of evidence a row."""
+    filled = [column.name for column in rows if any(cell not in (None, []) for cell in column.to_list())]
+    spare = [name for name in _DETAIL if name in filled][: max(0, len(filled) - _COLUMNS_ON_SCREEN)]
+    kept = [name for name in filled if name not in spare]
+    asked = [name for name in kept if name == "evidence" or re.sub("_m(?:in|ax)$", "", name) in command]
+    rows = rows.select(list(dict.fromkeys(kept[:_COLUMNS_ON_SCREEN] + asked)))
     if "evidence" in rows.columns and rows["evidence"].dtype.is_nested():
         rows = rows.with_columns(rows["evidence"].list.first())
-    return rows.select(rows.columns[: _COLUMNS_ON_SCREEN + 2])
+    return rows

@@ -4,7 +4,7 @@ import re
 
 from ricekg.analysis.asking.logic import Condition, Fact, Joined, Link, joined
 from ricekg.analysis.asking.question import NotUnderstoodError, Question, is_a
-from ricekg.analysis.asking.vocabulary import Tag, whole_numbers
+from ricekg.analysis.asking.vocabulary import TO, Tag, whole_numbers
 from ricekg.analysis.asking.words import Word
 from ricekg.analysis.hierarchy import findings
 from ricekg.analysis.regions import ASSEMBLY, PEAK_WINDOW, chromosome_number, parse_length, parse_regions
@@ -29,21 +29,32 @@ _TERMS_NAMED = 3
 def read_conditions(question: Question) -> dict[Word, Condition]:
     """Genes that are part of no condition are left, as what the question is about."""
     found = _places(question) | _families(question) | _partners(question) | _terms(question)
-    for word in question.find(Tag.VARIETY):
-        if question.take(Tag.DONORS, Tag.FROM, Tag.CARRIES) or question.find(Tag.GENES, Tag.GENE):
-            donor = question.entity(word)
-            found[word] = Link(f"found in the donor {donor}", (donor.id,), types=("HAS_DONOR",))
-            question.note("The graph knows the donors of genes, not the genotypes of varieties.")
-            if is_a(noun := question.before(word), Tag.VARIETIES) or is_a(
-                noun := question.after(word), Tag.VARIETIES
-            ):
-                question.use(noun)
+    found |= _donors(question, is_alone=not found)
     for word in question.take(Tag.CLONED, Tag.UNCLONED):
         # "Which variety was it cloned from" asks for the donor.
         if not (question.find(Tag.FROM) and question.find(Tag.VARIETIES, Tag.WHERE)):
             cloned = Fact("cloned", "coalesce(g.cloned, false)")
             found[word] = cloned if word.tag == Tag.CLONED else Joined("NOT", (cloned,))
             question.note("Cloned means that ricedata.cn lists the gene as cloned; its list is not complete.")
+    return found
+
+
+def _donors(question: Question, is_alone: bool) -> dict[Word, Condition]:
+    found: dict[Word, Condition] = {}
+    is_stated = question.find(Tag.DONORS, Tag.FROM, Tag.CARRIES)
+    is_about_places = any(word.tag in (Tag.CHROMOSOME, Tag.WHERE, Tag.NEAR) for word in question.words)
+    for word in question.find(Tag.VARIETY):
+        if not is_stated and is_about_places and word.text.lower() in ("nipponbare", "日本晴"):
+            # It names the assembly, which is the only one.
+            question.use(word)
+        elif is_stated or (question.find(Tag.GENES) and (is_alone or not is_about_places)):
+            donor = question.entity(word)
+            found[word] = Link(f"found in the donor {donor}", (donor.id,), types=("HAS_DONOR",))
+            question.take(Tag.DONORS, Tag.FROM, Tag.CARRIES)
+            question.use(
+                *(one for one in (question.before(word), question.after(word)) if is_a(one, Tag.VARIETIES))
+            )
+            question.note("The graph knows the donors of genes, not the genotypes of varieties.")
     return found
 
 
@@ -123,7 +134,7 @@ def _places(question: Question) -> dict[Word, Condition]:
             chromosomes, key=lambda word: min(abs(span.start - word.end), abs(word.start - span.end) + 1)
         )
         owners.add(owner)
-        ends = re.sub(" ?(?:and|和) ?", "-", span.text.lower()).replace(" ", "")
+        ends = re.sub(TO, "-", span.text.lower()).replace(" ", "")
         found[span] = joined("OR", [_region(f"chr{number}:{ends}", window) for number in _numbers(owner)])
     if not spans and (window is not None or question.find(Tag.NEAR)):
         for word in question.find(Tag.GENE):
@@ -181,7 +192,7 @@ def _families(question: Question) -> dict[Word, Condition]:
 def _partners(question: Question) -> dict[Word, Condition]:
     """Genes that the wanted genes interact with, regulate or are regulated by."""
     found: dict[Word, Condition] = {}
-    is_open = bool(question.find(Tag.GENES, Tag.WHICH, Tag.COUNT))
+    is_open = bool(question.find(Tag.GENES, Tag.WHICH, Tag.WHO, Tag.COUNT))
     if question.find(Tag.PATH, Tag.HOW) and not question.find(Tag.INTERACTS, Tag.REGULATES):
         return found
     for verb in question.find(*_GENE_VERBS):
@@ -195,7 +206,7 @@ def _partners(question: Question) -> dict[Word, Condition]:
             question.use(verb)
             found[word] = _partner(question, verb, word)
     if found:
-        question.take(Tag.SHARED)
+        question.take(Tag.WHO)
         question.note(
             "Links between genes come from sentences in papers and gene pages, and are far from complete."
         )
@@ -209,11 +220,11 @@ def _genes_by(question: Question, verb: Word) -> list[Word]:
     if is_a(following, Tag.GENE):
         return _list_from(question, following, forwards=True)
     if verb.tag in (Tag.REGULATES, Tag.AFFECTS, Tag.RELATED):
-        topic = question.after(verb, (*skipped, Tag.WHICH, Tag.COUNT))
+        topic = question.after(verb, (*skipped, Tag.WHICH, Tag.WHO, Tag.COUNT))
         is_passive = is_a(question.before(verb, _IN_A_LIST), Tag.BY) and is_a(question.before(verb), Tag.GENE)
         if not is_passive and not is_a(topic, Tag.GENES) and topic is not None:
             return []
-    preceding = question.before(verb, (*skipped, Tag.WHICH, Tag.GENES, Tag.COUNT, Tag.JOIN))
+    preceding = question.before(verb, (*skipped, Tag.WHICH, Tag.WHO, Tag.GENES, Tag.COUNT, Tag.JOIN))
     return _list_from(question, preceding, forwards=False)
 
 

@@ -1,5 +1,6 @@
 """Questions about genes and terms."""
 
+import re
 from itertools import pairwise
 
 from ricekg.analysis.asking import cypher, summaries
@@ -60,10 +61,22 @@ def _drop_titles(question: Question) -> None:
     titles = set()
     for first, second in pairwise(question.words):
         if (first.tag, second.tag) == (Tag.GENE, Tag.GENES):
+            _check_single(question, first, second)
             titles.add(second)
         elif (first.tag, second.tag) == (Tag.GENES, Tag.GENE) and not is_a(question.before(first), Tag.WHICH):
             titles.add(first)
     question.words = [word for word in question.words if word not in titles]
+
+
+def _check_single(question: Question, name: Word, title: Word) -> None:
+    """In "NBS-LRR genes" a class is meant, though one gene bears the name."""
+    rest = "".join(word.text for word in question.words if word.start >= title.end)
+    is_plural = title.text.lower().endswith("s") or re.fullmatch(r"一?共?有(?:哪些|多少个?|几个)\W*", rest)
+    if is_plural and len(question.find(Tag.GENE)) == 1 and not question.find(Tag.INTERACTS):
+        raise NotUnderstoodError(
+            f"{name.text} is one gene's name, and no family's or domain's. "
+            f"`ricekg search` and `ricekg genes '{name.text}*'` find genes by description and by symbol."
+        )
 
 
 def _path(question: Question) -> Plan | None:
@@ -134,9 +147,13 @@ def _genes(question: Question) -> Plan:
     if Tag.ALIASES in asked:
         return Plan(f"the names of {reading}", cypher.genes(chosen, in_full=True), summaries.aliases)
     if is_plain_list:
+        if len(names) > len(chosen.ids):
+            question.note("Some of these names are the same gene's.")
         call = Call("genes", chosen.ids, {})
         return Plan(f"the position, ids and function of {reading}", call, summaries.gene_facts)
     if names:
+        if chosen.links:
+            question.note("Only direct links count here. Ask how they connect to see indirect ones.")
         return Plan(reading, cypher.genes(chosen, in_full=False), summaries.verdict(names, "id"))
     summary = summaries.gene_count(by_chromosome=Tag.WHERE in asked)
     if found := _candidates(question, chosen, reading):
@@ -155,8 +172,11 @@ def _selection(question: Question) -> tuple[Selection, str, dict[str, set[str]]]
     named = question.find(Tag.GENE)
     question.use(*(word for word in question.find(Tag.OR) if question.before(word) in named))
     _check_denials(question)
-    subjects = {gene.id: gene for gene in map(question.entity, named)}
+    genes = [question.entity(word) for word in named]
+    subjects = {gene.id: gene for gene in genes}
     condition = combine(question, conditions) if conditions else None
+    if len(conditions) > 1:
+        question.take(Tag.SHARED)
     if not subjects and not condition and not (question.find(Tag.COUNT) and question.find(Tag.GENES)):
         raise NotUnderstoodError("It names no gene, trait, region or variety.")
     chosen = Selection(list(subjects), condition, bool(question.take(Tag.CURATED)))
@@ -164,7 +184,7 @@ def _selection(question: Question) -> tuple[Selection, str, dict[str, set[str]]]
     if condition:
         reading += f"{', if' if subjects else ''} {written(condition, lambda leaf: leaf.reading)}"
     reading += ", by curated links only" * chosen.curated_only
-    return chosen, reading, {gene.label: {gene.id} for gene in subjects.values()}
+    return chosen, reading, {word.text: {gene.id} for word, gene in zip(named, genes, strict=True)}
 
 
 def _check_denials(question: Question) -> None:

@@ -69,7 +69,7 @@ def _namesakes(graph: Graph, words: list[Word]) -> Iterator[tuple[Entity, Plan]]
     rivals = ((word, gene) for word in words if word.tag == Tag.GENE for gene in word.meant[1:])
     close = (rival for rival in rivals if rival[1].match in ("exact", "letter case"))
     for word, gene in islice(close, _MOST_NAMESAKES):
-        with suppress(NotUnderstoodError):
+        with suppress(NotUnderstoodError, RicekgError):
             swapped = [word._replace(entities=(gene,)) if one == word else one for one in words]
             yield gene, _plan(Question(graph, swapped))
 
@@ -83,7 +83,11 @@ def _senses(word: Word) -> list[Word]:
 
 
 def _plan(question: Question) -> Plan:
-    plan = (variety_questions if _is_about_varieties(question) else gene_questions).plan(question)
+    plan = (
+        variety_questions.plan(question) if _is_about_varieties(question) else gene_questions.plan(question)
+    )
+    if sum(word.tag == Tag.TERM for word in question.words) < 2:
+        question.take(Tag.EACH)
     if left := question.find(*set(Tag) - _IDLE):
         raise NotUnderstoodError(
             f"It would have to drop {quoted(left)}, which cannot be applied to {plan.reading}."
@@ -101,7 +105,7 @@ def _is_about_varieties(question: Question) -> bool:
             question.find(*_OF_VARIETIES, Tag.DESCENDANTS)
             or (question.find(Tag.VARIETY) and question.find(Tag.CARRIES))
         )
-    return not question.find(Tag.GENES, Tag.DONORS) and bool(
+    return not question.find(Tag.GENES, Tag.DONORS, Tag.CHROMOSOME) and bool(
         question.find(Tag.VARIETY, Tag.PROVINCE, *_OF_VARIETIES)
     )
 

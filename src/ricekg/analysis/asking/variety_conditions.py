@@ -61,7 +61,7 @@ def _measured(question: Question, amount: Word, unit: str | None) -> str:
             return key
     if unit == "cm" and (sign := question.before(amount)) and _OF_HEIGHT.search(sign.text):
         return HEIGHT
-    if unit in _BY_UNIT:
+    if unit in _BY_UNIT and column_of(question.before(amount, signs)) not in TRAITS:
         return _BY_UNIT[unit]
     raise NotUnderstoodError(
         f"It is not clear which trait {amount.text!r} measures, or its unit does not fit."

@@ -11,7 +11,10 @@ BASES = r"\d[\d,]{0,12}(?:\.\d{1,9})?(?: ?(?:[km]bp?|bp|[km]))?"
 TO = r" ?(?:[-‐-―−~〜]{1,2}|\.{2,3}|to|and|到|至|和) ?"
 ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
 CARDINALS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
-UNIT = r"cm|厘米|公分|mm|毫米|m|米|g|grams?|克|days?|d|天|%|percent|kg(?:/mu|/亩| per mu)?|公斤|千克|斤|t/ha|粒|grains"
+UNIT = (
+    r"cm|厘米|公分|mm|毫米|m|米|g|grams?|克|days?|d|天|%|percent"
+    r"|kg(?:/mu|/亩| per mu)?|公斤|千克|斤|t/ha|粒|grains"
+)
 _LONG = r"(?:\d[\d,]{0,12}(?:\.\d{1,9})? ?(?:[km]bp?|bp|[km])|\d[\d,]{4,12})"
 _YEAR = r"(?:19|20)\d\d"
 _MORE = r"(?: ?(?:[,、/]|,? ?and|,? ?or|和|与|及|或者?) ?|(?<=\w) ?(?:-|~|to|到|至) ?)"
@@ -20,7 +23,7 @@ _WHICH = "(?:哪些|哪个|哪一个|哪种|哪几个|什么|啥)"
 
 
 class Tag(Enum):
-    """Each value is the pattern of the tag's words, in lower case with no space next to a Chinese character."""
+    """Each value is the pattern of the tag's words: in lower case, and with no space beside Chinese."""
 
     # Names, which come from the graph, and what is left.
     GENE = "<gene>"
@@ -33,7 +36,7 @@ class Tag(Enum):
     CHROMOSOME = (
         rf"(?:chr(?:omosome|om)?s?[._ ]?(?:no\.? ?)?|染色体)(?:{NUMERAL}|{CARDINALS})(?:{_MORE}{NUMERAL})*号?"
         rf"|(?:第?{NUMERAL}号?{_MORE})*第?{NUMERAL}号?染色体|第{NUMERAL}条染色体"
-        rf"|(?:{ORDINALS}|\d\d?(?:st|nd|rd|th)) chromosome|\d\d?:"
+        rf"|(?:{ORDINALS}|\d\d?(?:st|nd|rd|th)) chromosome|\d\d?:|s\d\d?_"
     )
     YEAR = rf"{_YEAR}年?(?:{TO}{_YEAR}年?)?"
     INTERVAL = rf"{BASES}{TO}{_LONG}|{_LONG}{TO}{BASES}"
@@ -49,7 +52,8 @@ class Tag(Enum):
         "|wild rice|(?:ortho|homo|para)log(?:ue)?s?"
     )
     DIRECTION = (
-        "提高|增加|增强|增大|促进|降低|减少|减小|抑制|[正负]向?调[控节]|上调|下调|激活|诱导|延迟|推迟|提前|改[善良]"
+        "提高|增加|增强|增大|促进|降低|减少|减小|抑制|[正负]向?调[控节]"
+        "|上调|下调|激活|诱导|延迟|推迟|提前|改[善良]"
         "|(?:increas|decreas|enhanc|improv|reduc|promot|activat|induc)(?:e[sd]?|ing)|positively|negatively"
         "|(?:inhibit|repress|suppress|delay)(?:s|ed|ing)?|(?:up|down)-?regulate[sd]?"
     )
@@ -63,12 +67,14 @@ class Tag(Enum):
     )
     WHETHER = "吗|么|是否|是不是|有没有|有无|会不会|能不能|能否|了没有?|与否|whether"
     WHICH = f"{_WHICH}|哪几种|哪类|哪一些|何种|which(?: ones?)?|what"
+    EACH = "分别|各自|respectively"
     GENES = "基因座?|位点|蛋白质?|成员|qtls?|genes?|locus|loci|proteins?|members?"
     AND = "并且|而且|且|并|又|但是?|而|却|还|也|&&?|but|yet|while|also"
     JOIN = r"和|与|及|以及|跟|同|兼|[、,;+]|and|as well as|plus"
     OR = r"或者?|[或还]是|\|{1,2}|/|or|nor|and/or"
     NOT = (
-        "不是?|非|没有?|未|尚未|无|除了?|除去|排除|不包[括含]|不含|not|non|no|never|neither|without|except(?: for)?"
+        "不是?|非|没有?|未|尚未|无|除了?|除去|排除|不包[括含]|不含|not|non"
+        "|no|never|neither|without|except(?: for)?"
         "|excluding|other than|outside(?: of)?|un(?:related|linked)|(?:do|does|is|are|has|have)n['’]t"
     )
     NOT_AFTER = "无关|不相关|没有?关系|除外|[以之]外"
@@ -77,10 +83,13 @@ class Tag(Enum):
 
     # What a gene does.
     AFFECTS = (
-        "影不影响|影响|控制|决定|参与|负责|导致|介导|赋予|响应|应答|涉及|起作用|affect(?:s|ed|ing)?|control(?:s|led|ling)?"
-        "|(?:influenc|determin|mediat|caus|modulat|contribut|participat|involv)(?:e[sd]?|ing)|underl(?:ie|ies|ying)"
-        "|(?:govern|impact|respond)(?:s|ed|ing)?|confer(?:s|red|ring)?|responsible|responsive|behind|effects? on"
-        "|plays? a (?:role|part)|implicated"
+        "影不影响|影响|管|控制|决定|参与|负责|导致|介导|赋予|响应|应答|涉及"
+        "|起作用|affect(?:s|ed|ing)?|control(?:s|led|ling)?"
+        "|(?:influenc|determin|mediat|caus|modulat|contribut|participat|involv)(?:e[sd]?|ing)"
+        "|underl(?:ie|ies|ying)"
+        "|(?:govern|impact|respond)(?:s|ed|ing)?|confer(?:s|red|ring)?"
+        "|responsible|responsive|behind|effects? on"
+        "|plays? a (?:role|part)|implicated|makes?"
     )
     RELATED = "相关联?|有关[系联]?|关联|related|associated|linked|relevant"
     RESISTS = (
@@ -90,9 +99,15 @@ class Tag(Enum):
     REGULATES = "调控|调节|regulat(?:e[sd]?|ing|ion)"
     TARGETS = "下游|靶标?|targets?|downstream"
     REGULATORS = "上游(?:调[控节](?:因子)?)?|调[控节]因子|regulators?|upstream(?: regulators?)?"
-    INTERACTS = "互作|相互作用|互相作用|结合|interact(?:s|ing|ions?|ors?)?(?: partners?)?|binds?|(?:binding )?partners?"
+    INTERACTS = (
+        "互作|相互作用|互相作用|结合"
+        "|interact(?:s|ing|ions?|ors?)?(?: partners?)?|binds?|(?:binding )?partners?"
+    )
     BY = "受到?|被|由|by"
-    EXPRESSED = "表达(?:模式|部位|位置|组织|谱|情况)?|expressed|express(?:es)?|expression(?: patterns?| profile| sites?)?"
+    EXPRESSED = (
+        "表达(?:模式|部位|位置|组织|谱|情况)?|expressed|express(?:es)?"
+        "|expression(?: patterns?| profile| sites?)?"
+    )
     CLONED = "克隆出?|cloned"
     UNCLONED = "uncloned"
     CURATED = "(?:[只仅][要看]?)?人工(?:审编|注释|整理|审核)|(?:only )?(?:manually )?curated(?: only)?"
@@ -105,42 +120,63 @@ class Tag(Enum):
     # What is wanted of a gene or a term.
     COMPARTMENT = "亚细胞(?:定位|位置)|sub-?cellular (?:locali[sz]ation|location)"
     WHERE = (
-        "哪里|哪儿?|何处|(?:哪一?[条个号]|第?几号?|第几条|什么|哪些|每[条个]|各[条个]?|同一?[条个]?)?染色体|(?:物理)?位置|坐标|定位|分布|where"
+        "哪里|哪儿?|何处"
+        "|(?:哪一?[条个号]|第?几号?|第几条|什么|哪些|每[条个]|各[条个]?|同一?[条个]?)?染色体"
+        "|(?:物理|起止|起始)?位置|坐标|定位|分布|where"
         "|(?:each |per |same )?chromosomes?"
-        "|(?:genomic |physical |chromosomal )?(?:locat(?:ed|ions?)|positions?|coordinates)|mapped"
+        "|(?:genomic |physical |chromosomal )?(?:locat(?:ed|ions?)|positions?|coordinates)|map(?:s|ped)?"
     )
     IDS = (
         "(?:(?:rap(?:-?db)?|msu|loc|基因|位点|locus|gene) ?)?(?:编号|登录号|ids?|identifiers?|accessions?)"
         "|(?:rap(?:-?db)?|msu|loc)(?:号| locus| number)?|基因号|转换?[成为]?|convert"
     )
     ALIASES = (
-        f"别名|别称|又名|曾用名|同义[词名]|(?:其[他它]|别的)的?(?:名字|名称|叫法)|[又还也]?叫做?{_WHICH}(?:名字)?|全[称名]"
-        "|[中英]文名[称字]?|名字|名称|符号|alias(?:es)?|synonyms?|(?:also |otherwise )?known as|aka|symbols?"
+        "别名|别称|又名|曾用名|同义[词名]"
+        f"|(?:其[他它]|别的)的?(?:名字|名称|叫法)|[又还也]?叫做?{_WHICH}(?:名字)?|全[称名]"
+        "|[中英]文名[称字]?|名字|名称|符号|基因名[称字]?|alias(?:es)?"
+        "|synonyms?|(?:also |otherwise )?known as|aka|symbols?"
         "|(?:other|alternative|another|full|chinese|english) names?|names|name of|(?:else|called|elsewhere)"
         "|stands? for|(?:in )?other databases"
     )
-    GO = "go(?:注释|条目|功能| terms?| annotations?)|gene ontology(?: terms?| annotations?)?|生物学?过程|biological process(?:es)?"
+    GO = (
+        "go(?:注释|条目|功能| terms?| annotations?)"
+        "|gene ontology(?: terms?| annotations?)?|生物学?过程|biological process(?:es)?"
+    )
     ABOUT = (
-        f"(?:生物学|分子)?(?:功能|作用)|用途|用处|有(?:什么|啥)用|[干做](?:什么|啥|嘛)用?|是{_WHICH}(?:样的)?基因|编码|介绍|简介"
-        "|(?:基本|详细)?(?:信息|资料|情况)|详情|定义|意思|含义|注释|(?:molecular |biological )?(?:functions?|roles?)"
-        "|(?:en)?codes?|describe|description|info(?:rmation)?|details?|overview|defin(?:e|ition)|means?|meaning"
-        "|annotat(?:e|ions?)|explain|what gene is"
+        "(?:生物学|分子)?(?:功能|作用)|用途|用处|有(?:什么|啥)用"
+        f"|[干做](?:什么|啥|嘛)用?|是{_WHICH}(?:样的)?基因|编码|介绍|简介"
+        "|(?:基本|详细)?(?:信息|资料|情况)|详情|机[制理]|mechanisms?|定义|意思|含义"
+        "|注释|(?:molecular |biological )?(?:functions?|roles?)"
+        "|(?:en)?codes?|describe|description|info(?:rmation)?|details?"
+        "|overview|defin(?:e|ition)|means?|meaning"
+        "|annotat(?:e|ions?)|explain|what gene is|同一?个?基因|same gene"
     )
     TRAITS = "(?:农艺)?性状|表型|特性|特征|特点|表现|(?:agronomic )?traits?|phenotypes?|characteristics?"
     DISEASES = f"病虫?害|疾病|虫害|害虫|病原菌?|{_WHICH}病|diseases?|pests?|pathogens?"
     STRESSES = "胁迫|逆境|环境|处理|stress(?:es)?|environments?|treatments?"
     CHEMICALS = "(?:植物)?激素|化学物质|化合物|(?:phyto)?hormones?|chemicals?"
     ORGANS = "组织|器官|部位|tissues?|organs?"
-    PAPERS = "(?:参考|研究)?文献|论文|文章|报道|papers?|publications?|articles?|literature|references?|studies|citations?"
-    DONORS = "供体(?:亲本|品种|材料)?|来源品种|donors?(?: variet(?:y|ies)| parents?| cultivars?| lines?)?|source variety"
+    PAPERS = (
+        "(?:参考|研究)?文献|论文|文章|报道|(?:相关|哪些|什么)研究|研究进展|research|papers?"
+        "|publications?|articles?|literature|references?|studies|citations?"
+    )
+    DONORS = (
+        "供体(?:亲本|品种|材料)?|来源品种"
+        "|donors?(?: variet(?:y|ies)| parents?| cultivars?| lines?)?|source variety"
+    )
     RECENT = "最[新近]|latest|newest|(?:most )?recent"
     SAME_FAMILY = "同一?个?(?:基因)?家族|same (?:gene )?family"
     FAMILY = "(?:基因|蛋白)?家族|(?:gene |protein )?famil(?:y|ies)"
     DOMAINS = "(?:蛋白|保守)?结构域|(?:protein |conserved )?domains?"
-    NARROWER = "[下子]位?(?:性状|术语|类|概念)|(?:child|narrower|sub-?) ?(?:terms?|traits?)|subtypes?|(?:kinds|types) of"
+    NARROWER = (
+        "[下子]位?(?:性状|术语|类|概念)"
+        "|(?:child|narrower|sub-?) ?(?:terms?|traits?)|subtypes?|(?:kinds|types) of"
+    )
     BROADER = "(?:上位|父级?)(?:性状|术语|类|概念)|(?:parent|broader) (?:terms?|traits?)"
-    ENRICHED = "(?:go|功能)?富集(?:分析)?|(?:go )?enrich(?:ed|ment(?: analysis)?)?|over-?represented"
-    SHARED = "共同|共有|相同|shared?|(?:in )?common"
+    ENRICHED = (
+        "(?:go|功能)?富集(?:分析)?|(?:go )?enrich(?:ed|ment(?: analysis)?)?(?: terms)?|over-?represented"
+    )
+    SHARED = "共同|共有|相同|交集|重叠|intersection|shared?|(?:in )?common"
     PATH = (
         "关系|联系|路径|连接|relationships?|relations?|relates?|connect(?:s|ed|ions?)?|links?|paths?|routes?"
     )
@@ -151,7 +187,10 @@ class Tag(Enum):
     AS_PARENT = "(?:为|作为?|做|当)(?:亲本|母本|父本)|as (?:an? |the |their |one )?(?:(?:fe)?male )?parent"
     MOTHER = "母本|mother|(?:female|maternal|seed) parents?"
     FATHER = "父本|father|(?:male|paternal|pollen) parents?"
-    PARENTS = "亲本(?:来源|组合)?|双亲|父母本?|父本[和与、]?母本|母本[和与、]?父本|杂交组合|来源|parents?|parentage|origin"
+    PARENTS = (
+        "亲本(?:来源|组合)?|双亲|父母本?|父本[和与、]?母本"
+        "|母本[和与、]?父本|杂交组合|来源|parents?|parentage|origin"
+    )
     FOUNDERS = "(?:骨干|原始|核心|祖先|奠基)亲本|始祖|奠基者|founders?(?: parents?| lines?)?"
     ANCESTORS = "系谱图?|谱系|家谱|祖先|祖辈|血统|pedigrees?|ancest(?:ors?|ry)|lineage|family tree|genealogy"
     CHILDREN = "子代|子女|直接后代|children|child|offspring|direct descendants?"
@@ -162,14 +201,19 @@ class Tag(Enum):
     GROWN = "(?:适[宜合应])?(?:种植|推广)(?:区域|地区|范围)?|适宜(?:区域|地区)?|grown|planted|suitable"
     TALL = "多高|how (?:tall|high)"
     BRED = (
-        "(?:选育|育成|培育|杂交|配组|配制|育)(?:而[成来]|出来?|得到|成)?|而来|得到|[×x]|bred|derived?|descend(?:s|ed)?"
+        "(?:选育|育成|培育|杂交|配组|配制|育)(?:而[成来]|出来?|得到|成)?"
+        "|而来|得到|[×x]|bred|derived?|descend(?:s|ed)?"
         "|developed|cross(?:ed)?|produced?|comes?|came|originate[sd]?"
     )
     KINSHIP = (
-        "(?:亲缘|血缘)(?:关系|系数)?(?:有?多近|远近|近不近|近)?|共祖系数|亲本系数|kinship(?: coefficient)?|co-?ancestry"
+        "(?:亲缘|血缘)(?:关系|系数)?(?:有?多近|远近|近不近|近)?|共祖系数"
+        "|亲本系数|kinship(?: coefficient)?|co-?ancestry"
         "|coefficient of (?:parentage|co-?ancestry)|relatedness|closely(?: related)?"
     )
-    PARTNERS = "适合|推荐|亲缘(?:关系)?最远|(?:crossing|cross|mating) partners?|least related|should i cross|to cross"
+    PARTNERS = (
+        "适合|推荐|亲缘(?:关系)?最远"
+        "|(?:crossing|cross|mating) partners?|least related|should i cross|to cross"
+    )
     CARRIES = "携带有?|带有|含有?|包含|carr(?:y|ies|ying)|contain(?:s|ing)?|harbou?r(?:s|ing)?"
     APPROVED = (
         f"(?:通过)?审定(?:编?号|年份|时间|地区|信息)?|哪一?年|何时|什么时候|(?:{_WHICH})省份?"
@@ -181,8 +225,14 @@ class Tag(Enum):
         "杂交水?稻|杂交种|杂交品种|常规(?:水?稻|种)?|不育系|hybrids?|inbreds?|conventional|sterile lines?"
     )
     REACTION = "高抗|中抗|中感|高感|易?感|(?:highly|moderately) (?:resistant|susceptible)|susceptible"
-    AT_MOST = "不(?:超过|高于|大于|多于|长于|晚于)|至多|小于等于|<=|≤|at most|no (?:more|later) than|not (?:over|above)|up to|until"
-    AT_LEAST = "不(?:低于|小于|少于|短于|早于)|至少|大于等于|达到?|>=|≥|at least|no less than|not (?:under|below)|since"
+    AT_MOST = (
+        "不(?:超过|高于|大于|多于|长于|晚于)|至多|小于等于|<=|≤|at most"
+        "|no (?:more|later) than|not (?:over|above)|up to|until"
+    )
+    AT_LEAST = (
+        "不(?:低于|小于|少于|短于|早于)|至少|大于等于|达到?|>=|≥"
+        "|at least|no less than|not (?:under|below)|since"
+    )
     LESS = (
         "小于|低于|少于|短于|矮于|早于|不到|不足|<|under|below|before"
         "|(?:less|lower|shorter|fewer|smaller|earlier|lighter) than"
@@ -203,17 +253,27 @@ class Tag(Enum):
 
     # Words that change nothing.
     FILLER = (
-        "请问?|麻烦|你好|您好|谢谢|帮我|帮忙|给我|告诉我|我想?要?|想|知道|了解|问|你|您|可以|能够?|会|一下|一些|查[询找看]?|看看?"
-        "|找[出到]?|搜索?|检索|列[出举表]|给出|显示|提供|计算|分析|进行|做|所有|全部|一共|总共|共|都|均|同时|既|的|之|了|呢|啊|呀|吧|哈"
-        "|是|为|有|具有|存在|在|位于|处于|于|上面?|中|里面?|内|下|其中|当中|之间|间|对于?|关于|针对|到|以|把|将|所|等|个|这[个些]?"
-        "|那些?|该|它们?|其|已经?|已知|已报道|目前|现在|现有|过|主要|具体|方面|水稻|属于|对应|区间|区域|区段|范围|发表|研究|发现|鉴定"
-        "|please|kindly|hi|hello|thanks|thank you|can|could|would|will|you|i|we|me|us|want|need|like|know|wonder"
+        "请问?|请教|老师|大家|各位|有人|一[个种批]|(?:参考)?基因组|麻烦|你好|您好|谢谢|帮我|帮忙|给我|告诉我"
+        "|我想?要?|想|知道|了解|问|你|您|可以|能够?|会|一下|一些|查[询找看]?|看看?"
+        "|找[出到]?|搜索?|检索|列[出举表]|给出|显示|提供|计算|分析|进行|做|所有|全部"
+        "|一共|总共|共|都|均|同时|既|的|之|了|呢|啊|呀|吧|哈"
+        "|是|为|有|具有|存在|在|位于|处于|于|上面?|中|里面?|内|下|其中|当中|之间"
+        "|间|对于?|关于|针对|到|以|把|将|所|等|个|这[个些]?"
+        "|那些?|该|它们?|其|已经?|已知|已报道|目前|现在|现有|过|主要|具体|方面|水稻"
+        "|属于|对应|区间|区域|区段|范围|发表|研究|发现|鉴定"
+        "|please|kindly|hi|hello|thanks|thank you|can|could|would|will"
+        "|you|i|we|me|us|want|need|like|know|wonder"
         "|tell|show|list|give|get|find|search|look(?:ing)?(?: up)?|display|provide|calculate|compute|help|let"
-        "|all|any|every|some|both|either|the|an?|is|are|was|were|be|been|being|do|does|did|has|have|having|had"
-        "|of|in|on|at|to|for|with|within|inside|into|between|among|about|against|as|that|there|these|those|this"
-        "|it|its|they|their|them|whose|if|known|reported|already|so far|currently|total|rice|oryza sativa"
+        "|all|any|every|some|both|either|the|an?|is|are|was|were|be"
+        "|been|being|do|does|did|has|have|having|had"
+        "|of|in|on|at|to|for|with|within|inside|into|between|among|about"
+        "|against|as|that|there|these|those|this"
+        "|it|its|they|their|them|whose|if|known|reported|already|so far|currently|total|rice"
+        "|oryza sativa"
+        "|(?:reference )?genome|irgsp(?:-?1(?:[.]0)?)?|overlap(?:s|ping)?|one|interested|curious|done"
         "|belong(?:s|ing)?|lies?|lying|sits?|found|identified|published|regions?|intervals?|simultaneously"
-        "|at the same time|each other|available|exists?|correspond(?:s|ing)?|mention(?:s|ing)?|discuss(?:es|ing)?"
+        "|at the same time|each other|available|exists?"
+        "|correspond(?:s|ing)?|mention(?:s|ing)?|discuss(?:es|ing)?"
         "|['’](?:s|m|d)|[-?!.:。\"'“”‘’「」《》…=]"
     )
 

@@ -120,10 +120,12 @@ def _senses(
         namesakes = tuple(entity for entity in entities if entity.kind == "Variety" and cue == Tag.AMOUNT)
         if namesakes and len(words) > 3:
             cue = Tag.VARIETY
-        yield _FILLER if cue == Tag.FILLER else _CUE, cue, namesakes
+        yield _FILLER if cue in (Tag.FILLER, Tag.COMPARED) else _CUE, cue, namesakes
     elif fitting := sorted((entity for entity in entities if _fits(words, entity)), key=_preference):
         best = fitting[0]
         cost = _FULL_NAME if _is_full_name(best) else _GUESS if best.match == "guess" else _NAME
+        # 中1号染色体 is a chromosome even if a variety is called 中1号.
+        cost += 2 * (best.kind == "Variety")
         yield cost, tag_for(best), tuple(fitting)
     if len(words) < 30 and _may_be_name(words) and key_named(words):
         yield _FILLER, Tag.FIELD, ()
@@ -132,7 +134,7 @@ def _senses(
 
 
 def _fits(words: str, entity: Entity) -> bool:
-    """Keys ignore spaces and case, which would make `is a` the gene ISA."""
+    """Keys ignore spaces and case, which would find the gene SGS3 in `what's GS3`."""
     if entity.kind not in ("Gene", *TERM_KINDS) or words.isdigit():
         return False
     # 高抗稻瘟病 and 感稻瘟病 are names of the trait, but say more than that.
@@ -142,6 +144,8 @@ def _fits(words: str, entity: Entity) -> bool:
         return entity.match == "exact"
     gaps = len(re.findall(r"[\s_-]", entity.matched))
     if words.isascii() and words.count(" ") > gaps:
+        if entity.kind == "Gene" and not re.fullmatch(r"(?i)(?:os|loc) \S+|\S+ \d\S*", words):
+            return False
         return not any(tag_of(part) for part in words.split() if not part.isdigit())
     return True
 
