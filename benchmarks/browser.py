@@ -29,17 +29,7 @@ USERS = 10
 SECONDS_BETWEEN_CLICKS = (2, 8)
 QUIET = ("background-networking", "component-update", "sync", "quic")
 
-# Follows a link, and waits until the script has run and the frame after it is painted.
-_CLICK = """address => new Promise(done => {
-    const app = document.querySelector('[data-testid=stApp]'), start = performance.now();
-    const watcher = new MutationObserver(() => {
-        if (app.dataset.testScriptState !== 'notRunning') return;
-        watcher.disconnect();
-        requestAnimationFrame(() => setTimeout(() => done((performance.now() - start) / 1000)));
-    });
-    watcher.observe(app, {attributeFilter: ['data-test-script-state']});
-    ricekgGo(address);
-})"""
+_PAINTED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"
 
 
 def addresses(workspace: Workspace) -> dict[str, Iterator[str]]:
@@ -96,22 +86,36 @@ def visitor(port: int) -> Iterator[Callable[[str], float]]:
         yield visit
 
 
+def _is_last(message: bytes) -> bool:
+    return ForwardMsg.FromString(message).HasField("script_finished")
+
+
 def one_user(port: int, process: psutil.Process, pages: dict[str, Iterator[str]]) -> None:
     print(f"{'one user, in Chromium':24}{'median s':>10}{'slowest s':>11}{'× floor':>9}{'server CPU s':>14}")
     with sync_playwright() as playwright:
         flags = [*(f"--disable-{name}" for name in QUIET), "--no-first-run"]
         page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
-        page.goto(f"http://127.0.0.1:{port}/graph")
+        with page.expect_websocket() as opened:
+            page.goto(f"http://127.0.0.1:{port}/graph")
+
+        def click(address: str) -> float:
+            """Until the page has all arrived, and the frame after it is painted."""
+            start = time.perf_counter()
+            with opened.value.expect_event("framereceived", _is_last):
+                page.evaluate("address => ricekgGo(address)", address)
+            page.evaluate(_PAINTED)
+            return time.perf_counter() - start
+
         page.wait_for_function("'ricekgGo' in window")
         page.wait_for_selector("[data-test-script-state=notRunning]")
         floor = None
         for name, visits in pages.items():
-            page.evaluate(_CLICK, next(visits))
+            click(next(visits))
             page.wait_for_timeout(2000)
             before = sum(process.cpu_times()[:2])
             seconds = []
             for _ in range(VISITS):
-                seconds.append(page.evaluate(_CLICK, next(visits)))
+                seconds.append(click(next(visits)))
                 page.wait_for_timeout(500)
             cpu, median = (sum(process.cpu_times()[:2]) - before) / VISITS, statistics.median(seconds)
             floor = floor or median

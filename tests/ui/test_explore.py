@@ -23,7 +23,7 @@ def test_regions_are_recognised(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["S5", "9311", "chromatin", "CHR729", "CHR4", "TO:0000207", "第3染色体上有哪些株高基因"]
+    "text", ["S5", "9311", "chromatin", "CHR729", "CHR4", "TO:0000207", "chr1:38-39Mb 有哪些株高基因"]
 )
 def test_names_and_questions_are_not_regions(text):
     assert not Workspace.is_region(text)

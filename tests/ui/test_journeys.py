@@ -45,6 +45,12 @@ def test_a_search_leads_to_a_gene_and_its_evidence_and_back(visitor):
     expect(visitor.page.get_by_role("searchbox")).to_have_value("rga1")
 
 
+def test_a_question_is_answered_in_the_same_box(visitor):
+    visitor.go("/?q=哪些基因影响株高？")
+    visitor.sees("Read as")
+    visitor.sees(SD1, "#table-answer")
+
+
 def test_a_trait_is_drawn_on_the_chromosomes_and_its_table_downloads_whole(visitor, workspace):
     genes = workspace.trait(HEIGHT)["id"].to_list()
     visitor.go(f"/entity?id={HEIGHT}")

@@ -13,7 +13,7 @@ from ricekg.names import HAN, name_key, plain
 # CHR4 in capitals is a chromatin remodeller, so a chromosome with no position must be written chr4 or Chr4.
 _REGION = re.compile(
     r"[Cc]hr(?:omosome)?[._ ]?\d{1,2}$"
-    r"|(?i:chr(?:omosome)?[._ ]?\d{1,2}[ :_,]+\d|第? ?\d+ ?号? ?染色体[\d :kmbp.,~±-]*$|\d{1,2}: ?\d)"
+    r"|(?i:(?:chr(?:omosome)?[._ ]?\d{1,2}[ :_,]+\d|第? ?\d+ ?号? ?染色体|\d{1,2}: ?\d)(?:[\W\d_kmbp]|chr)*$)"
 )
 
 

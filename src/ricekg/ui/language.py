@@ -21,6 +21,9 @@ def t[T](english: T, chinese: T) -> T:
 
 def word(name: str) -> str:
     """A kind, tier, relationship, source or column as people say it. Unknown names stay as they are."""
+    for end, words in (("_min", (", least", "下限")), ("_max", (", most", "上限"))):
+        if name and name.endswith(end) and name.removesuffix(end) in WORDS:
+            return word(name.removesuffix(end)) + t(*words)
     return t(*WORDS.get(name, (name, name)))
 
 

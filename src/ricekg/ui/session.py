@@ -11,8 +11,7 @@ from ricekg import RicekgError, Workspace
 from ricekg.ui.access import Access
 from ricekg.ui.remarks import listening
 
-type Question[**P] = Callable[Concatenate[Workspace, P], pl.DataFrame]
-type Answer = tuple[pl.DataFrame, list[str]]
+type Question[**P, T] = Callable[Concatenate[Workspace, P], T]
 
 _site: tuple[Workspace, Access]
 
@@ -50,13 +49,13 @@ def editable() -> Workspace:
     return workspace()
 
 
-def ask[**P](question: Question[P], /, *args: P.args, **kwargs: P.kwargs) -> pl.DataFrame:
+def ask[**P](question: Question[P, pl.DataFrame], /, *args: P.args, **kwargs: P.kwargs) -> pl.DataFrame:
     """For questions about the graph alone. All visitors share the answers, so pass tuples, not lists."""
     kept: Callable[..., pl.DataFrame] = _answer
     return kept(workspace().build_id, question, *args, **kwargs)
 
 
-def ask_aloud[**P](question: Question[P], /, *args: P.args, **kwargs: P.kwargs) -> Answer:
+def ask_aloud[**P, T](question: Question[P, T], /, *args: P.args, **kwargs: P.kwargs) -> tuple[T, list[str]]:
     """With the warnings that the command line would print.
 
     Uploads and queries can be large and private, so only this visitor's latest answer is kept.
@@ -65,10 +64,12 @@ def ask_aloud[**P](question: Question[P], /, *args: P.args, **kwargs: P.kwargs) 
     if st.session_state.get(key, (None,))[0] != asked:
         with listening() as remarks:
             st.session_state[key] = asked, (question(workspace(), *args, **kwargs), remarks)
-    answer: Answer = st.session_state[key][1]
+    answer: tuple[T, list[str]] = st.session_state[key][1]
     return answer
 
 
 @lru_cache(maxsize=256)
-def _answer(_build: str | None, question: Question[...], /, *args: Any, **kwargs: Any) -> pl.DataFrame:
+def _answer(
+    _build: str | None, question: Question[..., pl.DataFrame], /, *args: Any, **kwargs: Any
+) -> pl.DataFrame:
     return question(workspace(), *args, **kwargs)

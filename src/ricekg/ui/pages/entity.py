@@ -93,21 +93,13 @@ def _header(card: Row) -> None:
                     (word("sources"), USUAL["sources"](card)),
                 ]
             ),
-            chips(
-                [
-                    link(
-                        "graph", t("Explore in the graph", "在图谱中探索"), style="chip.main", id=card["id"]
-                    ),
-                    *(
-                        link_out(address, joined((word(site), entry), " "), "chip")
-                        for site, entry, address in outside
-                    ),
-                ]
-            ),
         )
     if side:
         with side:
             put(_locator(card))
+    explore = link("graph", t("Explore in the graph", "在图谱中探索"), style="chip.main", id=card["id"])
+    sites = (link_out(url, joined((word(site), entry), " "), "chip") for site, entry, url in outside)
+    put(chips([explore, *sites]))
 
 
 def _locator(gene: Row) -> object:

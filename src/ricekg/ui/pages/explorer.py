@@ -86,7 +86,7 @@ def _walk(opened: list[str]) -> None:
 
     def expand(id: str) -> None:
         if len(opened) < _MOST_BATCHES:
-            set_parameters(id=[*opened, id])
+            set_parameters(id=[*parameters("id"), id])
         else:
             st.toast(t("The drawing is full. Collapse something first.", "图已达上限，请先收起一些节点。"))
 

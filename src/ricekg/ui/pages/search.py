@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ricekg import Workspace
+from ricekg import RicekgError, Workspace
 from ricekg.ui.language import t
 from ricekg.ui.markup import (
     Row,
@@ -18,8 +18,8 @@ from ricekg.ui.markup import (
     put,
     tag,
 )
-from ricekg.ui.pages import genes, region
-from ricekg.ui.session import ask, workspace
+from ricekg.ui.pages import answer, genes, region
+from ricekg.ui.session import ask, ask_aloud, workspace
 from ricekg.ui.tables import USUAL, position, table
 from ricekg.ui.widgets import working
 
@@ -58,6 +58,7 @@ def _home() -> None:
         t("blast", "稻瘟病"),
         "TPS*",
         region.EXAMPLE["region"],
+        t("Which genes affect grain length?", "哪些基因影响粒长？"),
     )
     put(
         chips(
@@ -200,6 +201,8 @@ def _results(text: str) -> None:
                 )
             )
         return
+    if named.is_empty() and _is_answered(text):
+        return
     with mistakes_shown(), working(t("Searching ...", "正在搜索……")):
         hits = ask(Workspace.search, text, limit=200).join(named, on="id", how="anti", maintain_order="left")
         if len(hits) or named.is_empty():
@@ -210,6 +213,19 @@ def _results(text: str) -> None:
             )
             cells = {**USUAL, "name": _hit}
             table(hits, "search", ["name", "id", "kind"], cells, empty=empty, page_size=10)
+
+
+def _is_answered(text: str) -> bool:
+    """Words that make no question are simply searched for. A question mark asks for the reason too."""
+    try:
+        with working():
+            reply, remarks = ask_aloud(Workspace.ask, text)
+    except RicekgError as error:
+        if text.endswith(("?", "？")):
+            notice(str(error), tone="warning")
+        return False
+    answer.show(reply, remarks)
+    return True
 
 
 def _hit(row: Row) -> object:

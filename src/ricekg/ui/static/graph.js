@@ -100,11 +100,11 @@ async function save(view) {
 }
 
 // Neighbours stand on an arc by colour, near and far in turn so that their labels do not collide.
-function fan(nodes, centre, direction, angle, radius) {
+function fan(nodes, centre, direction, angle, radius, widening = 1.3) {
   nodes.sort((a, b) => a.data("colour").localeCompare(b.data("colour"))).forEach((node, place) => {
     const turn = direction + angle * ((place + 0.5) / nodes.length - 0.5);
     const reach = radius * (nodes.length > 12 && place % 2 ? 0.66 : 1);
-    node.position({ x: centre.x + 1.3 * reach * Math.cos(turn), y: centre.y + reach * Math.sin(turn) });
+    node.position({ x: centre.x + widening * reach * Math.cos(turn), y: centre.y + reach * Math.sin(turn) });
   });
 }
 
@@ -183,9 +183,9 @@ function grow(cy, added) {
     const { x, y } = anchor.position();
     // Mostly sideways, as the frame is wide.
     const direction = Math.atan2((y - (box.y1 + box.y2) / 2) / 3, x - (box.x1 + box.x2) / 2);
-    const radius = 110 + 6 * fresh.length;
-    anchor.position({ x: x + 1.5 * radius * Math.cos(direction), y: y + 0.8 * radius * Math.sin(direction) });
-    fan(fresh, anchor.position(), direction, 1.5 * Math.PI, radius);
+    const radius = 120 + 8 * fresh.length;
+    anchor.position({ x: x + 1.1 * radius * Math.cos(direction), y: y + 0.8 * radius * Math.sin(direction) });
+    fan(fresh, anchor.position(), direction, 1.5 * Math.PI, radius, 0.95);
     added = added.not(fresh);
   }
 }
