@@ -70,7 +70,11 @@ def expression(models, seeds):
 def tissues(models, seeds):
     table = TABLES / "rice_expression/shin2021_tissue_tpm.csv.gz"
     scores("expression", "rice", table, models, seeds)
-    print(annotate("expression", table, Settings(), "default").features.filter(pl.col("value") >= 0.7))
+    print(
+        annotate("expression", table, Settings(), "default").features.filter(
+            pl.col("value") >= 0.7, measure="stability"
+        )
+    )
 
 
 def wines():

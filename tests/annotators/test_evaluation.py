@@ -68,7 +68,7 @@ def test_defaults_learn_real_labels_and_are_at_chance_on_shuffled_ones(method, r
     X[:, :4] += 2 * is_positive[:, None]
     labels = np.where(is_positive, "p", "e")
     real, shuffled = (
-        evaluate(method, table(X, label=given), models="default", folds=3, trees=20)
+        evaluate(method, table(X, label=given), models="default", folds=2, trees=30)
         for given in (labels, random.permutation(labels))
     )
     assert value(real, "default", "auc") > 0.95

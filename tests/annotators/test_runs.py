@@ -59,6 +59,8 @@ def test_stable_genes_link_to_the_graphs_genes(annotated):
         "MATCH (g:Gene)-[p:PREDICTIVE_OF]->(o) WHERE p.probability = 1.0 RETURN g.name, o.name"
     )
     assert sorted(found.rows()) == [("GIF1", "root"), ("GS3", "panicle"), ("SD1", "leaf")]
+    said = annotated.query("MATCH (:Gene {name: 'SD1'})-[p:PREDICTIVE_OF]->() RETURN p.evidence").item()
+    assert said[0].endswith("Selected in 100% of the folds; high in leaf.")
     assert "Outcome" not in annotated.find("leaf")["kind"]
 
 
@@ -107,7 +109,7 @@ def test_a_run_is_made_applied_and_removed_in_an_empty_workspace(cli, tmp_path):
     applied = workspace.annotate("toxicity", tmp_path / "found.csv", using=model, name="m")
     assert applied.select("prediction", "held_out").rows() == [("poisonous", False)]
     assert workspace.query("MATCH (s:Sample) RETURN s.name").rows() == [("found.csv row 1",)]
-    assert [run["rows"] for run in cli(workspace, "predictions", "list", "--format", "json").json()] == [1]
+    assert workspace.runs()["rows"].to_list() == [1]
     assert cli(workspace, "predictions", "remove", "m").returncode == 0
     assert workspace.build_number is None
     assert sorted(path.name for path in (workspace.path / "removed/annotations").iterdir()) == ["m.1", "m.2"]

@@ -34,7 +34,7 @@ ESTIMATORS = [
     DeepForest(4, max_layers=1),
     StackedSparseAutoencoder(max_iter=3),
     TraitKMeans(),
-    AutoencoderKMeans(),
+    AutoencoderKMeans(n_init=(1, 1)),
     TiedMixture(),
     NearestReference(),
     ClusterGrader(TraitKMeans(random_state=0)),

@@ -11,7 +11,7 @@ from ricekg.annotators.dataset import Dataset, read_dataset
 from ricekg.annotators.evaluation import model_named, read_for
 from ricekg.annotators.method import Method, Trial
 from ricekg.annotators.registry import method_named
-from ricekg.annotators.runs import Run, default_name
+from ricekg.annotators.runs import DEVIATION, Run, default_name
 from ricekg.annotators.saved import SavedModel
 from ricekg.annotators.scores import Score
 from ricekg.annotators.settings import Settings, Table
@@ -145,7 +145,7 @@ def _headline(method: Method, trial: Trial, baseline: list[Score]) -> float | No
 
 
 def _summarise(predictions: pl.DataFrame, features: pl.DataFrame) -> None:
-    deviations = features.filter(measure="deviation").sort(-pl.col("value").abs(), maintain_order=True)
+    deviations = features.filter(measure=DEVIATION).sort(-pl.col("value").abs(), maintain_order=True)
     for outcome, count in predictions["prediction"].value_counts().sort("prediction").iter_rows():
         marks = deviations.filter(pl.col("value").abs() >= 0.3, outcome=outcome).head(_TRAITS_IN_A_SUMMARY)
         traits = ", ".join(

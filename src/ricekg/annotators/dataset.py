@@ -78,9 +78,10 @@ class Dataset:
 
     def after(self, other: "Dataset") -> Self:
         """The rows of `other`, then these."""
-        return replace(
-            self, **{part: np.concatenate([getattr(other, part), getattr(self, part)]) for part in _BY_ROW}
-        )
+        parts: dict[str, Any] = {
+            part: np.concatenate([getattr(other, part), getattr(self, part)]) for part in _BY_ROW
+        }
+        return replace(self, **parts)
 
     def shown(self, column: int, value: float) -> str:
         name, unit, categories, words = self.columns[column]
@@ -275,7 +276,7 @@ def _has_values(sheet: Sheet, ids: Sequence[str], X: Array) -> Array:
     has_values = ~np.isnan(X).all(axis=1)
     if not has_values.any():
         raise RicekgError(f"{sheet.name} has no value that can be read in the columns needed. Check them.")
-    if empty := [ids[row] or f"row {row + 1}" for row in np.flatnonzero(~has_values)]:
+    if empty := [ids[row] or f"row {row + 1}" for row in np.flatnonzero(~has_values).tolist()]:
         say(f"{sheet.name}: skipped {len(empty):,} row(s) in which no feature has a value: {some(empty, 5)}.")
     return np.asarray(has_values)
 

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 
 from ricekg.annotators.dataset import Dataset
 from ricekg.annotators.method import DEFAULT_TREES, Method, Trial, feature_rows
-from ricekg.annotators.runs import STABILITY
+from ricekg.annotators.runs import DEVIATION, STABILITY
 from ricekg.annotators.settings import Settings
 from ricekg.classifiers.deep_forest import DeepForest
 from ricekg.classifiers.lasso import LassoSelector, SparseAndBroadClassifier
@@ -60,14 +60,15 @@ class Expression(Method):
         ]
 
     def describe(self, fitted: Any, data: Dataset, trial: Trial) -> pl.DataFrame:
-        """Each gene that a fold chose, the class that it marks, and the share of folds that chose it."""
+        """Each gene that a fold chose: the class it marks, its share of the folds, and its level there."""
         counts = Counter(int(gene) for chosen in trial.chosen for gene in chosen).most_common()
         means = _class_profiles(fitted, data, np.array([gene for gene, _ in counts]))[1]
         # Of two classes, a gene marks the one where it is higher. Of more, the one that stands out.
         marked = (means if len(means) == 2 else np.abs(means - np.median(means, axis=0))).argmax(axis=0)
         return feature_rows(
-            (data.columns[gene].name, fitted.classes_[label], STABILITY, count / len(trial.chosen))
-            for (gene, count), label in zip(counts, marked, strict=True)
+            (data.columns[gene].name, fitted.classes_[label], measure, value)
+            for (gene, count), label, mean in zip(counts, marked, means.T, strict=True)
+            for measure, value in ((STABILITY, count / len(trial.chosen)), (DEVIATION, mean[label]))
         )
 
 

@@ -59,7 +59,7 @@ class Method:
         except ValueError as error:
             # AdaBoost, for one, refuses features that tell it nothing.
             raise RicekgError(
-                f"This model cannot be fitted to {data.name} ({error}). Try --model default, or more features."
+                f"This model cannot be fitted to {data.name} ({error}). Try --model default."
             ) from error
 
     def predict(self, fitted: Any, data: Dataset, training: Dataset) -> pl.DataFrame:

@@ -15,6 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from ricekg.annotators.dataset import LABEL_HEADERS, Dataset, label_key, read_dataset
 from ricekg.annotators.folds import Split, group_numbers
 from ricekg.annotators.method import DEFAULT_TREES, Method, Trial, feature_rows, require_classes
+from ricekg.annotators.runs import DEVIATION
 from ricekg.annotators.scores import Score
 from ricekg.annotators.settings import Settings, Table
 from ricekg.annotators.sheet import Sheet, some
@@ -114,7 +115,7 @@ class Quality(Method):
                 if len(own) and not column.categories:
                     deviation = (own.mean() - np.nanmean(values)) / (np.nanstd(values) or 1)
                     rows += [(column.name, outcome, "mean", own.mean())]
-                    rows += [(column.name, outcome, "deviation", deviation)]
+                    rows += [(column.name, outcome, DEVIATION, deviation)]
         return feature_rows(rows)
 
     def _outcomes(self, fitted: Any, data: Dataset) -> Array:

@@ -22,7 +22,7 @@ from ricekg.folder import Folder
 FORMAT = 1
 PREDICTIONS, FEATURES, MODEL = "predictions.parquet", "features.parquet", "model.zip"
 FEATURE_SCHEMA = {"feature": pl.String, "outcome": pl.String, "measure": pl.String, "value": pl.Float64}
-STABILITY = "stability"
+STABILITY, DEVIATION = "stability", "deviation"
 _NAME = re.compile(r"\w(?:[\w.-]{0,58}\w)?")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from ricekg.annotators.runs import FEATURES, PREDICTIONS, STABILITY, Run, read_runs
+from ricekg.annotators.runs import DEVIATION, FEATURES, PREDICTIONS, STABILITY, Run, read_runs
 from ricekg.build.edges import EDGE, EVIDENCE_SCHEMA, merge_edges
 from ricekg.folder import Folder
 from ricekg.kg.schema import PREDICTED, RELATIONSHIPS
@@ -51,7 +51,13 @@ def _outcome_prefix(run: Run) -> str:
 
 def _statements(folder: Folder, run: Run, names: pl.DataFrame) -> Tables:
     rows = _with_subjects(run, run.read(folder, PREDICTIONS), names)
-    stable = run.read(folder, FEATURES).filter(pl.col("value") >= STABLE_SHARE, measure=STABILITY)
+    features = run.read(folder, FEATURES)
+    levels = features.filter(measure=DEVIATION).select(
+        "feature", level=pl.when(pl.col("value") > 0).then(pl.lit("high")).otherwise(pl.lit("low"))
+    )
+    stable = features.filter(pl.col("value") >= STABLE_SHARE, measure=STABILITY).join(
+        levels, on="feature", maintain_order="left"
+    )
     genes = stable.with_columns(_matches(stable["feature"], names.filter(kind="Gene")))
     said = pl.concat(
         [
@@ -70,7 +76,10 @@ def _statements(folder: Folder, run: Run, names: pl.DataFrame) -> Tables:
                 probability="value",
                 address=pl.format("{}, gene {}", pl.lit(run.table), "feature"),
                 sentence=pl.format(
-                    "Selected in {}% of the folds.", (100 * pl.col("value")).round().cast(int)
+                    "Selected in {}% of the folds; {} in {}.",
+                    (100 * pl.col("value")).round().cast(int),
+                    "level",
+                    "outcome",
                 ),
             ),
         ]

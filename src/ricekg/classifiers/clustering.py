@@ -56,16 +56,22 @@ class AutoencoderKMeans(TraitKMeans):
     """Autoencoders narrow the samples of the transposed table to k codes, where k-means starts.
 
     The codes depend on the random first weights as much as any start depends on chance. So the layers are
-    trained several times, the cheap second one more often, and the tightest clustering is kept.
+    trained several times, as `n_init` says for each, and the tightest clustering is kept.
     """
+
+    def __init__(
+        self, n_clusters: int = 2, n_init: tuple[int, int] = (3, 4), random_state: int | None = None
+    ) -> None:
+        super().__init__(n_clusters, True, random_state)
+        self.n_init = n_init
 
     def _cluster(self, X: Array) -> None:
         random, runs = check_random_state(self.random_state), []
         first = StackedSparseAutoencoder([max(8, 2 * self.n_clusters)], max_iter=30, random_state=random)
         second = StackedSparseAutoencoder([self.n_clusters], random_state=random)
-        for _ in range(3):
+        for _ in range(self.n_init[0]):
             narrowed = first.fit_transform(minmax_scale(X).T)
-            for _ in range(4):
+            for _ in range(self.n_init[1]):
                 codes = second.fit_transform(narrowed)
                 # Sparse codes lie near 0; standardising each puts it on the scale of the traits.
                 centres = (codes - codes.mean(axis=0)) / (codes.std(axis=0) + 1e-12)
