@@ -59,3 +59,15 @@ def test_gene_ids_are_loci_or_source_numbers(real_workspace):
 def test_no_chinese_name_is_japanese(real_workspace):
     names = table(real_workspace, "names").filter(pl.col("name").str.contains(r"[\u3040-\u9fff]"))
     assert "ontology" not in names["sources"].explode()
+
+
+def test_famous_genes_go_by_the_symbols_of_the_literature(real_workspace):
+    symbols = ["Hd1", "Ehd1", "IPA1", "GS3", "Ghd7", "GW2", "DEP1", "Wx", "Hd3a"]
+    famous = real_workspace.find(symbols, kind="Gene").filter(rank=1)
+    assert famous["name"].to_list() == symbols
+    assert table(real_workspace, "nodes").join(famous, on="id")["cloned"].all(ignore_nulls=False)
+
+
+def test_seed_and_grain_name_the_same_traits(real_workspace):
+    genes = set(real_workspace.trait("seed shattering")["id"])
+    assert "Os01g0848400" in genes and genes == set(real_workspace.trait("落粒性")["id"])

@@ -41,8 +41,8 @@ def test_only_one_reading_statement_is_let_through(cypher):
 
 def test_keywords_in_text_and_names_are_ordinary(small_workspace):
     cypher = """WITH {`set`: 'seed set', load: "LOAD CSV"} AS m // DELETE
-        RETURN m.`set` AS a, m.load AS b, $merge AS c;"""
-    assert small_workspace.query(cypher, {"merge": "' DELETE n //"}).row(0) == (
+        RETURN m.`set` AS a, m.load AS b, $created AS c;"""
+    assert small_workspace.query(cypher, {"created": "' DELETE n //"}).row(0) == (
         "seed set",
         "LOAD CSV",
         "' DELETE n //",

@@ -16,6 +16,7 @@ from ricekg.names import name_key
 from ricekg.nlp.lexicon import entries
 
 NAMED, RESPONSE, CAUSE, NARROWER = "named", "response to it", "what it resists", "narrower"
+SAME = "the same in rice"
 _STIMULI = ("Pathology", "Environment", "Chemical", "Keyword")
 _TRAIT_KINDS = ("Phenotype", *_STIMULI)
 _SUGGESTIONS = 8
@@ -74,8 +75,14 @@ def counterparts(graph: Graph) -> pl.DataFrame:
     )
     # Resisting a disease is the trait itself. Merely responding to drought is not tolerating it.
     diseases = pairs.filter(kind="Pathology")
+    # A rice grain is its seed, and curators file its width or shattering under either word.
+    of_grain = stems.filter(pl.col("key").str.contains("^(?:seed|grain)"), kind="Phenotype").select(
+        "id", is_seed=pl.col("key").str.starts_with("seed"), rest=pl.col("key").str.replace("seed|grain", "")
+    )
+    twins = of_grain.join(of_grain, on="rest").filter(pl.col("is_seed") != pl.col("is_seed_right"))
     return pl.concat(
         [
+            twins.select("id", other="id_right", relation=pl.lit(SAME)).unique(),
             pairs.select("id", "other", relation=pl.lit(RESPONSE)),
             diseases.select(id="other", other="id", relation=pl.lit(CAUSE)),
         ]

@@ -29,13 +29,18 @@ class Text(WorkspaceBase):
     ) -> pl.DataFrame:
         """Mentions, or with `links` relations, in files or in `text`. It needs no graph."""
         from ricekg.build.reading import extractor_for
+        from ricekg.build.varieties import names_for_reading
         from ricekg.files.documents import Document, read_documents
         from ricekg.nlp.reading import Passage
         from ricekg.nlp.reading_tables import mention_table, relation_table
 
         documents = [document for file in flatten(files) for document in read_documents(Path(file))]
         documents += [] if text is None else [Document("text", "", text)]
-        names = self._snapshot().scan("names").collect() if self.build_number else None
+        names = None
+        if self.build_number:
+            snapshot = self._snapshot()
+            donors = snapshot.scan("evidence").filter(type="HAS_DONOR").collect()
+            names = names_for_reading(snapshot.scan("names").collect(), donors)
         extractor = extractor_for(names, self._typer(), read_corrections(self._folder), method)
         cache = self._folder.cache / "extract" if names is not None else None
         readings = extractor.read([Passage(document.text) for document in documents], cache)

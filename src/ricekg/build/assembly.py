@@ -73,9 +73,8 @@ def assemble(
         nodes = _with_properties(_in_use(nodes, edges), varieties.nodes)
         names, uses = (table.join(nodes, on="id", how="semi") for table in (names, uses))
         descriptions, unused_articles = _descriptions(records, keys, names)
-        nodes = _described(
-            nodes, shown_names(uses), descriptions, _sources(records, keys, evidence, descriptions)
-        )
+        shown = shown_names(uses, nodes, evidence)
+        nodes = _described(nodes, shown, descriptions, _sources(records, keys, evidence, descriptions))
         conflicts += (conflict for identity in identities for conflict in identity.conflicts)
         skipped = pl.concat([records[Skipped].select(unplaced.columns), unplaced, idle, unused_articles])
     return {

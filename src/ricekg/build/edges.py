@@ -31,12 +31,11 @@ def stated_evidence(
         links = resolved.with_columns(pl.col("id").alias(column)).drop("id")
     links = links.join(nodes.select(object="id", kind="kind"), on="object", how="left")
     is_placed = (pl.col("subject") != pl.col("object")).fill_null(False)
-    is_condition = (pl.col("kind") == "Environment") & (pl.col("tier") == CURATED)
     by_kind = pl.col("kind").replace_strict(
         _TYPE_BY_OBJECT, default="ASSOCIATED_WITH", return_dtype=pl.String
     )
     typed = links.filter(is_placed).with_columns(
-        type=pl.coalesce("type", pl.when(is_condition).then(pl.lit("RESPONDS_TO")), by_kind),
+        type=pl.coalesce("type", by_kind),
         effect=None,
         perturbation=None,
         hedged=False,

@@ -3,6 +3,7 @@
 import polars as pl
 
 from ricekg.build.identity import Conflict
+from ricekg.build.usual_symbols import with_usual_symbols
 from ricekg.names import name_key
 from ricekg.sources.records import Name, Records
 
@@ -75,7 +76,7 @@ def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def shown_names(uses: pl.DataFrame) -> pl.DataFrame:
+def shown_names(uses: pl.DataFrame, nodes: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
     """`symbol`, `name`, `name_zh` and `aliases` for each node."""
     is_first = pl.col("primary") & ~pl.col("copied")
     is_from_notice = (pl.col("kind") == "Variety") & (pl.col("source") != "lexicon")
@@ -111,7 +112,7 @@ def shown_names(uses: pl.DataFrame) -> pl.DataFrame:
         uses.filter(pl.col("field") != "related").group_by("id").agg(aliases=pl.col("name").unique().sort())
     )
     return (
-        aliases.join(ranked, on="id", how="left")
+        aliases.join(with_usual_symbols(ranked, uses, nodes, evidence), on="id", how="left")
         .with_columns(name=pl.coalesce("symbol", "name", "name_zh", "id"))
         .with_columns(
             pl.col("aliases").list.set_difference(pl.concat_list("id", "name", "name_zh")).list.sort()

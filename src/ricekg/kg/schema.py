@@ -74,7 +74,7 @@ NODE_PROPERTIES = {
     "start": Property("integer", "genes: first base on IRGSP-1.0"),
     "end": Property("integer", "genes: last base on IRGSP-1.0"),
     "strand": Property("text", "genes: `+` or `-`"),
-    "cloned": Property("boolean", "genes: whether ricedata.cn lists it as cloned"),
+    "cloned": Property("boolean", "genes: whether ricedata.cn or funRiceGenes lists it as cloned"),
     "namespace": Property("text", "terms: branch of the ontology"),
     "obsolete": Property("boolean", "terms: withdrawn with no successor, but still used by a source"),
     "authors": Property("text", "papers"),

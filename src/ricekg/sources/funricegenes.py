@@ -68,9 +68,10 @@ def _read(
             if cells[:3] not in keys:
                 loci = find_loci(f"{row['RAPdb']} {row['MSU']}")
                 key = keys[cells[:3]] = minted_id("funricegenes", " ".join([row["Symbol"], *loci]))
-                yield Gene(key, [*filter(is_rap, loci)], [locus for locus in loci if not is_rap(locus)])
-                # A family table numbers its members, which is seldom what researchers call them.
-                is_usual = "Name" not in columns
+                # A family table lists uncloned genes too, under numbers that researchers seldom use.
+                is_cloned = "Name" not in columns
+                msu = [locus for locus in loci if not is_rap(locus)]
+                yield Gene(key, [*filter(is_rap, loci)], msu, cloned=is_cloned or None)
                 for place, symbol in enumerate(split_names(row["Symbol"], "|")):
-                    yield Name(key, symbol, "symbol", primary=is_usual and place == 0)
+                    yield Name(key, symbol, "symbol", primary=is_cloned and place == 0)
             yield from links(keys[cells[:3]], row)
