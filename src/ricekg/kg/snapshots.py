@@ -47,6 +47,8 @@ class Snapshot:
     def scan(self, table: str) -> "pl.LazyFrame":
         import polars as pl
 
+        if table not in self.manifest["files"]:
+            raise RicekgError(f"The graph in {self.path} has no {table} table. Run `ricekg build`.")
         if _size(self.file(table)) != self.manifest["files"][table]:
             raise self.damaged(f"{self.file(table).name} is missing or cut short")
         return pl.scan_parquet(self.file(table), glob=False)
