@@ -71,3 +71,11 @@ def test_famous_genes_go_by_the_symbols_of_the_literature(real_workspace):
 def test_seed_and_grain_name_the_same_traits(real_workspace):
     genes = set(real_workspace.trait("seed shattering")["id"])
     assert "Os01g0848400" in genes and genes == set(real_workspace.trait("落粒性")["id"])
+
+
+def test_a_trait_that_a_page_states_is_found_under_its_own_term(real_workspace):
+    stated = table(real_workspace, "evidence").filter(
+        source="ricedata", tier="extracted", object="TO:0000382"
+    )
+    assert stated["sentence"].str.contains("千粒重").sum() >= 5
+    assert set(stated["subject"]) <= set(real_workspace.trait("千粒重")["id"])

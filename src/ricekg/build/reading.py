@@ -49,7 +49,9 @@ def knowledge_of(names: pl.DataFrame, records: Records, corrections: list[Correc
     )
     return Knowledge(
         implied=dict(implied.iter_rows()),
-        corrections={item.term: item.type for item in corrections if item.term and item.type in LABELS},
+        corrections={
+            item.term: item.type if item.type in LABELS else "Other" for item in corrections if item.term
+        },
         contexts=dict(records[Article].sort("title", "text").select("title", "text").iter_rows()),
     )
 
@@ -150,7 +152,7 @@ class _Harvest:
             return page_genes if mention.id in page_genes else list(self._node(mention, source))
 
         in_graph = set()
-        for relation in self._filed(passage, source, reading.relations):
+        for relation in self._filed(passage, reading.relations):
             sentence = " ".join(text[relation.start : relation.end].split())
             pairs = [
                 (subject, other)
@@ -184,11 +186,12 @@ class _Harvest:
                 for one in mentions
             )
 
-    def _filed(self, passage: Passage, source: str, relations: list[Relation]) -> Iterator[Relation]:
+    def _filed(self, passage: Passage, relations: list[Relation]) -> Iterator[Relation]:
         for relation in relations:
             filed = self._filing.get((passage.subject or "", relation), [relation])
-            if not filed:
-                self._skip(passage, source, relation, "extracted trait is incidental to the page's gene")
+            # An incidental trait, or one filed under the site's term, keeps its sentence on a weaker link.
+            if all(link.object.id != relation.object.id for link in filed):
+                yield relation._replace(type="ASSOCIATED_WITH")
             yield from filed
 
     def _skip(self, passage: Passage, source: str, relation: Relation, reason: str) -> None:

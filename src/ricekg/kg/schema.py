@@ -44,7 +44,9 @@ RELATIONSHIPS = {
     "REGULATES": Relationship(_GENE, _GENE, "the first gene regulates the second"),
     "INTERACTS_WITH": Relationship(_GENE, _GENE, "their products interact; match it in either direction"),
     "HAS_FUNCTION": Relationship(_GENE, ("Function",), "a Gene Ontology annotation"),
-    "ASSOCIATED_WITH": Relationship(_GENE, TERM_KINDS, "a source links them without saying how"),
+    "ASSOCIATED_WITH": Relationship(
+        _GENE, TERM_KINDS, "a source links them without saying how, or in passing"
+    ),
     "MEMBER_OF": Relationship(_GENE, ("GeneFamily",), "the gene belongs to the family"),
     "HAS_DOMAIN": Relationship(_GENE, ("Domain",), "the gene's protein has the domain"),
     "HAS_DONOR": Relationship(_GENE, ("Variety",), "the gene was found in the variety"),
