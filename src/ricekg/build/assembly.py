@@ -58,6 +58,7 @@ def assemble(
         if len(records[Passage]):
             extractor = extractor_for(names_for_reading(names, evidence), typer, corrections, method)
             found = joined_mentions(extract_links(records, keys, kinds, extractor, cache), varieties.records)
+            del extractor  # its automaton is large, and the next stage is the peak of memory
             new = resolve_terms(found.records)
             new_nodes = pl.concat([nodes.clear(), new.nodes], how="diagonal")
             new_uses = name_uses(found.records, new.keys, new_nodes).join(nodes, on="id", how="anti")

@@ -10,7 +10,7 @@ _STEM = pl.col("key").str.strip_prefix("os").alias("stem")
 def with_usual_symbols(
     shown: pl.DataFrame, uses: pl.DataFrame, nodes: pl.DataFrame, evidence: pl.DataFrame
 ) -> pl.DataFrame:
-    """`shown`, with a symbol replaced where the titles of the gene's papers prefer another, or another case."""
+    """`shown`, with a symbol replaced where the titles of the gene's papers prefer another one."""
     symbols = uses.filter(field="symbol").with_columns(_STEM)
     spellings = symbols.select("id", "name", "stem").unique()
     words = nodes.select(object="id", name=pl.col("title").str.extract_all(_WORD)).explode("name")

@@ -73,6 +73,10 @@ class Extractor:
                 done += _size(batch)
                 if report:
                     report(done, total)
+        if total >= _SHOW_PROGRESS_FROM:
+            from ricekg.nlp.tagger.model import load_model
+
+            load_model.cache_clear()  # a long job leaves 300 MB of the model's pages in memory
         return [readings[passage] for passage in passages]
 
     def _read_batches(self, batches: list[list[Passage]], size: int) -> Iterator[list[Reading]]:

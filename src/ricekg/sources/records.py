@@ -1,7 +1,9 @@
 """What adapters yield. A `key` is the source's own handle on a thing; the build turns keys into node ids."""
 
+import gc
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, get_args, get_type_hints
@@ -198,9 +200,10 @@ class Records:
     @classmethod
     def collect(cls, source: str, records: Iterable[Record]) -> "Records":
         by_type: dict[type, list[Record]] = defaultdict(list)
-        for record in records:
-            by_type[type(record)].append(record)
-        return cls({kind.__name__: _table(kind, rows, source) for kind, rows in by_type.items()})
+        with _collector_paused():
+            for record in records:
+                by_type[type(record)].append(record)
+            return cls({kind.__name__: _table(kind, rows, source) for kind, rows in by_type.items()})
 
     @classmethod
     def merge(cls, parts: Iterable["Records"]) -> "Records":
@@ -231,6 +234,18 @@ class Records:
     def __len__(self) -> int:
         """The number of things read, not counting their names and links."""
         return max(len(self[kind]) for kind in (Gene, Mapping, Term, Paper, Article, Variety))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Records hold no cycles, and searching them for some takes a fifth of the time of reading."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _table(record_type: type, rows: list[Record], source: str) -> pl.DataFrame:
