@@ -45,7 +45,7 @@ GENES = table(
 )
 REFERENCES = table(
     "Reference_id¦PubMedId¦Author¦Title¦Journal¦Year¦CGSNL Gene Symbol¦Gene Name Synonym",
-    "1¦11961544¦Sasaki A¦A mutant α-gene for shorter stems in rice.¦Nature¦2002¦SD1¦sd-1",
+    "1¦11961544¦Sasaki A¦A mutant α-gene for <i>shorter</i> stems in rice.¦Nature¦2002¦SD1¦sd-1",
     "2¦0¦Ueda B¦On a G protein of dwarf rice plants¦Rice¦1999¦D1,_¦RGA1,TGW5",
     "3¦¦Abe C¦Personal communication.¦¦1980¦D1¦",
     "4¦¦Ito D¦Personal communication.¦¦1980¦¦",

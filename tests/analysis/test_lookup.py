@@ -23,6 +23,10 @@ def test_any_spelling_finds_the_entity_first(graph, request):
     assert found.filter(rank=1).select("input", "id").rows() == expected
 
 
+def test_a_genes_own_symbol_beats_a_famous_genes_stray_synonym(real_workspace):
+    assert real_workspace.find("Xa7")["id"].to_list() == ["oryzabase:739", "Os05g0333200"]
+
+
 def test_a_result_says_how_it_matched(small_workspace):
     found = small_workspace.find("sd-1", "osga20ox2", "Os GA20ox-2", "Os01t0883800-02")
     assert found.select("match", "matched", "field").rows() == [

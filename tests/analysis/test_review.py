@@ -52,6 +52,7 @@ def test_corrections_win_survive_builds_and_can_be_undone(workspace):
         "千粒重": ("ASSOCIATED_WITH", "curated"),
         "甲乙丙": ("AFFECTS", "extracted"),
     }
+    assert workspace.find("丁戊己")["id"].item() == "TO:0000207"
     assert "SD1影响丁戊己。" in workspace.evidence("株高")["sentence"]
 
     workspace.undo(("SD1", "AFFECTS", "粒长"))

@@ -97,3 +97,13 @@ def test_a_newer_format_is_refused(small_copy, file):
     path.write_text(json.dumps(json.loads(path.read_bytes()) | {"format": 99}))
     with pytest.raises(RicekgError, match="newer ricekg"):
         small_copy.find("SD1")
+
+
+def test_documents_alone_give_links_for_the_loci_that_they_name(tmp_path, capsys):
+    (tmp_path / "note.txt").write_text("Os01g0883800突变导致株高降低。", encoding="utf-8")
+    workspace = Workspace(tmp_path / "workspace")
+    workspace.add("documents", tmp_path / "note.txt")
+    workspace.build()
+    assert "No gene source is loaded" in capsys.readouterr().err
+    links = workspace.query("MATCH (g:Gene)-[r:AFFECTS]->(t) RETURN g.id, g.chromosome, t.id, r.effects")
+    assert links.rows() == [("Os01g0883800", 1, "TO:0000207", ["decreases (mutant)"])]

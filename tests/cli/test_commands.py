@@ -75,6 +75,7 @@ def test_a_model_trained_on_your_own_labels_is_saved_and_used(cli, tmp_path):
         (["query", "MATCH (n) DELETE n"], "read-only"),
         (["query", "RETURN 1", "--param", "x"], "NAME=VALUE"),
         (["show", "no such gene"], "ricekg search"),
+        (["status", "--output", "status.xls"], "status.xlsx"),
         (["find"], "at least one name"),
         (["add", "genbank", "."], "Choose from: ricedata"),
         (["add", "rapdb", "nowhere.txt"], "no file or folder nowhere.txt"),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from ricekg.build.corrected import apply_corrections
+from ricekg.build.corrected import apply_corrections, merged_names
 from ricekg.build.edges import EDGE, in_order, merge_edges, stated_evidence
 from ricekg.build.genes import resolve_genes
 from ricekg.build.identity import Conflict, text_table
@@ -20,6 +20,7 @@ from ricekg.kg.schema import NODE_PROPERTIES
 from ricekg.names import name_key
 from ricekg.nlp.extraction import Method
 from ricekg.nlp.term_types import Knowledge, Typer, default_typer
+from ricekg.progress import say
 from ricekg.sources.records import Article, Description, Gene, Mapping, Paper, Passage, Records, Skipped, Term
 
 type Stage = Callable[[str], AbstractContextManager[object]]
@@ -39,7 +40,8 @@ def assemble(
     with stage("Merging genes, terms and papers"):
         records, conflicts = separate_site_terms(records)
         varieties = resolve_varieties(records)
-        records, conflicts = Records.merge([records, varieties.records]), conflicts + varieties.conflicts
+        records = Records.merge([records, varieties.records, merged_names(corrections)])
+        conflicts += varieties.conflicts
         identities = [resolve(records) for resolve in (resolve_genes, resolve_terms, resolve_papers)]
         keys = pl.concat(identity.keys for identity in identities)
         nodes = pl.concat((identity.nodes for identity in identities), how="diagonal")
@@ -56,14 +58,17 @@ def assemble(
         kinds = dict(nodes.select("id", "kind").iter_rows())
         review = pl.DataFrame(schema=REVIEW_SCHEMA)
         if len(records[Passage]):
+            if "Gene" not in nodes["kind"]:
+                say("No gene source is loaded, so symbols in text cannot be linked. Run `ricekg fetch`.")
             extractor = extractor_for(names_for_reading(names, evidence), typer, corrections, method)
             found = joined_mentions(extract_links(records, keys, kinds, extractor, cache), varieties.records)
             del extractor  # its automaton is large, and the next stage is the peak of memory
-            new = resolve_terms(found.records)
-            new_nodes = pl.concat([nodes.clear(), new.nodes], how="diagonal")
-            new_uses = name_uses(found.records, new.keys, new_nodes).join(nodes, on="id", how="anti")
+            new = [resolve(found.records) for resolve in (resolve_genes, resolve_terms)]
+            new_keys = pl.concat(identity.keys for identity in new)
+            new_nodes = pl.concat([nodes.clear(), *(identity.nodes for identity in new)], how="diagonal")
+            new_uses = name_uses(found.records, new_keys, new_nodes).join(nodes, on="id", how="anti")
             names = pl.concat([names, weighted_names(new_uses, found.evidence)])
-            uses, keys = pl.concat([uses, new_uses]), pl.concat([keys, new.keys]).unique()
+            uses, keys = pl.concat([uses, new_uses]), pl.concat([keys, new_keys]).unique()
             nodes = pl.concat([nodes, new_nodes.join(nodes, on="id", how="anti")])
             records, review = Records.merge([records, found.records]), found.review
             evidence = pl.concat([evidence, found.evidence])

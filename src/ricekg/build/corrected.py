@@ -6,6 +6,13 @@ from ricekg.build.edges import EDGE
 from ricekg.build.identity import text_table
 from ricekg.corrections import Correction
 from ricekg.kg.schema import CURATED, EXTRACTED, RELATIONSHIPS
+from ricekg.sources.records import Name, Records
+
+
+def merged_names(corrections: list[Correction]) -> Records:
+    """A term that the user merges into an entity becomes one of its names."""
+    merged = (item for item in corrections if item.term and item.action == "merge")
+    return Records.collect("review", (Name(item.target, item.term, "synonym") for item in merged))
 
 
 def apply_corrections(

@@ -63,7 +63,7 @@ def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
     weights = (
         uses.with_columns(field_weight=field_weight)
         .group_by("key", "id")
-        .agg(weight=independent.n_unique() + pl.col("primary").any() / 2 + pl.max("field_weight"))
+        .agg(weight=independent.n_unique() + 1.5 * pl.col("primary").any() + pl.max("field_weight"))
         .join(fame, on="id", how="left")
         .select("key", "id", weight=(pl.col("weight") + pl.col("fame").fill_null(0)).round(3))
     )

@@ -11,6 +11,7 @@ import polars as pl
 from ricekg.build.edges import EVIDENCE_SCHEMA
 from ricekg.corrections import Correction
 from ricekg.kg.schema import CURATED, EXTRACTED, RELATIONSHIPS
+from ricekg.loci import parse_locus
 from ricekg.names import minted_id, name_key
 from ricekg.nlp import extraction
 from ricekg.nlp.curation import Filing, Page, listed_traits
@@ -18,7 +19,7 @@ from ricekg.nlp.folding import fold
 from ricekg.nlp.reading import Mention, Reading, Relation
 from ricekg.nlp.sentences import sentences
 from ricekg.nlp.term_types import LABELS, Knowledge, Typer, default_typer
-from ricekg.sources.records import Article, Link, Name, Passage, Record, Records, Skipped, Term
+from ricekg.sources.records import Article, Link, Name, Passage, Record, Records, Skipped, Term, gene_at
 from ricekg.sources.terms import name_record
 
 REVIEW_SCHEMA = {
@@ -199,9 +200,13 @@ class _Harvest:
         self.records[source].append(Skipped(record, reason))
 
     def _node(self, mention: Mention, source: str) -> Iterator[str]:
-        """A new term becomes a node. A gene never does: a symbol alone is no identity."""
+        """A new term becomes a node. So does a locus, but not a symbol, which alone is no identity."""
         if mention.id in self._kinds:
             yield str(mention.id)
+        elif locus := parse_locus(mention.id or ""):
+            self._kinds[locus] = "Gene"
+            self.records[source].append(gene_at(locus))
+            yield locus
         elif mention.type != "Gene":
             term = minted_id(mention.type.lower(), name_key(mention.text))
             self._kinds[term] = mention.type

@@ -13,7 +13,8 @@ def with_usual_symbols(
     """`shown`, with a symbol replaced where the titles of the gene's papers prefer another one."""
     symbols = uses.filter(field="symbol").with_columns(_STEM)
     spellings = symbols.select("id", "name", "stem").unique()
-    words = nodes.select(object="id", name=pl.col("title").str.extract_all(_WORD)).explode("name")
+    titles = pl.col("title").str.replace_all("-[a-z]{4,}", " ")  # Hd1-mediated
+    words = nodes.select(object="id", name=titles.str.extract_all(_WORD)).explode("name")
     used = (
         words.join(spellings, on="name", how="semi")
         .join(evidence.filter(type="DESCRIBED_IN").select("object", id="subject"), on="object")

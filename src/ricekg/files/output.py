@@ -49,6 +49,8 @@ def write_rows(frame: pl.DataFrame, format: Format | None, output: Path | None) 
     if output is None or str(output) == "-":
         _print(frame, format or Format.table)
         return
+    if output.suffix.lower() == ".xls" and not format:
+        raise RicekgError(f"Excel's old .xls format cannot be written. Name the file {output.stem}.xlsx.")
     data = to_bytes(frame, format or Format.__members__.get(output.suffix[1:].lower(), Format.table))
     try:
         if output.exists() and not output.is_file():

@@ -1,15 +1,13 @@
 """RAP-DB: annotation, coordinates and the map to MSU loci."""
 
-import html
 import re
 from collections.abc import Iterator
 
 from ricekg.files.text import read_text
-from ricekg.loci import chromosome_of, find_loci, is_rap, parse_locus
+from ricekg.loci import find_loci, is_rap, parse_locus
 from ricekg.sources.records import (
     CrossReference,
     Description,
-    Gene,
     Link,
     Mapping,
     Name,
@@ -18,6 +16,7 @@ from ricekg.sources.records import (
     Record,
     Skipped,
     Term,
+    gene_at,
 )
 from ricekg.sources.source import RawFile
 from ricekg.sources.tables import Row, rows_of, split_names, truncated
@@ -56,11 +55,11 @@ def read_annotation(file: RawFile) -> Iterator[Record]:
 
 def _transcript(locus: str, row: Row, declared: set[str]) -> Iterator[Record]:
     address = f"https://rapdb.dna.naro.go.jp/locus/?name={locus}"
-    yield _gene(locus)
+    yield gene_at(locus)
     if row["Description"]:
-        yield Description(locus, html.unescape(row["Description"]), address)
+        yield Description(locus, row["Description"], address)
     for column, field, has_primary, copied in _NAME_COLUMNS:
-        names = split_names(html.unescape(row[column]))
+        names = split_names(row[column])
         # A long list is in alphabetical order, so its first name is nothing special.
         leads = has_primary and (len(names) < 3 or names != sorted(names))
         yield from (Name(locus, name, field, leads and name is names[0], copied) for name in names)
@@ -109,7 +108,7 @@ def read_coordinates(file: RawFile) -> Iterator[Record]:
         number = re.fullmatch(r"(?:chr)?0?(1[0-2]|[1-9])", cells[0].strip(), re.IGNORECASE)
         if locus and number and _is_span(cells[3], cells[4]):
             strand = cells[6] if cells[6] in ("+", "-") else None
-            yield _gene(locus)
+            yield gene_at(locus)
             yield Position(locus, int(number[1]), int(cells[3]), int(cells[4]), strand)
         elif line is lines[-1] and not locus:
             raise truncated(file.name, f"it ends in {line[-30:]!r}")
@@ -119,8 +118,3 @@ def read_coordinates(file: RawFile) -> Iterator[Record]:
 
 def _is_span(start: str, end: str) -> bool:
     return start.isdecimal() and end.isdecimal() and 0 < int(start) <= int(end) < 2**31
-
-
-def _gene(locus: str) -> Gene:
-    rap, msu = ([locus], []) if is_rap(locus) else ([], [locus])
-    return Gene(locus, rap, msu, chromosome_of(locus))

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 import polars as pl
 
 from ricekg.kg.schema import CURATED
+from ricekg.loci import chromosome_of, is_rap
 
 
 class Gene(NamedTuple):
@@ -19,6 +20,11 @@ class Gene(NamedTuple):
     msu: list[str]
     chromosome: int | None = None
     cloned: bool | None = None
+
+
+def gene_at(locus: str) -> Gene:
+    rap, msu = ([locus], []) if is_rap(locus) else ([], [locus])
+    return Gene(locus, rap, msu, chromosome_of(locus))
 
 
 class Mapping(NamedTuple):

@@ -1,6 +1,7 @@
 """Publishers' tables. Unlike in a user's table, a malformed row is reported and the rest is read."""
 
 import csv
+import html
 import io
 import re
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,8 @@ from ricekg.sources.records import Skipped
 type Row = dict[str, str]
 
 _SEPARATORS = "\t,;|"
+_INLINE_TAG = re.compile(r"</?(?:i|b|u|em|strong|su[bp]|scp?|span)\b[^<>]{0,80}>", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,10};")
 _LONGEST_CELL = 2**24
 
 
@@ -35,7 +38,7 @@ def rows_of(
                 continue
             short_row = None
             if len(cells) >= len(header) and not any(cells[len(header) :]):
-                yield absent | {column: " ".join(cells[place].split()) for column, place in places.items()}
+                yield absent | {column: _plain(cells[place]) for column, place in places.items()}
                 continue
             line = header_line + reader.line_num
             short_row = line if len(cells) < len(header) else None
@@ -48,6 +51,15 @@ def rows_of(
         raise truncated(name, f"its last row (line {short_row}) stops short")
     if not text.endswith(("\n", "\r")):
         yield Skipped(name, "file has no final line end, so its last cell may be cut short")
+
+
+def _plain(cell: str) -> str:
+    """Publishers leave the markup of their web pages in titles and descriptions."""
+    if "<" in cell or "&" in cell:
+        cell = _ENTITY.sub(
+            lambda entity: html.unescape(entity[0]), _INLINE_TAG.sub("", cell.replace("<br>", " "))
+        )
+    return " ".join(cell.split())
 
 
 def truncated(name: str, sign: str) -> RicekgError:
