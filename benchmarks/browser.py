@@ -1,6 +1,6 @@
 """How long the browser's pages take: python benchmarks/browser.py WORKSPACE
 
-Every visit is to an entity that the server has not been asked about, except in the row "again".
+Visits are to entities that the server has not yet shown, except in the row "again".
 The floor is a page with no question on it: what Streamlit itself costs.
 """
 
@@ -46,14 +46,25 @@ def addresses(workspace: Workspace) -> dict[str, Iterator[str]]:
     traits = top("(:Gene)-[:AFFECTS]->(x:Phenotype)", 100)
     hubs = top("(:Gene)-[:HAS_FUNCTION]->(x:Function)", 60)
     first = next(genes)[0]
+
+    def unseen_genes() -> Iterator[tuple[str, str]]:
+        seen = set()
+        for trait, _ in reversed(traits):
+            for gene in workspace.neighbours(trait, kinds=["Gene"], limit=3)["subject"]:
+                if gene not in seen:
+                    seen.add(gene)
+                    yield trait, gene
+
     return {
         "floor": (f"/graph?visit={number}" for number in range(1000)),
         "search": (f"/?q={quote(name)}" for _, name in genes),
         "gene": (f"/entity?id={id}" for id, _ in genes),
         "gene, again": (f"/entity?id={first}&visit={number}" for number in range(1000)),
         "trait": (f"/entity?id={id}" for id, _ in traits),
-        "expansion": (f"/graph?id={first}&id={id}" for id, _ in genes),
-        "expansion of a hub": (f"/graph?id={first}&id={id}" for id, _ in hubs),
+        "expansion": (f"/graph?id={trait}&id={gene}" for trait, gene in unseen_genes()),
+        "expansion of a hub": (
+            f"/graph?id={workspace.neighbours(id)['subject'][0]}&id={id}" for id, _ in hubs
+        ),
     }
 
 
@@ -112,12 +123,16 @@ def one_user(port: int, process: psutil.Process, pages: dict[str, Iterator[str]]
         for name, visits in pages.items():
             click(next(visits))
             page.wait_for_timeout(2000)
-            before = sum(process.cpu_times()[:2])
-            seconds = []
+            seconds, cpu = [], 0.0
             for _ in range(VISITS):
-                seconds.append(click(next(visits)))
+                address = next(visits)
+                if name.startswith("expansion"):
+                    click(address.rpartition("&")[0])
                 page.wait_for_timeout(500)
-            cpu, median = (sum(process.cpu_times()[:2]) - before) / VISITS, statistics.median(seconds)
+                before = sum(process.cpu_times()[:2])
+                seconds.append(click(address))
+                cpu += (sum(process.cpu_times()[:2]) - before) / VISITS
+            median = statistics.median(seconds)
             floor = floor or median
             print(f"{name:24}{median:10.2f}{max(seconds):11.2f}{median / floor:9.1f}{cpu:14.2f}", flush=True)
 

@@ -57,14 +57,20 @@ def neighbours(
         pl.col("sources").list.set_intersection(list(sources)).list.len() > 0 if sources else pl.lit(True),
     )
     is_out = pl.col("direction") == "out"
-    return links.head(limit).select(
-        subject=pl.when(is_out).then("id").otherwise("other_id"),
-        type="type",
-        object=pl.when(is_out).then("other_id").otherwise("id"),
-        tier="tier",
-        sources="sources",
-        around="id",
-        left=pl.lit(max(len(links) - limit, 0)),
+    # Nearly every approval states a plant height, so approvals wait until a trait's other links are drawn.
+    is_routine = (pl.col("other_kind") == "Approval") & (pl.col("type") != "HAS_APPROVAL")
+    return (
+        links.sort(is_routine, maintain_order=True)
+        .head(limit)
+        .select(
+            subject=pl.when(is_out).then("id").otherwise("other_id"),
+            type="type",
+            object=pl.when(is_out).then("other_id").otherwise("id"),
+            tier="tier",
+            sources="sources",
+            around="id",
+            left=pl.lit(max(len(links) - limit, 0)),
+        )
     )
 
 

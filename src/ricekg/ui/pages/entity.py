@@ -146,7 +146,8 @@ def _groups(links: pl.DataFrame) -> list[object]:
         return chips([tier_badge(rows["tier"][0]), *items], most)
 
     groups: list[object] = []
-    for group in links.partition_by("type", "direction"):
+    way = pl.when(pl.col("type") != "INTERACTS_WITH").then("direction")
+    for group in links.with_columns(direction=way).partition_by("type", "direction"):
         type, direction = group["type"][0], group["direction"][0]
         is_traits = (type, direction) == ("AFFECTS", "out")
         label = word("traits") if is_traits else relationship(type, direction)

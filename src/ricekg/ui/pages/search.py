@@ -192,7 +192,7 @@ def _results(text: str) -> None:
         table(named, "names", ["name", "id", "kind", "name_zh", "matched"])
     elif len(named):
         put(tag("div.cards", *(_card(id) for id in named["id"])))
-    if "*" in text or not any(map(str.isalnum, text)):
+    if "*" in text or not any(map(str.isalnum, text)) or (len(text) == 1 and text.isascii()):
         if named.is_empty():
             notice(
                 t(
