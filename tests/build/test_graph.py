@@ -58,7 +58,7 @@ def test_old_term_ids_are_followed_and_no_link_is_dropped(small_workspace):
     assert list(links(small_workspace, "SD1", "AFFECTS")) == ["TO:0000207"]
     assert ids(small_workspace, "TO:0000999") == ["TO:0000207"]
     assert links(small_workspace, "RGA1", "AFFECTS")["TO:0000734"]["tier"] == "curated"
-    assert node(small_workspace, "TO:0000734")["name"] == "grain length"
+    assert small_workspace.find("TO:0000777").select("name", "name_zh").row(0) == ("grain length", "粒长")
     assert node(small_workspace, "TO:0000888")["obsolete"] is True
     assert list(links(small_workspace, "XA23", "AFFECTS")) == ["TO:0009999"]
 

@@ -14,20 +14,20 @@ _COLUMNS = ("id", "name", "field", "primary", "copied", "source")
 
 def name_uses(records: Records, keys: pl.DataFrame, nodes: pl.DataFrame) -> pl.DataFrame:
     """One row for each time that a source gives a node a name, with the name's look-up `key`."""
+    is_redirected = pl.col("defined").fill_null(False) & (pl.col("key") != pl.col("id"))
+    is_former = is_redirected & pl.col("source").is_in(["ontology", "lexicon"])
     given = (
         records[Name]
         .join(keys, on="key")
         .join(nodes.select("id", "kind", "defined"), on="id")
         # Databases that use a term often quote an outdated or mistyped name for it.
         .filter(~(pl.col("defined").fill_null(False) & pl.col("source").is_in(["rapdb", "oryzabase"])))
-        # What a replaced term was called is not the name of its successor.
+        # What a replaced term was called still finds its successor, but is not shown for it.
         .with_columns(
-            primary=pl.col("primary")
-            & (
-                (pl.col("kind") == "Gene")
-                | (pl.col("key") == pl.col("id"))
-                | (pl.col("source") != "ontology")
-            )
+            primary=pl.col("primary") & ~is_former,
+            field=pl.when(is_former)
+            .then(pl.col("field").replace(["name", "name_zh"], "synonym"))
+            .otherwise("field"),
         )
         .select(_COLUMNS)
     )
