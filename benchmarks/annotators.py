@@ -2,7 +2,7 @@
 
 RICEKG_REAL_DATA=... OMP_NUM_THREADS=1 python benchmarks/annotators.py PART [--model a,b] [--seeds 4,5,6]
 
-The defaults were designed on the folds of seeds 0 to 3, so other seeds are used here.
+The defaults were designed on the folds of seeds 0 to 3, and that of expression on seeds 0 to 9.
 """
 
 import argparse

@@ -9,12 +9,12 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.linear_model import Lasso, LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ricekg.classifiers.tabular import Array, TableClassifier
 
-_BROAD_GENES = 300
+_BROAD_GENES = 1000
 # Ranks among fewer genes than this lose more than they tidy.
 _FEWEST_GENES_TO_RANK = 100
 
@@ -73,25 +73,33 @@ def normal_scores(X: Array) -> Array:
 
 
 class SparseAndBroadClassifier(TableClassifier):
-    """The mean of three logistic regressions: two on a few Lasso genes, and one on hundreds.
+    """The mean of logistic regressions on a few Lasso genes and on a thousand, by value and by rank.
 
     A class may show in a handful of markers or faintly in many genes, and a few dozen samples cannot
-    tell which. `support_` marks the genes that the Lasso chose.
+    tell which. `support_` marks the genes that the Lasso chose by value.
     """
 
     def _fit(self, X: Array, y: Array) -> None:
-        sparse = [
-            make_pipeline(LassoSelector(penalty), StandardScaler(), LogisticRegression(max_iter=1000))
-            for penalty in (0.5, 0.7)
-        ]
-        broad = make_pipeline(
-            FunctionTransformer(normal_scores if X.shape[1] >= _FEWEST_GENES_TO_RANK else None),
-            CorrelationSelector(),
-            StandardScaler(),
-            LogisticRegression(alpha=20, max_iter=1000),
+        by_value, by_rank = (
+            [
+                *(_regression(LassoSelector(penalty), 1).fit(view, y) for penalty in penalties),
+                _regression(CorrelationSelector(), 20).fit(view, y),
+            ]
+            for view, penalties in zip(_views(X), ((0.5, 0.7), (0.6,)), strict=True)
         )
-        self.estimators_ = [model.fit(X, y) for model in (*sparse, broad)]
-        self.support_ = np.any([model[0].support_ for model in sparse], axis=0)
+        self.estimators_ = [by_value, by_rank]
+        self.support_ = np.any([model[0].support_ for model in by_value[:-1]], axis=0)
 
     def _probabilities(self, X: Array) -> Array:
-        return np.asarray(np.mean([model.predict_proba(X) for model in self.estimators_], axis=0))
+        views = zip(_views(X), self.estimators_, strict=True)
+        return np.asarray(
+            np.mean([one.predict_proba(view) for view, models in views for one in models], axis=0)
+        )
+
+
+def _views(X: Array) -> tuple[Array, Array]:
+    return X, normal_scores(X) if X.shape[1] >= _FEWEST_GENES_TO_RANK else X
+
+
+def _regression(selector: _ClassSelector, alpha: float) -> Any:
+    return make_pipeline(selector, StandardScaler(), LogisticRegression(alpha=alpha, max_iter=1000))
