@@ -244,7 +244,7 @@ def test_ready_columns_in_a_workbook_go_before_prose(tmp_path):
         "9311",
         '[["甲", "乙"], "丙"]',
     )
-    assert [one.record for one in records if isinstance(one, Skipped)] == ["a.xlsx, row 1: 千粒重/g: 很重"]
+    assert [one.record for one in records if isinstance(one, Skipped)] == ["a.xlsx, row 3: 千粒重/g: 很重"]
 
 
 def test_an_exported_table_reads_back(breeder, cli, tmp_path):
@@ -277,3 +277,18 @@ def test_questions_with_nothing_to_answer_give_empty_tables(small_workspace, bre
         breeder.pedigree("孤1", down=True),
     ]
     assert [len(answer) for answer in answers] == [0] * 6
+
+
+@pytest.mark.parametrize(
+    ("parentage", "parents", "reason"),
+    [
+        ("A1/A2 BC3", "[]", "not the recurrent parent"),
+        ("A1/A2，回交3次", '["A1", "A2"]', "backcrosses in prose are not counted"),
+    ],
+)
+def test_backcrosses_that_are_not_read_are_reported(tmp_path, parentage, parents, reason):
+    records = records_of(write_csv(tmp_path / "a.csv", [("品种", "系谱"), ("B1", parentage)]))
+    (variety,), (skipped,) = (
+        [one for one in records if isinstance(one, kind)] for kind in (Variety, Skipped)
+    )
+    assert (variety.parentage, variety.parents) == (parentage, parents) and reason in skipped.reason

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from ricekg.crawler.archive import Page
 from ricekg.crawler.variety_page import parse_variety_page
 from ricekg.fingerprint import digest
+from ricekg.names import plain
 from ricekg.sources.records import Approval, Observation, Record, Skipped, Variety
 from ricekg.sources.ricedata import newest_that_parse, page_number
 from ricekg.varieties import notice
+from ricekg.varieties.backcrosses import is_only_mentioned
 from ricekg.varieties.formula import Parent, Unclear
 from ricekg.varieties.naming import type_in
 from ricekg.varieties.parentage import parse_parentage
@@ -57,6 +59,9 @@ def variety_records(
             break
         except Unclear as reason:
             yield Skipped(f"{address}: {name}: {text[:200]}", f"parentage kept as text: {reason}")
+    # A sterile A line is taken to have its male parent's nucleus in any case.
+    if parents and is_only_mentioned(texts[0], parents) and not plain(name).endswith("A"):
+        yield Skipped(f"{address}: {name}: {texts[0][:200]}", "backcrosses in prose are not counted")
     types = [*stated(notice.TYPE), *filter(None, map(type_in, stated(notice.DESCRIPTION)))]
     stated_type, breeder, parentage = (
         next(iter(values), "") for values in (types, stated(notice.BREEDER), texts)

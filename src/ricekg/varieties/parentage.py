@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from itertools import islice
 
+from ricekg.varieties.backcrosses import with_backcrosses
 from ricekg.varieties.formula import (
     GENERATION,
     GROUP,
@@ -107,6 +108,10 @@ def parse_parentage(text: str) -> tuple[Parent, ...]:
     text = sections(text, PARENTAGE).get(PARENTAGE, "")
     if len(text) > LONGEST:
         raise Unclear(f"it is over the limit of {LONGEST:,} characters")
+    return with_backcrosses(text, _read)
+
+
+def _read(text: str) -> tuple[Parent, ...]:
     formulas = Formulas()
     sentences = formulas.flatten(_tidy(text)).split("。")
     for place, sentence in enumerate(sentences):
