@@ -6,9 +6,10 @@ import polars as pl
 
 from ricekg.analysis.derived import once_per_graph
 from ricekg.analysis.graph import Graph, one_of
-from ricekg.kg.schema import CURATED, PREDICTED
+from ricekg.kg.schema import CURATED, PREDICTED, RELATIONSHIPS
 
 NESTING = ("IS_A", "PART_OF")
+_OF_GENES = [name for name, link in RELATIONSHIPS.items() if link.subjects == ("Gene",)]
 
 
 def findings(graph: Graph, curated_only: bool = False) -> pl.LazyFrame:
@@ -19,7 +20,7 @@ def findings(graph: Graph, curated_only: bool = False) -> pl.LazyFrame:
 
 def annotations(graph: Graph, curated_only: bool = False) -> pl.LazyFrame:
     """The findings whose subject is a gene."""
-    return findings(graph, curated_only).filter(~one_of("type", [*NESTING, "MENTIONS"]))
+    return findings(graph, curated_only).filter(one_of("type", _OF_GENES))
 
 
 @once_per_graph

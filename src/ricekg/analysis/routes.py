@@ -25,6 +25,8 @@ _DEEPEST_TERM = 15
 _MOST_ROUTES_TRIED = 3_000
 # A shared paper or organ says less than a stated link.
 _EXTRA_COST = {"DESCRIBED_IN": 1.5, "MENTIONS": 1.5, "ASSOCIATED_WITH": 1.5, "EXPRESSED_IN": 1.0}
+# Nearly every approval gives a height and a blast rating, so these join only a variety and that trait.
+_RATINGS = ("HAS_TRAIT", "HAS_REACTION")
 
 
 class _Network(NamedTuple):
@@ -43,6 +45,8 @@ def routes(graph: Graph, a: str, b: str, limit: int) -> pl.DataFrame:
     ends = [end for end in ends if end not in starts] or ends[:1]
     starts = [start for start in starts if start not in ends]
     network = _network(graph)
+    ratings = _links(_ratings_between(graph, [*starts, *ends]), network.ids)
+    network = network._replace(links=pl.concat([network.links, ratings]))
     found = _cheapest(
         network, *(network.ids.search_sorted(pl.Series(ids)).to_numpy() for ids in (starts, ends))
     )
@@ -97,19 +101,28 @@ def _cost() -> pl.Expr:
     return 1 + (pl.col("tier") != CURATED) / 2 + pl.col("type").replace_strict(_EXTRA_COST, default=0.0)
 
 
-@once_per_graph
-def _network(graph: Graph) -> _Network:
-    nodes = graph.table("nodes").select("id", "kind").sort("id").collect()
-    size, place = len(nodes), pl.Enum(nodes["id"])
-    links = (
-        findings(graph)
-        .select(
-            pl.col("subject", "object").cast(place).to_physical(), cost=_cost(), nests=one_of("type", NESTING)
-        )
+def _ratings_between(graph: Graph, ids: list[str]) -> pl.LazyFrame:
+    approvals = findings(graph).filter(one_of("subject", ids), type="HAS_APPROVAL").select("object").collect()
+    return findings(graph).filter(
+        one_of("type", _RATINGS), one_of("subject", [*ids, *approvals["object"]]), one_of("object", ids)
+    )
+
+
+def _links(edges: pl.LazyFrame, ids: pl.Series) -> pl.DataFrame:
+    """The cheapest link of each pair of nodes, which are given by their places in `ids`."""
+    places = pl.col("subject", "object").cast(pl.Enum(ids)).to_physical()
+    return (
+        edges.select(places, cost=_cost(), nests=one_of("type", NESTING))
         .group_by("subject", "object")
         .agg(pl.min("cost"), pl.col("nests").any())
         .collect()
     )
+
+
+@once_per_graph
+def _network(graph: Graph) -> _Network:
+    nodes = graph.table("nodes").select("id", "kind").sort("id").collect()
+    size, links = len(nodes), _links(findings(graph).filter(~one_of("type", _RATINGS)), nodes["id"])
     plain, nests = links.filter(~pl.col("nests")), links.filter("nests")
     degree = np.bincount(np.concatenate([plain["subject"], plain["object"]]), minlength=size)
     # A broad term has few links of its own, so it answers for those of the terms under it.
