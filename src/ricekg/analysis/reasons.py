@@ -8,8 +8,8 @@ from ricekg.analysis.derived import once_per_graph
 from ricekg.analysis.graph import Graph, one_of
 from ricekg.analysis.hierarchy import annotations
 from ricekg.analysis.profiles import PARTNER, SYMBOL, WORD, words_of
-from ricekg.analysis.trait_terms import NARROWER, trait_terms
-from ricekg.analysis.traits import trait_links
+from ricekg.analysis.trait_terms import NARROWER
+from ricekg.analysis.traits import answer_each
 from ricekg.kg.schema import CURATED
 
 if TYPE_CHECKING:
@@ -44,16 +44,15 @@ class Traits(NamedTuple):
 @once_per_graph
 def read_traits(graph: Graph, names: tuple[str, ...]) -> Traits:
     """Kept, as people ask about one trait for region after region."""
-    terms = trait_terms(graph, names)
-    return Traits(_known_genes(graph, terms), _words(graph, terms))
+    terms, links = answer_each(graph, names)
+    return Traits(_known_genes(links), _words(graph, terms))
 
 
-def _known_genes(graph: Graph, terms: pl.DataFrame) -> pl.DataFrame:
+def _known_genes(links: pl.DataFrame) -> pl.DataFrame:
     """Each gene's strongest link to each trait, the best supported genes first."""
     stated = pl.when(tier=CURATED).then(pl.lit("Curated for")).otherwise(pl.lit("Linked in text to"))
     return (
-        trait_links(graph, terms)
-        .unique(["trait", "id"], keep="first", maintain_order=True)
+        links.unique(["trait", "id"], keep="first", maintain_order=True)
         .sort("tier", pl.col("evidence").list.len(), "id", descending=[False, True, False])
         .select(
             "trait",

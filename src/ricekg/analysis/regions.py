@@ -23,6 +23,8 @@ CHROMOSOME_LENGTHS = {
     12: 27_531_856,
 }
 PEAK_WINDOW = 100_000
+# A smaller position with no unit is far likelier to be in Mb than at the very tip of a chromosome.
+_FEWEST_BARE_BASES = 100
 _UNITS = {"": 1, "b": 1, "k": 1_000, "m": 1_000_000}
 _EXAMPLES = "Chr01:1523625-1770814, chr7:6.0-6.9Mb or chr3:16.7Mb±200kb"
 
@@ -96,9 +98,9 @@ def _region(match: re.Match[str], text: str, window: int | None) -> Region:
     first, first_unit = _number_and_unit(match["start"])
     last, last_unit = _number_and_unit(match["end"] or match["start"])
     # One unit serves both ends, except in 600000-1.2Mb.
-    if not first_unit and first * _UNITS[last_unit] <= 2 * length:
+    if not first_unit and not _is_in_bases(first, last, last_unit, length):
         first_unit = last_unit
-    if not last_unit and last * _UNITS[first_unit] <= 2 * length:
+    if not last_unit and not _is_in_bases(last, first, first_unit, length):
         last_unit = first_unit
     start, end = _bases(first, first_unit, text), _bases(last, last_unit, text)
     if start > end:
@@ -107,11 +109,21 @@ def _region(match: re.Match[str], text: str, window: int | None) -> Region:
         raise RicekgError(
             f"{text}: chromosome {chromosome} of {ASSEMBLY} ends at {length:,}. Check unit and assembly."
         )
+    if not last_unit and end < _FEWEST_BARE_BASES:
+        raise RicekgError(
+            f"{text}: with no unit, {end} means base {end}. Add a unit, as in {end}Mb or {end}bp; "
+            "in a table, put it in the header, as in Start (Mb)."
+        )
     if match["window"]:
         window = parse_length(match["window"])
     elif window is None:
         window = 0 if match["end"] else PEAK_WINDOW
     return Region(text, chromosome, max(1, start - window), min(length, end + window))
+
+
+def _is_in_bases(bare: Decimal, other: Decimal, unit: str, length: int) -> bool:
+    """True for a long number that the other end's unit would put far off the chromosome, and it alone."""
+    return bare >= 1_000 and other * _UNITS[unit] <= 2 * length < bare * _UNITS[unit]
 
 
 def _number_and_unit(length: str) -> tuple[Decimal, str]:

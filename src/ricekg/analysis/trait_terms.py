@@ -172,6 +172,6 @@ def _unknown(graph: Graph, names: list[str]) -> RicekgError:
     elif kind := found["kind"][0]:
         hint = f"It is a {kind.lower()}: try `ricekg show`."
     else:
-        hint = "Try `ricekg search`. To give several traits to `trait`, put AND or OR between them."
+        hint = "Try `ricekg search`. To give several traits, put AND or OR between them."
     others = f" Also unknown: {', '.join(name[:40] for name in names[1:11])}." if names[1:] else ""
     return RicekgError(f"No trait, disease or stress in the graph is called {names[0]!r}. {hint}{others}")

@@ -1,6 +1,7 @@
 """The genes of a trait, or of several joined by AND, OR and NOT."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -38,9 +39,7 @@ def trait_genes(
     tree = _parse(graph, question)
     terms = trait_terms(graph, _names(tree))
     links = trait_links(graph, terms, curated_only)
-    chosen = pl.DataFrame(
-        list(_evaluate(tree, links).items()), schema={"id": pl.String, "tier": pl.String}, orient="row"
-    )
+    chosen = _tiers(tree, links)
     support = (
         links.filter(one_of("trait", _names(tree, wanted_only=True)))
         .unique(["id", "type", "term_id"], keep="first", maintain_order=True)
@@ -63,6 +62,21 @@ def trait_genes(
     )
 
 
+def answer_each(graph: Graph, questions: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The terms that each question wants, and the links that give its genes their tiers, by `trait`."""
+    trees = {question: _parse(graph, question) for question in questions}
+    terms = trait_terms(graph, [name for tree in trees.values() for name in _names(tree)])
+    links = trait_links(graph, terms)
+    wanted, chosen = [terms.clear()], [links.clear()]
+    for question, tree in trees.items():
+        is_wanted, label = one_of("trait", _names(tree, wanted_only=True)), pl.lit(question)
+        tiers = _tiers(tree, links)
+        own = links.filter(is_wanted).join(tiers, on=["id", "tier"], how="semi", maintain_order="left")
+        wanted.append(terms.filter(is_wanted).with_columns(trait=label))
+        chosen.append(own.with_columns(trait=label))
+    return pl.concat(wanted), pl.concat(chosen)
+
+
 def trait_links(graph: Graph, terms: pl.DataFrame, curated_only: bool = False) -> pl.DataFrame:
     """Each link of a gene to one of `trait_terms`, the strongest first."""
     links = (
@@ -74,6 +88,12 @@ def trait_links(graph: Graph, terms: pl.DataFrame, curated_only: bool = False) -
     placed = terms.with_row_index("place").select("place", "trait", "relation", term_id="id", term="name")
     return links.join(placed, on="term_id").sort(
         "tier", pl.col("type") == "ASSOCIATED_WITH", "place", "id", "type"
+    )
+
+
+def _tiers(tree: _Joined | str, links: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame(
+        list(_evaluate(tree, links).items()), schema={"id": pl.String, "tier": pl.String}, orient="row"
     )
 
 

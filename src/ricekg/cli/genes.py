@@ -95,7 +95,8 @@ def candidates(
         typer.Argument(help="Such as Chr01:1523625-1770814, chr7:6.0-6.9Mb or chr3:16.7Mb±200kb."),
     ] = None,
     trait: Annotated[
-        str | None, typer.Option(help="Rank the genes for this trait, disease or stress.")
+        str | None,
+        typer.Option(help="Rank the genes for a trait, disease or stress, or several with AND, OR, NOT."),
     ] = None,
     file: Annotated[
         Path | None, typer.Option("--file", help="BED, a list, or a table with columns region and trait.")

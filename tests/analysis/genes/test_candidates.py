@@ -57,7 +57,7 @@ def test_a_trait_with_no_genes_and_a_region_with_none(tiny):
     assert tiny.candidates(REGION, trait="awn length")["rank"].to_list() == [1, 2, 3, 4, 5]
     assert tiny.candidates("chr5:1-2Mb", trait="salt").is_empty()
     with pytest.raises(RicekgError, match="the limit is"):
-        tiny.candidates([f"chr1:{start}-43Mb" for start in range(100, 500)])
+        tiny.candidates([f"chr1:{start}bp-43Mb" for start in range(100, 500)])
 
 
 def test_a_damaged_cache_is_made_again(tiny, tmp_path):
@@ -84,3 +84,17 @@ def test_real_regions(real_workspace):
 
 def test_the_best_supported_known_gene_leads(real_workspace):
     assert real_workspace.candidates("chr3:16.73Mb±200kb", trait="grain length")["symbol"][0] == "GS3"
+
+
+@pytest.mark.parametrize(
+    ("trait", "known"),
+    [
+        ("drought OR salt", {"SD1", "D61"}),
+        ("drought AND plant height", {"SD1"}),
+        ("plant height NOT drought", {"D61"}),
+    ],
+)
+def test_traits_may_be_joined(tiny, trait, known):
+    rows = tiny.candidates(REGION, trait=trait).drop_nulls("rank")
+    assert set(rows["trait"]) == {trait}
+    assert set(rows.drop_nulls("known")["symbol"]) == set(rows.head(len(known))["symbol"]) == known

@@ -29,6 +29,9 @@ def spans(text, window=None):
         ("chr3:16.7Mb±200kb", (3, 16_500_000, 16_900_000)),
         ("chr3:50000 +/- 100kb", (3, 1, 150_000)),
         ("S3_16700000", (3, 16_600_000, 16_800_000)),
+        ("chr3:16-17bp", (3, 16, 17)),
+        ("chr9:20Mb-52", (9, 20_000_000, 23_012_720)),
+        ("chr9:1Mb-2000000", (9, 1_000_000, 2_000_000)),
         ("chr9", (9, 1, 23_012_720)),
     ],
 )
@@ -51,6 +54,13 @@ def test_several_at_once(separator, prefix):
         ("chr1:200-100", "after the end"),
         ("chr1:6.1-6.9", "Add a unit"),
         ("chr9:30-31Mb", "ends at 23,012,720"),
+        ("chr9:50-52Mb", "ends at 23,012,720"),
+        ("chr9:50Mb-52", "ends at 23,012,720"),
+        ("chr9:50000-52000kb", "ends at 23,012,720"),
+        ("chr9:52-20Mb", "after the end"),
+        ("chr3:16-17", "Add a unit, as in 17Mb"),
+        ("chr3:16", "Add a unit"),
+        ("chr3:16±200kb", "Add a unit"),
         ("chr1:10-20cM", "Cannot read"),
         ("chr1:100-", "Cannot read"),
         ("chr1:1,00-2,00", "Cannot read"),
@@ -62,7 +72,7 @@ def test_mistakes_are_refused(text, message):
         parse_regions(text)
 
 
-@given(st.integers(1, 12), st.integers(1, 10**7), st.integers(0, 10**7), st.sampled_from(["", ","]))
+@given(st.integers(1, 12), st.integers(100, 10**7), st.integers(0, 10**7), st.sampled_from(["", ","]))
 def test_what_is_written_is_read_back(chromosome, start, length, commas):
     assert spans(f"{chromosome}:{start:{commas}}-{start + length:{commas}}") == [
         (chromosome, start, start + length)
@@ -95,3 +105,9 @@ def test_a_workbook_of_peaks(tmp_path):
         tmp_path / "a.xlsx"
     )
     assert read_regions(tmp_path / "a.xlsx").rows() == [("2:500000", "株高", "s1")]
+
+
+def test_a_table_in_megabases_must_say_so(tmp_path):
+    (file := tmp_path / "a.csv").write_text("QTL,Chr,Start,End\nqGL3,3,16,17\n")
+    with pytest.raises(RicekgError, match=r"Start \(Mb\)"):
+        spans(read_regions(file)["region"][0])
