@@ -174,3 +174,52 @@ def test_a_real_spreadsheet(real_data):
     table = read_table(real_data / "ricedata/gene_list_2018.xlsx", {"id": ["rap locus"]})
     assert table.height == 2357
     assert table.select("GeneID", "id").row(0) == ("1188", "Os12g0641400")
+
+
+def test_sheets_with_one_header_are_one_table_and_others_are_named(saved, capsys):
+    first = [["region", "trait", "lod"], ["chr1:1-900", "株高", 3]]
+    second = [["Year 2"], ["Trait", "LOD", "Region"], ["千粒重", "", "chr2:5-70"]]
+    file = saved(workbook(first, [["Notes"]], [], second))
+    assert read_table(file, COLUMNS).to_dict(as_series=False) == ROWS
+    warnings = capsys.readouterr().err
+    assert "'Sheet2' is not read" in warnings and "Sheet3" not in warnings
+    assert read_list(file, ["region"]) == ROWS["region"]
+    assert read_list(saved(workbook([["sd1"]], [["Hd1"]])), ["gene"]) == ["sd1"]
+    assert "'Sheet2' is not read, as it does not share a header with 'Sheet1'" in capsys.readouterr().err
+
+
+def test_merged_cells_are_filled_but_titles_and_remarks_are_not(tmp_path, capsys):
+    with Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("B2:D2", "Trial")
+        sheet.write_row("B3", ["line", "2023", "2024"])
+        sheet.merge_range("B4:B6", "A")
+        sheet.write_row("C4", [1, 2])
+        sheet.merge_range("C5:D5", "lost")
+        sheet.merge_range("B7:D7", "Sown in May")
+        hidden = book.add_worksheet("old")
+        hidden.write_row("A1", ["line", "2023", "2024"])
+        hidden.write_row("A2", ["Z", 1, 1])
+        hidden.hide()
+    rows = read_table(tmp_path / "a.xlsx", {}).rows()
+    assert rows == [("A", "1", "2"), ("A", "lost", "lost"), ("Sown in May", "", "")]
+    assert "'old' is not read, as it is hidden" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("separator", [" ", "\t"])
+@pytest.mark.parametrize("quote", ['"', ""])
+@pytest.mark.parametrize("names", [("1", "2"), ("a", "b")])
+def test_r_leaves_row_names_without_a_header(saved, separator, quote, names):
+    text = "'line' 'height'\n'{}' 'A' 90\n'{}' 'B' 95\n".format(*names)
+    table = read_table(saved(text.replace(" ", separator).replace("'", quote)), {})
+    assert table.to_dict(as_series=False) == {
+        "column_1": [*names],
+        "line": ["A", "B"],
+        "height": ["90", "95"],
+    }
+
+
+@pytest.mark.parametrize("text", ["region\ttrait\nchr1\t株高\t3\n", "n,region,trait\n1,chr1,株高,3\n"])
+def test_a_forgotten_header_shifts_no_column(saved, text):
+    with pytest.raises(RicekgError, match="line 2 has"):
+        read_table(saved(text), COLUMNS)

@@ -8,8 +8,8 @@ import polars as pl
 from ricekg.analysis.gene_lists import genes_among, pieces_of
 from ricekg.analysis.graph import Graph
 from ricekg.errors import RicekgError
-from ricekg.files.documents import OLE_MAGIC, ZIP_MAGIC
-from ricekg.files.tables import HEADER_WITHIN_ROWS, loosely, read_list, read_table
+from ricekg.files.documents import OLE_MAGIC, ZIP_MAGIC, source_name
+from ricekg.files.tables import HEADER_WITHIN_ROWS, loosely, read_list, read_placed
 from ricekg.files.text import read_bytes, read_text
 from ricekg.loci import is_rap, parse_locus
 from ricekg.progress import say
@@ -34,13 +34,14 @@ def read_genes(graph: Graph, path: Path, column: str | None) -> tuple[list[str],
     lines = [line for line in text.splitlines() if line.strip(_SEPARATORS) and not line.startswith("#")]
     header = column or _header_in(lines)
     try:
-        table = read_table(path, {header: [header]} if header else {})
+        placed = read_placed(path, {header: [header]} if header else {})
     except RicekgError:
         # A pasted list may be ragged. A table, which has a header or numbers, may not.
         if header or not lines or "\0" in text or any(map(_NUMBER.fullmatch, _CELL.findall(lines[-1]))):
             raise
         return lines, None
-    if table.width == 1:
+    table = placed.cells
+    if table.width == 1 and not (placed.has_several_sheets and (header or _is_header(table.columns[0]))):
         return read_list(path, [header] if header else _HEADERS), None
     holders = _gene_columns(graph, table)
     if not header and _is_headless(graph, table, holders):
@@ -48,6 +49,7 @@ def read_genes(graph: Graph, path: Path, column: str | None) -> tuple[list[str],
             # The first row was taken for a header, but holds genes like the rest.
             rows = [tuple(table.columns), *table.rows()]
             if len(holders) != 1:
+                placed.warn(source_name(path))
                 return [cell for row in rows for cell in row if cell and not cell.startswith("column_")], None
             return read_list(path, _HEADERS), None
         separator = next(mark for mark in _SEPARATORS if mark in lines[-1] + " ")
@@ -56,7 +58,15 @@ def read_genes(graph: Graph, path: Path, column: str | None) -> tuple[list[str],
             return lines, None
         names = [f"column_{number}" for number in range(1, table.width + 1)]
         table = pl.DataFrame(cells, schema=names, orient="row").select(pl.all().str.strip_chars(' "'))
-    return gene_column(graph, table, column), table
+    else:
+        placed.warn(source_name(path))
+    genes = gene_column(graph, table, column)
+    if placed.has_several_sheets:
+        label = "sheet"
+        while label in table.columns:
+            label += "_name"
+        table = table.with_columns(pl.Series(label, placed.sheets))
+    return genes, table
 
 
 def gene_column(graph: Graph, table: pl.DataFrame, column: str | None) -> list[str]:

@@ -16,12 +16,19 @@ from ricekg.names import name_key, plain
 MATCHED, AMBIGUOUS, UNMATCHED = "matched", "ambiguous", "unmatched"
 # Between digits these are part of a name: OsPIP2;1, beta-1,3-glucanase.
 _SEPARATOR = re.compile(r"[\t\r\n、|]|(?<!\d)[,;，；]|[,;，；](?!\d)")
+_NUMBER = re.compile(r"[-+]?[\d.]+")
 
 
 def match_genes(graph: Graph, texts: Sequence[str]) -> pl.DataFrame:
     """A row for each gene that each name in `texts` may mean, best first. `row` is the place in `texts`."""
     rows, names = _split(graph, texts)
-    found = find(graph, names, "Gene").with_columns(item=(pl.col("rank").fill_null(1) == 1).cum_sum() - 1)
+    # A few sources give a gene the symbol 1 or 2, but in a list that is a row number or a value.
+    asked = ["" if _NUMBER.fullmatch(plain(name)) else name for name in names]
+    found = (
+        find(graph, asked, "Gene")
+        .with_columns(item=(pl.col("rank").fill_null(1) == 1).cum_sum() - 1)
+        .with_columns(input=pl.lit(pl.Series(names, dtype=pl.String)).gather(pl.col("item")))
+    )
     # sd1 does not also mean "S D1", and a locus id means that locus whoever else quotes it.
     looseness = (
         pl.when(pl.col("field") == "id")

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from ricekg.errors import RicekgError
-from ricekg.files.tables import read_table
+from ricekg.files.tables import read_placed
 from ricekg.progress import say
 from ricekg.sources.records import Observation, Record, Skipped
 from ricekg.sources.source import RawFile
@@ -64,7 +65,9 @@ class _Column(NamedTuple):
 
 
 def read(file: RawFile) -> Iterator[Record]:
-    table = read_table(file.path, _NAME, _OPTIONAL)
+    placed = read_placed(file.path, _NAME, _OPTIONAL)
+    placed.warn(file.name)
+    table, has_several_sheets = placed.cells, placed.has_several_sheets
     columns = [column for header in table.columns if (column := _value_column(header))]
     if unused := [
         header
@@ -73,9 +76,10 @@ def read(file: RawFile) -> Iterator[Record]:
     ]:
         say(f"{file.name}: these columns are not read: {', '.join(unused[:20])}.")
     rows = table.rows(named=True)
-    _restore_percentages(rows, columns)
-    for number, cells in enumerate(rows, 1):
-        address = f"{file.name}, row {number}"
+    for _, of_sheet in groupby(zip(placed.sheets, rows, strict=True), key=lambda pair: pair[0]):
+        _restore_percentages([row for _, row in of_sheet], columns)
+    for sheet, number, cells in zip(placed.sheets, placed.numbers, rows, strict=True):
+        address = f"{file.name}, {f'sheet {sheet}, ' if has_several_sheets else ''}row {number}"
         if len(cells["name"]) > LONGEST_NAME or max(map(len, cells.values())) > LONGEST_CELL:
             raise RicekgError(
                 f"{address} is over the limit of {LONGEST_NAME} characters for a name, "

@@ -1,9 +1,10 @@
 import polars as pl
 import pytest
+import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ricekg import RicekgError
+from ricekg import RicekgError, Workspace
 
 SD1, D61, PI9 = "Os01g0100200", "Os01g0100500", "Os06g0286700"
 
@@ -51,6 +52,10 @@ def test_every_input_gets_a_row(tiny, texts):
         "My experiment,2026\n基因;fold\nsd1;1.5\nD61;2\nPi9;2\n",
         "fold\tMSU7 or other name\n1.5\tsd1\n2\tD61\n2\tPi9\n",
         f",fold\n{SD1},1.5\n{D61},2\n{PI9},2\n",
+        f"fold\tp\n{SD1}\t1.5\t0\n{D61}\t2\t0\n{PI9}\t2\t0\n",
+        f'"fold"\n"{SD1}" 1.5\n"{D61}" 2\n"{PI9}" 2\n',
+        '"gene" "fold"\n"1" "sd1" 1.5\n"2" "D61" 2\n"3" "Pi9" 2\n',
+        "hit\tfold\n1\tsd1\t1.5\n2\tD61\t2\n3\tPi9\t2\n",
         "gene fold\nsd1 1.5\nD61 2\nPi9 2\n",
         f"RAP,symbol,fold\n{SD1},,1.5\n,D61,2\n{PI9},Pi9,2\n",
         f"{SD1},1.5\n{D61},2\n{PI9},2\n",
@@ -72,6 +77,7 @@ def test_a_table_keeps_its_other_columns(tiny, tmp_path, text):
         "sd1\nD61,Pi9",
         "# mine\ngene\nsd1\n\nD61\nPi9",
         "sd1 D61 Pi9",
+        '"x"\n"1" "sd1"\n"2" "D61"\n"3" "Pi9"\n',
     ],
 )
 def test_a_loose_list_loses_no_gene(tiny, tmp_path, text):
@@ -103,3 +109,25 @@ def test_a_real_spreadsheet(real_workspace, real_data):
 def test_a_pandas_frame(tiny):
     table = pl.DataFrame({"hit": ["Pi9", "sd1"], "p": [0.1, 0.2]}).to_pandas()
     assert tiny.genes(table).select("id", "p").rows() == [(PI9, 0.1), (SD1, 0.2)]
+
+
+@pytest.mark.parametrize("width", [1, 2])
+def test_genes_on_several_sheets_say_which(tiny, tmp_path, width):
+    with xlsxwriter.Workbook(file := tmp_path / "genes.xlsx") as book:
+        for title, genes in (("up", ["sd1", "D61"]), ("down", ["Pi9"])):
+            sheet = book.add_worksheet(title)
+            for number, row in enumerate([["gene", "fold"], *([gene, 2] for gene in genes)]):
+                sheet.write_row(number, 0, row[:width])
+    assert tiny.genes(file=file).select("id", "sheet").rows() == [(SD1, "up"), (D61, "up"), (PI9, "down")]
+
+
+def test_a_bare_number_is_no_symbol(tmp_path):
+    (file := tmp_path / "genes.txt").write_text(
+        f"Trait Gene Id\tCGSNL Gene Symbol\tChromosome No.\tRAP ID\tTrait Ontology\n7\t1\t1\t{SD1}\t\n"
+    )
+    workspace = Workspace(tmp_path / "w")
+    workspace.add("oryzabase", file)
+    workspace.build()
+    assert workspace.find("1")["id"].to_list() == [SD1]
+    rows = workspace.genes("1", SD1, "-1")
+    assert rows.select("input", "id").rows() == [("1", None), (SD1, SD1), ("-1", None)]
