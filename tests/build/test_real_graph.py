@@ -46,7 +46,8 @@ def test_cypher_lists_the_genes_of_plant_height_with_evidence(real_workspace):
         "MATCH (:Phenotype {id: 'TO:0000207'})<-[r:AFFECTS]-(g:Gene) RETURN g.id AS id, r.sources, r.evidence"
     )
     assert len(genes) > 500 and genes["id"].is_unique().all() and genes["r.evidence"].list.len().min() >= 1
-    assert {"ricedata", "oryzabase"} <= set(genes.filter(id="Os05g0333200")["r.sources"].item())
+    assert set(genes["r.sources"].explode()) == {"ricedata", "oryzabase", "funricegenes"}
+    assert {"Os05g0333200", "Os01g0883800"} <= set(genes["id"])
 
 
 def test_gene_ids_are_loci_or_source_numbers(real_workspace):

@@ -4,6 +4,7 @@ import polars as pl
 
 _WORD = r"[A-Za-z0-9]+(?:[-.;][A-Za-z0-9]+)*"
 _FEWEST_TITLES = 3
+_SINCE = 2000  # earlier papers use the symbols of classical genetics
 _STEM = pl.col("key").str.strip_prefix("os").alias("stem")
 
 
@@ -14,7 +15,8 @@ def with_usual_symbols(
     symbols = uses.filter(field="symbol").with_columns(_STEM)
     spellings = symbols.select("id", "name", "stem").unique()
     titles = pl.col("title").str.replace_all("-[a-z]{4,}", " ")  # Hd1-mediated
-    words = nodes.select(object="id", name=titles.str.extract_all(_WORD)).explode("name")
+    recent = nodes.filter(pl.col("year").fill_null(_SINCE) >= _SINCE)
+    words = recent.select(object="id", name=titles.str.extract_all(_WORD)).explode("name")
     used = (
         words.join(spellings, on="name", how="semi")
         .join(evidence.filter(type="DESCRIBED_IN").select("object", id="subject"), on="object")

@@ -40,13 +40,16 @@ def print_card(cards: pl.DataFrame) -> None:
                 )
             )
     if len(cards) > 1:
-        print(printable(f"\n{card['input']} also names these. Show one by its id."))
+        print()
+        print(printable(f"{card['input']} also names these. Show one by its id."))
         write_rows(cards[1:].select("id", "name", "name_zh", "kind", "matched"), Format.table, None)
     for description in card["descriptions"]:
-        print(printable(f"\n{description['source']}, {description['address']}"))
+        print()
+        print(printable(f"{description['source']}, {description['address']}"))
         print(*(f"  {printable(line)}" for line in description["text"].splitlines()), sep="\n")
     for conflict in card["conflicts"]:
-        print(printable(f"\nConflict ({conflict['about']}): {conflict['detail']}"))
+        print()
+        print(printable(f"Conflict ({conflict['about']}): {conflict['detail']}"))
     if card["links"]:
         _print_links(cards["links"][0].struct.unnest())
 
