@@ -1,7 +1,7 @@
 """Scores the notice and parentage parsers on the development sets under RICEKG_REAL_DATA/gold.
 
-Each file is split by a hash of the variety's name. Errors were studied on the first half only.
-Run with --errors to list that half's errors.
+Each file is split by a hash of the variety's name. No half is unseen any more: parentage was 28 of 30 on the
+second half before its two misses were studied. Run with --errors to list the errors.
 """
 
 import json
@@ -17,7 +17,7 @@ from ricekg.varieties.notice import read_notice
 from ricekg.varieties.parentage import parse_parentage
 from ricekg.varieties.traits import YIELD
 
-HALVES = ("studied", "held out")
+HALVES = ("first half", "second half")
 
 
 def rows(name: str, half: str) -> list[dict]:
@@ -53,7 +53,7 @@ def main() -> None:
                         continue
                     verdict = "right" if expected == found else "missing" if found is None else "wrong"
                     tally[verdict] += 1
-                    if verdict != "right" and half == HALVES[0] and "--errors" in sys.argv:
+                    if verdict != "right" and "--errors" in sys.argv:
                         print(f"  {row['name']}: {key}: expected {expected}, found {found}")
             each = 1000 * (time.process_time() - started) / len(chosen)
             counts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in ("right", "missing", "wrong"))

@@ -13,6 +13,7 @@ from ricekg.varieties.formula import (
     Formulas,
     Parent,
     Unclear,
+    names_in,
 )
 from ricekg.varieties.notice import PARENTAGE, sections
 from ricekg.varieties.traits import HIDDEN
@@ -56,7 +57,9 @@ _DESCRIPTOR = (
 _PREPOSITION = (
     r"用|以|与|来源于|来源|源自|源于|来自|选自|[由从是的,;:、]|\d{4}年(?:[春夏秋冬]季?|[早晚][季造])?|^系"
 )
-_LEAD_IN = re.compile(rf"{_INSTITUTE}|{_DESCRIPTOR}|{_PREPOSITION}")
+# In 早稻父本R1 the role is only a title.
+_TITLE = "(?<![为作做当])[父母]本(?![为是系:])"
+_LEAD_IN = re.compile(rf"{_INSTITUTE}|{_DESCRIPTOR}|{_PREPOSITION}|{_TITLE}")
 _FORMULA_LEAD_IN = re.compile(rf"{_INSTITUTE}|{_PREPOSITION}|(?:组合|亲本|系谱)为?|不育系|恢复系")
 _CROSSING = "杂交|配组|组配|测配|选配|配制|测交|复交|配成|配育|组合而成|交配"
 _CROSSED = re.compile(
@@ -93,6 +96,7 @@ _LATER_CROSS = re.compile(
 _NEXT_STEP = re.compile(
     rf"再|然后|(?:后代|一代|{GENERATION})(?=[与和同])|(?<=杂交)[,;](?=[以用]?其?(?:杂种|杂交)?(?:后代|{GENERATION}){_AS})"
 )
+_FIRST_STEP = re.compile(rf".*?(?:{_CROSSING}|回交).*?(?=再|然后)")
 _EARLIER_CROSS = re.compile(rf"[,、与]?[以用]?其?(?:杂种|杂交)?(?:后代|一代|{GENERATION})")
 _METHOD = re.compile("方法|技术|亚种|两地|间$|[籼粳]稻?$|系谱|常规$|有性$|人工$")
 _EXPLAINS_A_PARENT = re.compile(
@@ -181,7 +185,9 @@ class _Sentence:
 
     def _by_role(self, flat: str) -> tuple[tuple[Parent, ...], str] | None:
         """`以A为母本，B为父本`; one role may be left unsaid."""
-        roles = list(_ROLE_AFTER.finditer(flat))[:2] or list(_DONOR.finditer(flat))[:2]
+        # A role in a later step says nothing of the first cross.
+        end = step.end() if (step := _FIRST_STEP.match(flat)) else len(flat)
+        roles = list(_ROLE_AFTER.finditer(flat, 0, end))[:2] or list(_DONOR.finditer(flat, 0, end))[:2]
         if not roles:
             return None
         first, rest = roles[0], flat[roles[0].end() :]
@@ -228,7 +234,13 @@ class _Sentence:
         for word in _AND.finditer(flat):
             with suppress(Unclear):
                 pair = (self._parent(flat[: word.start()].rstrip(",")), self._parent(flat[word.end() :]))
-                readings.append((word[0], pair))
+                titles = [
+                    "".join(re.findall(_TITLE, side)) for side in (flat[: word.start()], flat[word.end() :])
+                ]
+                if titles[0] and titles[0] == titles[1]:
+                    continue
+                is_reversed = titles[0] == "父本" or titles[1] == "母本"
+                readings.append((word[0], (pair[1], pair[0]) if is_reversed else pair))
         # 和 and 同 also occur inside names.
         pairs = [pair for word, pair in readings if word == "与"] or [pair for _, pair in readings]
         if len(pairs) > 1 or (pairs and any(word == "、" and pair != pairs[0] for word, pair in readings)):
@@ -301,9 +313,9 @@ class _Sentence:
         return parents
 
     def _crossed_again(self, parents: tuple[Parent, ...], step: str) -> tuple[Parent, ...]:
-        if re.search("回交", step) and not _CROSSED.search(step):
-            return parents
         roles = list(_ROLE_AFTER.finditer(step))
+        if re.search("回交", step) and not _CROSSED.search(step):
+            return self._with_new_female(parents, step)
         if "测交" in step and len(roles) < 2:
             raise Unclear("it does not say which parent of a test cross was the female")
         if len(roles) == 2:
@@ -324,6 +336,15 @@ class _Sentence:
         elif not roles:
             return parents
         raise Unclear("it describes several crosses in prose")
+
+    def _with_new_female(self, parents: tuple[Parent, ...], step: str) -> tuple[Parent, ...]:
+        """`再以C为母本回交` moves the line into C's cytoplasm, which is a cross if C is new."""
+        if role := re.search(rf"([^,;]+?){_AS}(?:母本|(?:不育)?细?胞质供体)", step):
+            if _EARLIER_CROSS.match(role[1]):
+                return parents
+            if (female := self._parent(role[1])) not in names_in(parents):
+                return female, parents
+        return parents
 
     def _parent(self, phrase: str) -> Parent:
         """The name or cross that a phrase ends with."""
