@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from inputs import KINDS, MAP, fill, table
@@ -107,3 +108,14 @@ def test_documents_alone_give_links_for_the_loci_that_they_name(tmp_path, capsys
     assert "No gene source is loaded" in capsys.readouterr().err
     links = workspace.query("MATCH (g:Gene)-[r:AFFECTS]->(t) RETURN g.id, g.chromosome, t.id, r.effects")
     assert links.rows() == [("Os01g0883800", 1, "TO:0000207", ["decreases (mutant)"])]
+
+
+def test_a_workspace_stored_in_format_1_opens_whole(tmp_path):
+    workspace = Workspace(shutil.copytree(Path(__file__).with_name("format_1"), tmp_path / "stored"))
+    assert set(workspace.sources()["source"]) == {"ricedata", "rapdb", "ontology", "documents", "varieties"}
+    workspace.build()
+    assert workspace.find("G蛋白α亚基")["id"].item() == "Os05g0333200"
+    assert workspace.evidence("SD1").filter(type="AFFECTS").select("other_id", "sentence").rows() == [
+        ("TO:0000207", "SD1影响甲乙丙。")
+    ]
+    assert set(workspace.pedigree("试验1号")["parent"]) == {"试验甲", "试验乙"}

@@ -87,7 +87,14 @@ def separate_site_terms(records: Records) -> tuple[Records, list[Conflict]]:
         by_number = [parent for parent in _coined_from(key) if _overlap(names, official.get(parent, []))]
         for parent in [*by_number, *rivals.values()][:1]:
             parents.append(
-                Link(renamed.get(key) or key, "IS_A", parent, "ricekg lexicon", EXTRACTED, sentence=names[0])
+                Link(
+                    renamed.get(key) or key,
+                    "IS_A",
+                    str(parent),
+                    "ricekg lexicon",
+                    EXTRACTED,
+                    sentence=names[0],
+                )
             )
 
     changed = {
