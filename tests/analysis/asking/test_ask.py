@@ -33,6 +33,10 @@ ANSWERS = [
     ("明恢63是哪些基因的供体", "symbol", {"GS3", "Ghd7"}),
     ("第12染色体上已克隆的基因", "symbol", {"Pi-ta"}),
     ("汕优63的母本是谁", "name", {"珍汕97A"}),
+    ("汕优63的父本的父本", "name", {"圭630"}),
+    ("汕优63的父本的母本是谁", "name", {"IR30"}),
+    ("the mother of the father of 汕优63", "name", {"IR30"}),
+    ("the mother of 汕优63's father", "name", {"IR30"}),
     ("珍汕97A和明恢63杂交得到什么品种", "name", {"汕优63"}),
     ("What else is SD1 called?", "id", {"Os01g0883800"}),
     ("什么是株高", "id", {"TO:0000207"}),
@@ -117,12 +121,65 @@ def test_summaries(sample_workspace, question, summary):
         ("IR8的后代中株高低于100的品种", "'株高'"),
         ("(株高 OR 抽穗期", "brackets"),
         ("", "names no gene"),
+        ("IR8的后代的后代", "two steps"),
+        ("汕优63的亲本的系谱", "two steps"),
+        ("汕优63的母本和黄华占的父本", "two steps"),
+        ("parents of varieties derived from IR8", "two steps"),
+        ("founders of the founders of 汕优63", "two steps"),
+        ("parent terms of the parent terms of plant height", "two steps"),
+        ("SD1的供体的供体", "two steps"),
+        ("genes near genes near Wx", "two steps"),
+        ("genes regulating genes regulating Hd3a", "two steps"),
+        ("what do targets of Ehd1 regulate", "two steps"),
+        ("Ehd1的靶基因的靶基因", "'靶'"),
+        ("DEP1的互作蛋白的互作蛋白", "'互作'"),
+        ("哪些基因调控株高基因", "two sets of genes"),
+        ("哪些基因在2020年以后被报道影响株高和抽穗期", "one trait at a time"),
     ],
 )
 def test_nothing_is_dropped_silently(sample_workspace, question, cause):
     with pytest.raises(RicekgError) as error:
         sample_workspace.ask(question)
     assert cause in str(error.value) and EXAMPLES[0] in str(error.value)
+
+
+def test_parents_of_parents_are_the_second_generation(sample_workspace):
+    second = sample_workspace.pedigree("汕优63").filter(generation=2)["parent"]
+    assert set(sample_workspace.ask("parents of the parents of 汕优63").rows["name"]) == set(second) != set()
+
+
+@pytest.mark.parametrize(
+    ("question", "plainly"),
+    [
+        ("汕优63的母本是谁，父本是谁", "汕优63的亲本"),
+        ("IR8衍生的后代", "IR8的后代"),
+        ("哪些基因参与调控Hd3a", "哪些基因调控Hd3a"),
+        ("哪些基因是影响株高的基因", "株高基因"),
+        ("SD1的文献报道", "SD1的文献"),
+        ("哪些文献报道了株高基因", "株高基因的文献"),
+        ("genes controlling heading", "genes controlling heading date"),
+    ],
+)
+def test_wordings_of_one_question_agree(sample_workspace, question, plainly):
+    assert sample_workspace.ask(question).rows.equals(sample_workspace.ask(plainly).rows)
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["哪些基因在{}年以后被报道影响株高", "{}年以后报道的株高基因", "height genes reported after {}"],
+)
+def test_genes_by_the_year_of_their_papers(real_workspace, question):
+    papers = real_workspace.ask("株高的文献").rows.filter(pl.col("year") > 2015)
+    genes = real_workspace.ask(question.format(2015)).rows
+    assert set(genes["symbol"]) == {gene for cited in papers["genes"] for gene in cited} != set()
+    assert genes["first_year"].min() == 2016
+
+
+def test_a_stress_is_no_disease_and_a_stage_no_trait(real_workspace):
+    diseases = set(real_workspace.ask("Os05g0333200抗什么病").rows["name"])
+    assert "rice blast fungal disease" in diseases and not any("stress" in name for name in diseases)
+    assert "abiotic plant stress" in real_workspace.ask("Os05g0333200响应哪些胁迫").rows["name"]
+    assert "TO:0000137" in real_workspace.ask("genes controlling heading").reading
 
 
 def test_limits(sample_workspace):

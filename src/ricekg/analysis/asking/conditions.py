@@ -61,6 +61,9 @@ def _donors(question: Question, is_alone: bool) -> dict[Word, Condition]:
 def term_link(question: Question, word: Word) -> Link:
     question.use(word)
     meant = word.meant
+    if meant[0].kind == "Stage":
+        # Genes for heading set its date; they are not those at work during that stage.
+        meant = [one for one in meant if one.kind == "Phenotype" and one.field != "related"] or meant
     for cue in filter(None, (question.after(word), question.before(word))):
         if members := [entity for entity in meant if entity.kind == _GROUP_CUES.get(cue.tag)]:
             question.use(cue)

@@ -113,6 +113,17 @@ def papers_of_links(ids: list[str], link: Link, years: list[str]) -> Call:
     return _papers(cited, years, [])
 
 
+def reported_genes(link: Link, years: list[str]) -> Call:
+    """The genes whose link cites a paper of those years."""
+    tests = [_test(link), 'r.tier <> "predicted"']
+    return query(
+        f"MATCH (t:Entity){UNDER}(u)-[r]-(g:Gene){where(tests)} UNWIND r.papers AS paper "
+        f"MATCH (p:Paper {{id: paper}}){where([f'p.{year}' for year in years])} "
+        "WITH g, collect(DISTINCT p.id) AS papers, min(p.year) AS first_year, max(p.year) AS last_year "
+        f"RETURN {_GENE}, papers, first_year, last_year ORDER BY id"
+    )
+
+
 def _papers(cited: str, years: list[str], tests: list[str]) -> Call:
     chosen = where([*(f"p.{year}" for year in years), *tests])
     return query(f"{cited}{chosen} RETURN {_PAPER}, genes ORDER BY coalesce(year, 0) DESC, id")
@@ -135,6 +146,21 @@ def parents(ids: list[str], down: bool, role: str | None, of_all: int) -> Call:
         f"MATCH (v:Variety){step}(o){where(tests)} WITH o, collect(DISTINCT v.name) AS {named}, "
         f"collect(r.role) AS roles, collect(r.evidence[0]) AS evidence WHERE size({named}) >= {of_all} "
         f"RETURN o.id AS id, o.name AS name, {named}, roles, evidence ORDER BY id"
+    )
+
+
+def relatives(ids: list[str], steps: list[tuple[bool, str | None]]) -> Call:
+    """Each step goes one generation, down or up, and perhaps through one role only."""
+    match, last = f"MATCH (v0:Variety) WHERE v0.id IN {literal(ids)}", len(steps)
+    for n, (down, role) in enumerate(steps, 1):
+        step = f"<-[r{n}:HAS_PARENT]-" if down else f"-[r{n}:HAS_PARENT]->"
+        tests = [f"r{n}.role IN {literal([role, 'both'])}"] if role else []
+        match += f" MATCH (v{n - 1}){step}(v{n}:Variety){where(tests)}"
+    through = ' + " > " + '.join(f"v{n}.name" for n in range(last))
+    evidence = ", ".join(f"r{n}.evidence[0]" for n in range(1, last + 1))
+    return query(
+        f"{match} RETURN v{last}.id AS id, v{last}.name AS name, {through} AS through, "
+        f"r{last}.role AS role, [{evidence}] AS evidence ORDER BY id, through"
     )
 
 

@@ -1,11 +1,13 @@
 """Questions about parents, descendants and kinship."""
 
 import re
+from itertools import pairwise
 
 import polars as pl
 
 from ricekg.analysis.asking import cypher
 from ricekg.analysis.asking.question import Call, NotUnderstoodError, Plan, Question, is_a
+from ricekg.analysis.asking.repeats import POSSESSIVES, between, is_nested, two_steps
 from ricekg.analysis.asking.summaries import Summary, counting, listing, verdict
 from ricekg.analysis.asking.vocabulary import Tag, whole_numbers
 from ricekg.analysis.asking.words import Word
@@ -13,6 +15,8 @@ from ricekg.analysis.asking.words import Word
 UP = (Tag.PARENTS, Tag.MOTHER, Tag.FATHER, Tag.ANCESTORS)
 DOWN = (Tag.CHILDREN, Tag.DESCENDANTS, Tag.AS_PARENT)
 _ROLES = {"female": "母本|mother|female|maternal|seed", "male": r"父本|father|\bmale|paternal|pollen"}
+_STEPS = {Tag.PARENTS: "parents", Tag.MOTHER: "mother", Tag.FATHER: "father", Tag.CHILDREN: "children"}
+_MOST_STEPS = 4
 _LINKING_WORDS = ("of", "for", "to")
 
 
@@ -44,6 +48,9 @@ def pedigree(question: Question) -> Plan | None:
         return None
     if not stated and question.find(Tag.WHO, Tag.BREEDER, Tag.APPROVED, Tag.WHERE):
         return None
+    if chain := _chain(question, words, stated):
+        return chain
+    _check_one_step(question)
     question.take(Tag.FROM, Tag.WHO)
     cues = question.take(*(UP if cues[0].tag in UP else DOWN)) or cues
     owner = _owner(question, cues[0])
@@ -75,6 +82,43 @@ def pedigree(question: Question) -> Plan | None:
         reading = f"whether {', '.join(word.text for word in others)} is among {reading}"
         return Plan(reading, call, _among(others, key))
     return Plan(reading, call, listing(what, name, key))
+
+
+def _chain(question: Question, named: list[Word], cues: list[Word]) -> Plan | None:
+    """`X的母本的父本` and `the father of the mother of X`: one generation for each cue, nearest first."""
+    if len(named) > 1 or not 1 < len(cues) <= _MOST_STEPS or any(cue.tag not in _STEPS for cue in cues):
+        return None
+    owner = named[0]
+    for first, second in pairwise(sorted([owner, *cues], key=lambda word: word.start)):
+        link = [word.text.lower() for word in between(question, first, second) if word.text.lower() != "the"]
+        is_possessive = len(link) == 1 and link[0] in (*POSSESSIVES, "'", "’")
+        if not (is_possessive and (link == ["of"]) == (first.start < owner.start)) and (
+            link or first != owner
+        ):
+            return None
+    steps = [cue for cue in cues if cue.start > owner.start]
+    steps += [cue for cue in reversed(cues) if cue.start < owner.start]
+    question.use(*cues, *question.find(Tag.WHO))
+    what = " of the ".join(_STEPS[cue.tag] for cue in reversed(steps))
+    call = cypher.relatives(
+        [entity.id for entity in owner.meant], [(cue.tag in DOWN, _role([cue])) for cue in steps]
+    )
+    return Plan(f"the {what} of {variety_names(question, named)[0]}", call, listing(what, "name", "id"))
+
+
+def _check_one_step(question: Question) -> None:
+    for first, second in pairwise(question.find(*UP, *DOWN, Tag.FROM)):
+        tags = {word.tag for word in between(question, first, second)}
+        if Tag.FROM in (first.tag, second.tag):
+            is_second_step = second.tag == Tag.FROM and first.tag in UP and Tag.VARIETIES in tags
+        else:
+            # 以X为亲本的后代 and X衍生的后代 are one step.
+            is_verb = (
+                first.tag == Tag.AS_PARENT or first.text.startswith("衍生")
+            ) and Tag.VARIETIES not in tags
+            is_second_step = Tag.VARIETY in tags or (not is_verb and is_nested(question, first, second))
+        if is_second_step:
+            raise two_steps(first, second)
 
 
 def _owner(question: Question, cue: Word) -> Word | None:

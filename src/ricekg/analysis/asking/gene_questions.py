@@ -9,6 +9,7 @@ from ricekg.analysis.asking.conditions import read_conditions, term_link
 from ricekg.analysis.asking.cypher import Facet, Selection
 from ricekg.analysis.asking.logic import Condition, Fact, Joined, Link, combine, leaves, parts_of, written
 from ricekg.analysis.asking.question import Call, NotUnderstoodError, Plan, Question, is_a
+from ricekg.analysis.asking.repeats import check_verbs
 from ricekg.analysis.asking.summaries import counting
 from ricekg.analysis.asking.vocabulary import Tag
 from ricekg.analysis.asking.words import Word
@@ -18,13 +19,18 @@ _VERBS = (Tag.AFFECTS, Tag.REGULATES, Tag.RELATED)
 _TRAITS = Facet("traits", 'type(r) = "AFFECTS"')
 _DONORS = Facet("donors", 'type(r) = "HAS_DONOR"')
 _GO = Facet("GO terms", 'type(r) = "HAS_FUNCTION"')
+# The stress ontology's own headings, such as "abiotic plant stress", share the kind of its diseases.
+_IS_STRESS = 'o.name =~ ".*(stress|deficiency|toxicity)"'
 # Curators record resistance as a trait, so the trait's name has to tell.
 _DISEASES = Facet(
     "diseases and pests",
-    'o.kind = "Pathology" OR o.kind = "Phenotype" AND o.name =~ ".*(disease|insect|hopper|virus).*"',
+    f'o.kind = "Pathology" AND NOT ({_IS_STRESS}) '
+    'OR o.kind = "Phenotype" AND o.name =~ ".*(disease|insect|hopper|virus).*"',
 )
 _STRESSES = Facet(
-    "stresses", 'o.kind = "Environment" OR o.kind = "Phenotype" AND o.name =~ ".*(stress|tolerance).*"'
+    "stresses",
+    f'o.kind = "Environment" OR o.kind = "Pathology" AND {_IS_STRESS} '
+    'OR o.kind = "Phenotype" AND o.name =~ ".*(stress|tolerance).*"',
 )
 _FACETS = {
     Tag.TRAITS: _TRAITS,
@@ -45,6 +51,7 @@ _OWN_FACTS = (Tag.WHERE, Tag.IDS, Tag.ABOUT)
 def plan(question: Question) -> Plan:
     _drop_titles(question)
     found = _path(question) or _term(question) or _genes(question)
+    check_verbs(question)
     question.take(*_VERBS, Tag.GENES, Tag.BY, Tag.CARRIES, Tag.HOW)
     # 信息 in 文献信息 asks for nothing more, but 功能 in 功能和文献 does.
     question.use(*(word for word in question.find(Tag.ABOUT) if not _is_listed(question, word)))
@@ -135,6 +142,8 @@ def _genes(question: Question) -> Plan:
         question.take(Tag.GO, Tag.TRAITS)
         return Plan(f"terms enriched among {reading}", Call("enrich", chosen.ids, {}), counting("term"))
     shared = is_plain_list and len(chosen.ids) > 1 and bool(question.take(Tag.SHARED))
+    if _wants_reported_genes(question):
+        return _reported_genes(question, chosen, reading)
     if question.take(Tag.PAPERS):
         return _papers(question, chosen, reading, shared)
     if wanted := _facets(question, chosen, shared):
@@ -216,6 +225,34 @@ def _facets(question: Question, chosen: Selection, shared: bool) -> list[Facet]:
     if wanted and any(_is_listed(question, word) for word in question.take(Tag.ABOUT)):
         wanted += [_TRAITS, _GO]
     return list(dict.fromkeys(wanted))
+
+
+def _wants_reported_genes(question: Question) -> bool:
+    """2020年报道的株高基因 asks for genes, and 株高基因的报道 for papers."""
+    genes, papers = question.find(Tag.GENES), question.find(Tag.PAPERS)
+    if not genes or not papers:
+        is_reported = any(word.text.lower() in ("reported", "published", "已报道") for word in question.words)
+        return bool(genes and is_reported and question.find(Tag.YEAR))
+    if papers[0].text.startswith(("哪些", "什么")):
+        return False
+    for word in question.find(Tag.WHICH, Tag.COUNT):
+        if is_a(noun := question.after(word, set(Tag) - {Tag.GENES, Tag.PAPERS}), Tag.GENES, Tag.PAPERS):
+            return noun in genes and not word.text.endswith("篇")
+    if papers[0].is_chinese:
+        return genes[-1].start > papers[-1].start
+    return genes[0].end + 1 < papers[0].start
+
+
+def _reported_genes(question: Question, chosen: Selection, reading: str) -> Plan:
+    if chosen.ids or chosen.curated_only or not isinstance(chosen.condition, Link):
+        raise NotUnderstoodError(
+            "Genes are chosen by their papers for one trait at a time, with no other condition."
+        )
+    question.take(Tag.PAPERS)
+    when = years(question)
+    question.note("Only papers cited for the link itself count. A gene may have been reported earlier too.")
+    reading = ", ".join([f"{reading} by a paper", *when])
+    return Plan(reading, cypher.reported_genes(chosen.condition, when), counting("gene"))
 
 
 def _papers(question: Question, chosen: Selection, reading: str, shared: bool) -> Plan:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ricekg.analysis.asking import gene_questions, variety_questions
 from ricekg.analysis.asking.descent import DOWN, UP
 from ricekg.analysis.asking.question import NotUnderstoodError, Plan, Question, quoted
+from ricekg.analysis.asking.repeats import check_relations
 from ricekg.analysis.asking.vocabulary import Tag
 from ricekg.analysis.asking.words import Entity, Word, cut, tag_for
 from ricekg.analysis.graph import Graph
@@ -83,6 +84,7 @@ def _senses(word: Word) -> list[Word]:
 
 
 def _plan(question: Question) -> Plan:
+    check_relations(question)
     plan = (
         variety_questions.plan(question) if _is_about_varieties(question) else gene_questions.plan(question)
     )
