@@ -1,7 +1,7 @@
 import pytest
 
 from ricekg.varieties.naming import breeding_of, split_aliases, type_in, variety_key
-from ricekg.varieties.regions import region_of, year_of
+from ricekg.varieties.regions import numbers_in, region_of, year_of
 
 
 @pytest.mark.parametrize(
@@ -48,6 +48,7 @@ def test_breeding(name, description, parentage, female, breeding):
     [
         ("国审稻2005026", "国家", 2005),
         ("国审稻990016", "国家", 1999),
+        ("川审稻95001", "四川", 1995),
         ("GS01004-1989", "国家", 1989),
         ("桂审稻200044号", "广西", 2000),
         ("闽审稻2007F04", "福建", 2007),
@@ -59,3 +60,16 @@ def test_breeding(name, description, parentage, female, breeding):
 )
 def test_approval_numbers(number, region, year):
     assert (region_of(number), year_of(number)) == (region, year)
+
+
+@pytest.mark.parametrize("joint", ["、", "，", "; ", "/", " ", "\n", "和", ""])
+def test_several_numbers_in_a_cell(joint):
+    numbers = ["川审稻95001", "滇特（曲靖）审稻2009001号", "GS01004-1989", "渝审稻2001003"]
+    assert numbers_in(joint.join(numbers)) == numbers
+
+
+def test_what_is_and_is_not_a_further_number():
+    assert numbers_in("国审稻2005001、2006002") == ["国审稻2005001", "国审稻2006002"]
+    assert numbers_in("川审稻95001（渝审稻2001003）") == ["川审稻95001", "渝审稻2001003"]
+    for one in ("湘审稻2005001，2005年", "滇特（曲靖）审稻2009001号", "国审稻 2005001", ""):
+        assert numbers_in(one) == [one]

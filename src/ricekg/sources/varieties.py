@@ -15,7 +15,7 @@ from ricekg.varieties.backcrosses import is_only_mentioned
 from ricekg.varieties.formula import Parent, Unclear
 from ricekg.varieties.naming import type_in
 from ricekg.varieties.parentage import parse_parentage
-from ricekg.varieties.regions import find_region, region_of, year_of
+from ricekg.varieties.regions import find_region, numbers_in, region_of, year_of
 from ricekg.varieties.traits import GRADE
 
 _NOT_STATED = re.compile(r"[-—/?？]*|无|不详|未知|NA|N/A|none|unknown", re.IGNORECASE)
@@ -90,7 +90,33 @@ def approval_records(
     address: str,
     given: Iterable[Observation] = (),
 ) -> Iterator[Record]:
-    """`given` are a table's ready values, with no approval filled in. They go before what the prose says."""
+    """`given` are a table's ready values, with no approval filled in. They go before what the prose says.
+
+    Of several numbers each is an approval, and only the first has the values: they were measured once.
+    """
+    first, *others = numbers_in(number)
+    if others:
+        # One region or year beside several numbers cannot overrule what each number says.
+        region, year = region_of(first) or region, year_of(first) or year
+    records = list(_approval(variety, name, first, region, year, paragraphs, address, given))
+    yield from records
+    for other in others:
+        yield from _approval(variety, name, other, "", None, {}, address, ())
+    if others and any(isinstance(record, Observation) for record in records):
+        reason = "several approval numbers share one set of values; it is kept with the first"
+        yield Skipped(f"{address}: {name}: {number[:200]}", reason)
+
+
+def _approval(
+    variety: str,
+    name: str,
+    number: str,
+    region: str,
+    year: int | None,
+    paragraphs: dict[str, str],
+    address: str,
+    given: Iterable[Observation],
+) -> Iterator[Record]:
     prose = [paragraphs[label] for label in _PROSE if label in paragraphs]
     read = notice.read_notice(*prose)
     ratings = read.reactions | ({GRADE: read.grade} if read.grade else {})

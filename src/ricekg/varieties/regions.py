@@ -30,7 +30,11 @@ _ROWS = """
 云南 Yunnan 滇 ypnj, 贵州 Guizhou 黔 gvvb, 重庆 Chongqing 渝 isqy
 """
 REGIONS = tuple(Region(*row.split()) for row in _ROWS.split(","))
-_YEAR = re.compile(r"^\D*?((?:19[5-9]|20[0-4])\d)|^国审稻(9\d)\d{4}$|^GS\d+-(19\d\d)$")
+_YEAR = re.compile(r"^\D*?((?:19[5-9]|20[0-4])\d)|^.审稻([89]\d)\d{3,4}号?$|^GS\d+-(19\d\d)$")
+_SIGNED = f"[{''.join(region.signs for region in REGIONS)}](?:审|稻|品(?!系)|种|特|农|认|引|登|垦|[(（])"
+_NEXT_NUMBER = re.compile(
+    rf"[、,，;；|\n]|(?<=[\d号)）])[\s/／和及与(（]{{0,4}}(?={_SIGNED}|GS\d)|(?<=\d{{5}})[ /／](?=\d{{5}})"
+)
 
 
 def find_region(text: str) -> Region | None:
@@ -48,12 +52,25 @@ def region_named(text: str) -> Region:
     raise RicekgError(f"There is no region called {text!r}. Choose from: {choices}.")
 
 
+def numbers_in(text: str) -> list[str]:
+    """Each approval number of a cell. Bare digits continue the number before: `国审稻2005001、2006002`."""
+    numbers: list[str] = []
+    for piece in map(str.strip, _NEXT_NUMBER.split(text)):
+        if piece.endswith((")", "）")) and not re.search("[(（]", piece):
+            piece = piece[:-1]
+        if numbers and re.fullmatch(r"\d{5,}号?", piece):
+            numbers.append(re.split(r"\d", numbers[-1])[0] + piece)
+        elif re.search(r"\d", piece) and (region_of(piece) or re.search(r"\d{5}", piece)):
+            numbers.append(piece)
+    return numbers if len(numbers) > 1 else [text]
+
+
 def region_of(number: str) -> str | None:
     """`湘审稻2005001` is Hunan's."""
     number = plain(number)
     if number.startswith("GS"):
         return REGIONS[0].name
-    is_signed = re.match(r".(?:审|稻|品(?!系)|种|特|农|认|引|登|垦|\()", number)
+    is_signed = re.match(_SIGNED, number)
     return next((region.name for region in REGIONS if is_signed and number[0] == region.signs), None)
 
 
