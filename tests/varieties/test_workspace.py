@@ -63,6 +63,20 @@ def breeder(shared_workspace, tmp_path_factory):
     return shared_workspace("breeder", make)
 
 
+@pytest.fixture(scope="module")
+def listed(tmp_path_factory):
+    rows = [
+        ("品种名称", "审定编号", "审定地区", "品种类型", "株高"),
+        ("双审1", "川审稻95001、渝审稻2001003", "", "籼型三系杂交水稻", 110),
+        ("粳1", "", "长江中下游", "常规粳稻", 90),
+    ]
+    folder = tmp_path_factory.mktemp("listed")
+    workspace = Workspace(folder / "w")
+    workspace.add("varieties", write_csv(folder / "a.csv", rows))
+    workspace.build()
+    return workspace
+
+
 def coancestry(workspace, a, b):
     return workspace.kinship(a, b)["coancestry"].item()
 
@@ -292,3 +306,50 @@ def test_backcrosses_that_are_not_read_are_reported(tmp_path, parentage, parents
         [one for one in records if isinstance(one, kind)] for kind in (Variety, Skipped)
     )
     assert (variety.parentage, variety.parents) == (parentage, parents) and reason in skipped.reason
+
+
+def test_each_number_of_a_cell_is_an_approval_and_the_values_count_once(listed):
+    rows = listed.varieties("双审1").select("approval_no", "region", "year", "plant_height_cm_min").rows()
+    assert rows == [("川审稻95001", "四川", 1995, 110), ("渝审稻2001003", "重庆", 2001, None)]
+    assert listed.varieties(region="重庆", year=2001)["name"].to_list() == ["双审1"]
+    assert listed.skipped()["reason"].str.contains("kept with the first").sum() == 1
+
+
+@pytest.mark.parametrize(
+    ("filters", "names"),
+    [
+        ({"where": "subspecies=粳稻"}, {"粳1"}),
+        ({"where": "亚种=籼"}, {"双审1"}),
+        ({"where": "breeding=杂交"}, {"双审1"}),
+        ({"where": "breeding!=常规稻"}, {"双审1"}),
+        ({"where": "subspecies~Jap"}, {"粳1"}),
+        ({"where": "region=长江中下游"}, {"粳1"}),
+        ({"where": "region!=长江中下游"}, {"双审1"}),
+        ({"region": "重庆、长江中下游"}, {"双审1", "粳1"}),
+    ],
+)
+def test_values_as_breeders_write_them(listed, filters, names):
+    assert set(listed.varieties(**filters)["name"]) == names
+
+
+@pytest.mark.parametrize(
+    ("filters", "message"),
+    [
+        ({"where": "subspecies=japonca"}, "indica, japonica, indica-japonica"),
+        ({"where": "breeding~两系"}, "inbred, hybrid, sterile"),
+        ({"where": "region=火星"}, "Hunan.*长江中下游"),
+        ({"region": "湖南,火星"}, "'火星'"),
+        ({"where": "quality_grade=9"}, "1, 2, 3, 4, 5"),
+        ({"where": "year=95"}, "four digits"),
+        ({"year": "2010-2005"}, "Write 2005-2010"),
+    ],
+)
+def test_a_value_that_nothing_can_have_is_refused(listed, filters, message):
+    with pytest.raises(RicekgError, match=message):
+        listed.varieties(**filters)
+
+
+def test_crawling_is_advised_only_without_varieties(listed, small_workspace, cli):
+    remarks = cli(listed, "varieties", "--year", "1960").stderr
+    assert "None of the 2 varieties" in remarks and "crawl" not in remarks
+    assert "crawl" in cli(small_workspace, "varieties").stderr

@@ -10,8 +10,9 @@ import polars as pl
 from ricekg.analysis.graph import Graph
 from ricekg.errors import RicekgError
 from ricekg.names import plain
+from ricekg.varieties.naming import HYBRID, INBRED, STERILE
 from ricekg.varieties.ratings import grade_named, reaction_named
-from ricekg.varieties.regions import find_region, region_named
+from ricekg.varieties.regions import REGIONS, find_region
 from ricekg.varieties.traits import DISEASES, GRADE, REACTIONS, TRAITS, key_named
 
 _OPERATORS: dict[str, Callable[[Any, Any], pl.Expr]] = {
@@ -37,14 +38,31 @@ _IN_CHINESE = {
     "地区": "region",
     "年份": "year",
     "类型": "type",
+    "亚种": "subspecies",
+    "选育单位": "breeder",
 }
+# Each value of a closed list, with the other ways to say it.
+_CHOICES = {
+    "subspecies": {
+        "indica": "[早中晚]?籼[稻型]?|籼型水?稻|xian",
+        "japonica": "[早中晚]?粳[稻型]?|粳型水?稻|geng",
+        "indica-japonica": "(?:籼粳|粳籼)(?:交|杂交)?[稻型]?|indica[ /]japonica",
+    },
+    "breeding": {
+        INBRED: "常规(?:水?稻|品?种)?|自交系|纯系|conventional|inbreds",
+        HYBRID: "杂交(?:水?稻|品?种|组合)?|f1|hybrids",
+        STERILE: "(?:雄性)?不育系?|(?:male[ -])?sterile(?: line)?",
+    },
+}
+_GRADES = range(1, 6)
 _FIRST = ("name", "approval_no", "region", "year", "type")
 _LAST = ("subspecies", "breeding", "parentage", "breeder", "area", "unknown", "id", "approval_id", "address")
 
 
 def approvals(graph: Graph, where: Sequence[str] = ()) -> pl.DataFrame:
     """One row per approval, and one for each catalogued variety that has none."""
-    conditions = [condition(part) for text in where for part in re.split(r"(?i)\s+and\s+|[,，;；]|&&", text)]
+    parts = (part for text in where for part in re.split(r"(?i)\s+and\s+|[,，;；]|&&", text))
+    conditions = [condition(graph, part) for part in parts]
     return (
         graph.table("varieties")
         .filter("catalogued")
@@ -61,8 +79,23 @@ def approvals(graph: Graph, where: Sequence[str] = ()) -> pl.DataFrame:
     )
 
 
-def in_regions(regions: Sequence[str]) -> pl.Expr:
-    return pl.col("region").is_in([region_named(region).name for region in regions])
+def in_regions(graph: Graph, regions: Sequence[str]) -> pl.Expr:
+    return pl.col("region").is_in([name for text in regions for name in _regions(graph, text)])
+
+
+def _regions(graph: Graph, text: str) -> list[str]:
+    """Provinces, or regions that only a breeder's table names, such as 长江中下游."""
+    stated = graph.table("approvals").select("region").drop_nulls().unique().collect()["region"]
+    own = {plain(name).lower(): name for name in sorted(stated) if not find_region(name)}
+    if name := own.get(plain(text).lower()):
+        return [name]
+    names = []
+    for part in re.split("[,、/;|和或]", plain(text)):
+        if not (name := region.name if (region := find_region(part)) else own.get(part.strip().lower())):
+            choices = ", ".join([*(f"{one.name} ({one.english})" for one in REGIONS), *own.values()])
+            raise RicekgError(f"There is no region called {part!r}. Choose from: {choices}.")
+        names.append(name)
+    return names
 
 
 def year_conditions(years: str) -> list[str]:
@@ -71,11 +104,13 @@ def year_conditions(years: str) -> list[str]:
         span[1] or span[3]
     ):
         raise RicekgError(f"{years!r} is not a year or a span. Write 2015, 2010-2015 or 2010-.")
+    if span[1] and span[3] and span[1] > span[3]:
+        raise RicekgError(f"The span {years!r} ends before it starts. Write {span[3]}-{span[1]}.")
     bounds = {">=": span[1], "<=": span[3] if span[2] else span[1]}
     return [f"year{sign}{year}" for sign, year in bounds.items() if year]
 
 
-def condition(text: str) -> pl.Expr:
+def condition(graph: Graph, text: str) -> pl.Expr:
     """A value that is not stated meets no condition."""
     if not (parts := _CONDITION.fullmatch(plain(text).translate(_SIGNS))):
         raise RicekgError(
@@ -83,7 +118,7 @@ def condition(text: str) -> pl.Expr:
         )
     (field, end), sign, value = field_named(parts[1]), parts[2].replace("==", "="), parts[3].strip("'\"")
     if field in _TEXT_FIELDS:
-        return _on_text(field, sign, value)
+        return _on_text(graph, field, sign, value)
     if sign == "~":
         raise RicekgError(f"~ looks for words in text, and {field} is not text. Use <, <=, =, >= or >.")
     compare = _OPERATORS[sign]
@@ -93,6 +128,10 @@ def condition(text: str) -> pl.Expr:
             raise RicekgError(f"{value!r} is not a reaction. Choose from: {choices}.")
         return compare(resistance(field), -list(REACTIONS).index(reaction))
     number = _number((field == GRADE and grade_named(value)) or value, field)
+    if field == GRADE and number not in _GRADES:
+        raise RicekgError(f"{value!r} is not a grade. Choose from: {', '.join(map(str, _GRADES))}.")
+    if field == "year" and not re.fullmatch(r"\d{4}", value):
+        raise RicekgError(f"{value!r} is not a year. Write four digits, such as 2015.")
     if end or field not in TRAITS:
         return compare(pl.col(field + end), number)
     low, high = pl.col(f"{field}_min"), pl.col(f"{field}_max")
@@ -129,17 +168,31 @@ def sorted_by(rows: pl.DataFrame, field: str) -> pl.DataFrame:
     return rows.sort(key, descending=falling, nulls_last=True, maintain_order=True)
 
 
-def _on_text(field: str, sign: str, value: str) -> pl.Expr:
+def _on_text(graph: Graph, field: str, sign: str, value: str) -> pl.Expr:
     if sign not in ("=", "!=", "~"):
         raise RicekgError(f"{field} is text, so it takes =, != or ~ (holds), not {sign}.")
+    if field == "region" and sign != "~":
+        return _OPERATORS[sign](in_regions(graph, [value]), True)
     if field == "region" and (region := find_region(value)):
         value = region.name
+    if field in _CHOICES:
+        value = _chosen(field, value.lower(), is_part=sign == "~")
     column = pl.col(field).str.normalize("NFKC").str.to_lowercase()
     return (
         column.str.contains(value.lower(), literal=True)
         if sign == "~"
         else _OPERATORS[sign](column, value.lower())
     )
+
+
+def _chosen(field: str, value: str, is_part: bool) -> str:
+    choices = _CHOICES[field]
+    for choice, wordings in choices.items():
+        if re.fullmatch(f"{choice}|{wordings}", value):
+            return choice
+    if is_part and any(value in choice for choice in choices):
+        return value
+    raise RicekgError(f"{value!r} is not a value of {field}. Choose from: {', '.join(choices)}.")
 
 
 def _number(text: str, field: str) -> float:

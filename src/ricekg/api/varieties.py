@@ -46,7 +46,7 @@ class Varieties(WorkspaceBase):
         conditions += table.year_conditions(str(year)) if year is not None else []
         rows = table.approvals(self._variety_graph(), conditions)
         if regions := texts([region]):
-            rows = rows.filter(table.in_regions(regions))
+            rows = rows.filter(table.in_regions(self._graph(), regions))
         if named := texts(names):
             pedigrees = self._pedigrees()
             rows = rows.filter(one_of("id", [one for name in named for one in pedigrees.bearers(name)]))

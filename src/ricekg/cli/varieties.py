@@ -42,7 +42,8 @@ def varieties(
     output: Output = None,
 ) -> None:
     """List approvals with their traits, one row each."""
-    rows = workspace_of(context).varieties(
+    workspace = workspace_of(context)
+    rows = workspace.varieties(
         names or (),
         where=where or (),
         region=region or (),
@@ -51,8 +52,13 @@ def varieties(
         gene=gene,
         sort=sort,
     )
-    if rows.is_empty():
-        say("No variety fits. Varieties come from `ricekg crawl varieties` and `ricekg add varieties`.")
+    if rows.is_empty() and (total := workspace.varieties()["id"].n_unique()):
+        say(
+            f"None of the {total:,} varieties fits. A value that is not stated meets no condition; "
+            "on text, = needs the whole value and ~ a part of it."
+        )
+    elif rows.is_empty():
+        say("The graph has no varieties. They come from `ricekg crawl varieties` and `ricekg add varieties`.")
     elif is_for_reading(format, output):
         say(f"{len(rows):,} row(s). For every row and trait, add --output varieties.xlsx or --format csv.")
     if is_for_reading(format, output):
