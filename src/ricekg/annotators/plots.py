@@ -5,20 +5,17 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from matplotlib import rc_context
 from matplotlib.figure import Figure
-from matplotlib.font_manager import get_font_names
 from sklearn.metrics import ConfusionMatrixDisplay, precision_recall_curve, roc_curve
 
 from ricekg.annotators.dataset import Dataset
 from ricekg.annotators.method import Trial
-from ricekg.nlp.term_types.plots import _CHINESE_FONTS
+from ricekg.files.plot_style import plain_labels
 
 
 def write_plots(folder: Path, data: Dataset, scores: pl.DataFrame, trials: Mapping[str, Trial]) -> None:
     held_out = {name: trial.held_out for name, trial in trials.items() if trial.held_out is not None}
-    fonts = ["DejaVu Sans", *sorted(_CHINESE_FONTS.intersection(get_font_names()))]
-    with rc_context({"font.family": fonts, "text.parse_math": False}):
+    with plain_labels():
         figures = {"scores": _scores(scores)}
         for name, rows in held_out.items():
             figures[f"confusion-{name}"] = _confusion(name, data, rows)

@@ -191,9 +191,7 @@ def _pdf_text(data: bytes, name: str) -> str:
     if len(_UNREADABLE.findall(text)) > len(text) / 3:
         raise RicekgError(f"The fonts of {name} do not say which characters they show. Run OCR on it first.")
     if blank := pages.count([]):
-        say(
-            f"{Path(name).name}: {blank} of {len(pages)} pages have no text. If they are scans, run OCR on them."
-        )
+        say(f"{Path(name).name}: {blank} of {len(pages)} pages have no text. If scans, run OCR on them.")
     text = _LOOKALIKES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _UNREADABLE.sub("", text))
     return _dehyphenated(_SPACE_IN_CHINESE.sub("", text))
 

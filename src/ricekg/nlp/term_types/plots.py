@@ -5,32 +5,19 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import get_font_names
 from sklearn.metrics import ConfusionMatrixDisplay
 
 from ricekg.errors import RicekgError
+from ricekg.files.plot_style import plain_labels
 from ricekg.nlp.term_types.training import MODELS
-
-# Users' labels may be Chinese, which matplotlib's own font lacks.
-_CHINESE_FONTS = {
-    "Microsoft YaHei",
-    "SimHei",
-    "PingFang SC",
-    "Heiti TC",
-    "Noto Sans CJK SC",
-    "Noto Sans CJK JP",
-    "WenQuanYi Zen Hei",
-}
 
 
 def write_plots(
     scores: pl.DataFrame, truth: Sequence[str], predicted: Mapping[str, Sequence[str]], folder: Path
 ) -> None:
-    fonts = ["DejaVu Sans", *sorted(_CHINESE_FONTS.intersection(get_font_names()))]
-    with rc_context({"font.family": fonts, "text.parse_math": False}):
+    with plain_labels():
         figures = {"accuracy": _accuracy(scores), "scores": _scores_by_label(scores)}
         for model in predicted.keys() & MODELS:
             figures[f"confusion-{model}"] = _confusion(model, truth, predicted[model])
