@@ -80,9 +80,7 @@ def main() -> None:
         ):
             print(f"{command[0] + ', from a cold start':40}{run(workspace, *command)[0]:7.1f} s", flush=True)
     baseline = thulac_seconds()
-    print(
-        f"{'thulac, tagging the descriptions':40}{baseline:7.1f} s   a full build takes {full / baseline:.2f} of it"
-    )
+    print(f"{'thulac on the descriptions':40}{baseline:7.1f} s   a build is {full / baseline:.2f} of it")
 
 
 if __name__ == "__main__":
