@@ -19,11 +19,18 @@ if TYPE_CHECKING:
 type PathLike = str | os.PathLike[str]
 
 DEFAULT_WORKSPACE = "ricekg-data"
+STORES = ("embedded", "neo4j")
 
 
 class WorkspaceBase:
-    def __init__(self, path: PathLike | None = None) -> None:
-        """`path` defaults to `RICEKG_WORKSPACE`, then to `./ricekg-data`. Nothing is made yet."""
+    def __init__(self, path: PathLike | None = None, *, store: str | None = None) -> None:
+        """`path` defaults to `RICEKG_WORKSPACE`, then to `./ricekg-data`. Nothing is made yet.
+
+        `store` answers Cypher: `embedded` or `neo4j`. It defaults to `RICEKG_STORE`, then to `embedded`.
+        """
+        self.store = (store or os.environ.get("RICEKG_STORE") or STORES[0]).lower()
+        if self.store not in STORES:
+            raise RicekgError(f"The store is {' or '.join(STORES)}, not {self.store!r}.")
         self.path = (
             Path(path or os.environ.get("RICEKG_WORKSPACE") or DEFAULT_WORKSPACE).expanduser().absolute()
         )

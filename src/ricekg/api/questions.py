@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 from ricekg.api.base import WorkspaceBase, frame, texts
 from ricekg.errors import RicekgError
 from ricekg.kg import schema
-from ricekg.kg.snapshots import Snapshot, kept_snapshots
+from ricekg.kg.snapshots import Snapshot, current_snapshot, kept_snapshots
 
 if TYPE_CHECKING:
     import polars as pl
 
     from ricekg.kg.embedded import EmbeddedStore
+    from ricekg.kg.neo4j_store import Neo4jStore
 
 
 class Questions(WorkspaceBase):
@@ -22,14 +23,22 @@ class Questions(WorkspaceBase):
         self, cypher: str, params: Mapping[str, Any] | None = None, *, timeout: float = 60
     ) -> pl.DataFrame:
         """Read-only Cypher. Nodes, relationships and paths come as dictionaries."""
-        snapshot = self._snapshot()
-        answer = _store(snapshot, snapshot.manifest["content"]).query(cypher, params or {}, timeout)
+        answer = self._cypher_store().query(cypher, params or {}, timeout)
         import polars as pl
 
         columns = zip(*answer.rows, strict=True) if answer.rows else ([] for _ in answer.columns)
         return pl.DataFrame(
             [_column(name, list(values)) for name, values in zip(answer.columns, columns, strict=True)]
         )
+
+    def _cypher_store(self) -> EmbeddedStore | Neo4jStore:
+        if self.store == "neo4j":
+            from ricekg.kg.neo4j_server import Server
+            from ricekg.kg.neo4j_store import Neo4jStore
+
+            return Neo4jStore(Server.from_environment(), current_snapshot(self._folder))
+        snapshot = self._snapshot()
+        return _store(snapshot, snapshot.manifest["content"])
 
     def find(self, *names: str | Iterable[str], kind: str | None = None) -> pl.DataFrame:
         """Every entity of each name, best first. A name that fits nothing keeps a row with no `id`."""

@@ -10,6 +10,7 @@ from ricekg.api.base import PathLike
 from ricekg.api.explore import Explore
 from ricekg.api.genes import Genes
 from ricekg.api.inputs import Inputs
+from ricekg.api.neo4j import Neo4j
 from ricekg.api.questions import Questions
 from ricekg.api.text import Text
 from ricekg.api.varieties import Varieties
@@ -17,7 +18,7 @@ from ricekg.api.varieties import Varieties
 SAMPLE_WORKSPACE = "ricekg-demo"
 
 
-class Workspace(Inputs, Questions, Genes, Varieties, Text, Annotators, Explore, Asking):
+class Workspace(Inputs, Questions, Genes, Varieties, Text, Annotators, Explore, Asking, Neo4j):
     """A folder of inputs and the graph built from them. Methods return polars data frames."""
 
     @classmethod
@@ -29,7 +30,7 @@ class Workspace(Inputs, Questions, Genes, Varieties, Text, Annotators, Explore, 
         from ricekg.sources.intake import add_files
         from ricekg.sources.registry import SOURCES
 
-        workspace = cls(path)
+        workspace = cls(path, store="embedded")
         workspace._folder.prepare(sample=True)
         with serve(sample_pages() | variety_pages()) as base_url:
             workspace._crawl(base_url, delay=0, max_age=0)

@@ -10,11 +10,11 @@ from typing import Annotated
 import typer
 
 from ricekg import RicekgError
-from ricekg.cli import annotators, asking, browse, demo, genes, inputs, questions, text, varieties
+from ricekg.cli import annotators, asking, browse, demo, genes, inputs, neo4j, questions, text, varieties
 from ricekg.progress import say
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for commands in (demo, browse, inputs, asking, questions, genes, varieties, text, annotators):
+for commands in (demo, browse, inputs, asking, questions, genes, varieties, text, annotators, neo4j):
     app.add_typer(commands.app)
 
 
@@ -31,10 +31,15 @@ def choose_workspace(
         Path | None,
         typer.Option(envvar="RICEKG_WORKSPACE", help="The folder for your data. Default: ./ricekg-data"),
     ] = None,
+    store: Annotated[
+        str | None,
+        typer.Option(envvar="RICEKG_STORE", help="What answers Cypher: embedded (the default) or neo4j."),
+    ] = None,
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """A Chinese and English knowledge graph of rice, where every link shows its evidence."""
     context.obj = workspace
+    context.meta["store"] = store
 
 
 def main() -> None:

@@ -35,7 +35,7 @@ MethodOption = Annotated[Method, typer.Option("--method", help="noun-rule is the
 
 
 def workspace_of(context: typer.Context) -> Workspace:
-    return Workspace(context.obj)
+    return Workspace(context.obj, store=context.meta.get("store"))
 
 
 def is_for_reading(format: FormatName | None, output: Path | None) -> bool:
