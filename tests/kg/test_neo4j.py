@@ -22,7 +22,7 @@ from neo4j.exceptions import SessionExpired
 from ricekg import RicekgError, Workspace
 from ricekg.cli.demo import _QUESTIONS
 from ricekg.kg import neo4j_push, neo4j_store
-from ricekg.kg.neo4j_guard import check_neo4j_query
+from ricekg.kg.schema import KINDS, RELATIONSHIPS
 from ricekg.ui.pages.cypher import _EXAMPLES
 
 NAMES = ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE")
@@ -36,6 +36,17 @@ SHIPPED = [
     *re.findall(r'ricekg [^"\n]*query "(MATCH[^"]*)"', MANUAL),
     *_QUESTIONS.values(),
     *_EXAMPLES.values(),
+]
+# Questions that `ask` answers in Cypher.
+QUESTIONS = [
+    "regulators of Hd3a not on chromosome 6",
+    "genes regulated by both Ghd7 and Ehd1",
+    "Where is Chalk5 expressed?",
+    "第12染色体上已克隆的基因",
+    "汕优63的母本是谁",
+    "汕优63的父本的母本是谁",
+    "什么是株高",
+    "papers about SD1",
 ]
 SHAPES = [
     "MATCH (n:Entity) RETURN n",
@@ -294,6 +305,15 @@ def test_both_stores_give_the_same_answer(remote, cypher):
     assert unordered(theirs.rows()) == unordered(ours.rows())
 
 
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_both_stores_answer_plain_questions_alike(remote, question):
+    ours, theirs = Workspace(remote.path, store="embedded").ask(question), remote.ask(question)
+    assert ours.cypher and len(ours.rows)
+    # The order within collect() is each engine's choice.
+    in_order = pl.selectors.list().list.sort()
+    assert theirs.rows.with_columns(in_order).rows() == ours.rows.with_columns(in_order).rows()
+
+
 def test_the_store_is_chosen_by_option_or_variable_and_needs_no_workspace(remote, cli, tmp_path, monkeypatch):
     question = ("query", "MATCH (g:Gene {id: $id}) RETURN g.chromosome AS n", "--param", f"id={D1}")
     assert cli(tmp_path, "--store", "neo4j", *question, "--format", "json").json() == [{"n": 5}]
@@ -323,27 +343,30 @@ def test_queries_are_guarded_and_limited(remote, monkeypatch):
     assert remote.query("RETURN 1").item() == 1
 
 
-@pytest.mark.parametrize(
-    "cypher",
-    [
-        "RETURN apoc.cypher.runFirstColumnSingle('RETURN 1', {})",
-        "RETURN `apoc`.`version` /* */ ()",
-        "RETURN `apoc.version`()",
-        "RETURN '\\u0027 AS a'",
-        "CALL { USE other MATCH (n) RETURN n } RETURN n",
-        "RETURN 1 AS a UNION show transactions",
-        "LOAD CSV FROM 'file:///genes.csv' AS row RETURN row",
-        "CALL dbms.listConfig()",
-    ],
+@pytest.mark.skipif(
+    not os.environ.get("RICEKG_TEST_NODE_MODULES"), reason="needs Neo4j's analyser: see .ci/run"
 )
-def test_what_only_neo4j_could_do_is_refused(cypher):
-    with pytest.raises(RicekgError):
-        check_neo4j_query(cypher)
+def test_neo4js_own_analyser_accepts_every_statement(empty, sample_copy, monkeypatch):
+    statements = {*SHIPPED, *(sample_copy.ask(question).cypher for question in QUESTIONS), neo4j_store._IDS}
+    send = ManagedTransaction.run
 
+    def noting(transaction, statement, *arguments, **named):
+        statements.add(statement)
+        return send(transaction, statement, *arguments, **named)
 
-def test_ordinary_queries_pass_the_guard():
-    check_neo4j_query("CALL db.labels()")
-    check_neo4j_query(
-        "MATCH (n {use: 'apoc.version() \\\\u'}) // SHOW\n"
-        "WHERE n.show IN (n.msu[1..size(n.msu)]) RETURN duration.between(date(), date()) AS `use`"
+    monkeypatch.setattr(ManagedTransaction, "run", noting)
+    sample_copy.neo4j_push()
+    drop_d1(sample_copy)
+    rebuild(sample_copy, setting("kind", "Keyword", id="TO:0000207"))
+    sample_copy.neo4j_push()
+    faulty = "MATCH (g:Gene) RETURN h"
+    # The analyser is slow, so it gets one of the statements that differ only in a label or type.
+    forms = {re.sub("|".join(KINDS | RELATIONSHIPS), "", cypher): cypher for cypher in sorted(statements)}
+    checked = [faulty, *forms.values()]
+    printed = subprocess.check_output(
+        ["node", Path(__file__).with_name("lint_cypher.cjs")],
+        input=json.dumps(checked).encode(),
+        env=os.environ | {"NODE_PATH": os.environ["RICEKG_TEST_NODE_MODULES"]},
     )
+    errors = {cypher: found for cypher, found in zip(checked, json.loads(printed), strict=True) if found}
+    assert errors == {faulty: ["Variable `h` not defined"]}

@@ -188,9 +188,11 @@ def _batches(nodes: Difference, edges: Difference) -> Iterator[tuple[str, list[d
         yield f"{_EACH_NODE} DELETE n", batch.to_dicts()
     changed = nodes.changed.join(nodes.outdated.select("id", was="kind"), on="id")
     for (kind, was), batch in _grouped(changed, "kind", "was"):
-        relabel = f" REMOVE n:{was}" if was != kind and was in KINDS else ""
+        if was != kind and was in KINDS:
+            # With a blank mark, the next push mends the node even if this one is killed here.
+            yield f"{_EACH_NODE} SET n.{MARK} = '' REMOVE n:{was}", batch.select("id").to_dicts()
         # The nulls remove our properties that have gone, and += leaves those that others added.
-        yield f"{_EACH_NODE}{relabel} SET n:{kind}, n += row", batch.drop("was").to_dicts()
+        yield f"{_EACH_NODE} SET n:{kind}, n += row", batch.drop("was").to_dicts()
     for (kind,), batch in _grouped(nodes.added, "kind"):
         yield f"UNWIND $rows AS row CREATE (n:Entity:{kind}) SET n = row", list(_filled(batch))
     for (name,), batch in _grouped(pl.concat([edges.added, edges.changed]), "type"):
