@@ -65,7 +65,8 @@ def test_search_reads_descriptions_in_both_languages(small_workspace):
     assert search("Green Revolution") == ["Os01g0883800"]
     assert search("調控粒長") == search("抽穗期 粒长") == search("粒长基因") == ["Os05g0333200"]
     assert search("evolution") == search("green glutathione") == []
-    assert small_workspace.search("grain length")["id"].to_list()[:2] == ["TO:0000734", "Os03g0407400"]
+    assert small_workspace.search("grain length")["id"][0] == "TO:0000734"
+    assert search("grain length") == ["Os03g0407400"]
     assert "γ subunit" in small_workspace.search("limits")["snippet"].item()
 
 
