@@ -8,6 +8,7 @@ from ricekg.api.annotators import Annotators
 from ricekg.api.asking import Asking
 from ricekg.api.base import PathLike
 from ricekg.api.explore import Explore
+from ricekg.api.export import Exports
 from ricekg.api.genes import Genes
 from ricekg.api.inputs import Inputs
 from ricekg.api.questions import Questions
@@ -17,7 +18,7 @@ from ricekg.api.varieties import Varieties
 SAMPLE_WORKSPACE = "ricekg-demo"
 
 
-class Workspace(Inputs, Questions, Genes, Varieties, Text, Annotators, Explore, Asking):
+class Workspace(Inputs, Exports, Questions, Genes, Varieties, Text, Annotators, Explore, Asking):
     """A folder of inputs and the graph built from them. Methods return polars data frames."""
 
     @classmethod

@@ -10,11 +10,11 @@ from typing import Annotated
 import typer
 
 from ricekg import RicekgError
-from ricekg.cli import annotators, asking, browse, demo, genes, inputs, questions, text, varieties
+from ricekg.cli import annotators, asking, browse, demo, export, genes, inputs, questions, text, varieties
 from ricekg.progress import say
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for commands in (demo, browse, inputs, asking, questions, genes, varieties, text, annotators):
+for commands in (demo, browse, inputs, asking, questions, genes, varieties, text, annotators, export):
     app.add_typer(commands.app)
 
 

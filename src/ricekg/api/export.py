@@ -1,0 +1,102 @@
+"""Writing the graph for other programs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ricekg.api.base import PathLike, frame, texts
+from ricekg.api.questions import Questions
+from ricekg.errors import RicekgError
+from ricekg.kg.schema import PREDICTED
+from ricekg.progress import progress, say
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ricekg.analysis.export.credits import Credit
+
+
+class Exports(Questions):
+    def export(
+        self,
+        format: str,
+        output: PathLike | None = None,
+        *,
+        query: str | None = None,
+        params: Mapping[str, Any] | None = None,
+        without: str | Iterable[str] = (),
+        curated_only: bool = False,
+        predictions: bool = False,
+        base: str | None = None,
+        msu: bool = False,
+        timeout: float = 60,
+    ) -> pl.DataFrame:
+        """Write `turtle`, `kgx`, `graphml`, `neo4j` or `gmt`. One row for each file written.
+
+        `query` narrows the graph to what it returns, and `without` names sources to leave out.
+        `base` begins the IRIs of things that no database has numbered. `msu` puts MSU loci in gene sets.
+        """
+        from ricekg.analysis.export import leaving_out
+        from ricekg.analysis.export.credits import notice, sources_in
+        from ricekg.analysis.export.formats import FORMATS, format_named, write_files
+        from ricekg.analysis.export.identifiers import checked_base
+        from ricekg.analysis.export.selection import Selection, in_answer, of_tiers
+        from ricekg.analysis.export.writing import Export
+        from ricekg.build.edges import merge_edges
+
+        chosen, base, known = format_named(format), checked_base(base), _credits()
+        if predictions and chosen is FORMATS["gmt"]:
+            raise RicekgError("A gene set cannot mark a prediction as one. Choose another format for those.")
+        if msu and chosen is not FORMATS["gmt"]:
+            raise RicekgError("Only gmt takes --msu. The other formats hold each gene's MSU loci anyway.")
+        if params and query is None:
+            raise RicekgError("Parameters need a query. Add --query.")
+        left_out = _sources_named(texts([without]), known)
+        paths = chosen.paths(Path(output or chosen.default_name).expanduser())
+        graph = self._graph()
+
+        with progress(f"Exporting {format}") as report:
+            selection = Selection(graph.table("nodes").collect(), graph.table("edges").collect())
+            if query is not None:
+                rows = self.query(query, params, timeout=timeout).iter_rows()
+                selection = in_answer(selection, (cell for row in rows for cell in row))
+            if left_out:
+                selection = leaving_out.without(graph, selection, left_out, merge_edges)
+            predicted = len(selection.edges.filter(tier=PREDICTED))
+            selection = of_tiers(selection, curated_only, predictions)
+            if selection.nodes.is_empty():
+                raise RicekgError("Nothing is left to export. Leave fewer sources out, or add --predictions.")
+            credits = {name: known[name] for name in sorted(sources_in(graph, selection) - set(left_out))}
+            facts = {
+                "Exported by ricekg from build": str(graph.snapshot.number),
+                "Holds": "the whole graph" if query is None else "the subgraph of a query",
+                "Relationships": ", ".join(selection.edges["tier"].unique().sort()),
+                "Load with": chosen.usage,
+            }
+            write_files(chosen, Export(*selection, credits, notice(credits, facts), base, msu, report), paths)
+
+        say(f"Exported from {len(selection.nodes):,} nodes and {len(selection.edges):,} relationships.")
+        if predicted and not predictions:
+            say(f"Left out {predicted:,} prediction(s), which are not findings.")
+        if "ricedata" in credits:
+            say(
+                "This holds data of ricedata.cn, which reserves all rights. To share, add --without ricedata."
+            )
+        return frame(((str(path), path.stat().st_size) for path in paths), file=str, bytes=int)
+
+
+def _credits() -> dict[str, Credit]:
+    from ricekg.analysis.export.credits import OWN_SOURCES, Credit
+    from ricekg.sources.registry import SOURCES
+
+    return {name: Credit(one.licence, one.citation) for name, one in SOURCES.items()} | OWN_SOURCES
+
+
+def _sources_named(given: list[str], known: Mapping[str, Credit]) -> list[str]:
+    """A misspelt source is refused, since it would stay in the export unnoticed."""
+    names = {name.strip().lower() for item in given for name in item.split(",")}
+    if unknown := sorted(names - known.keys()):
+        raise RicekgError(f"There is no source called {unknown[0]!r}. Choose from: {', '.join(known)}.")
+    return sorted(names)
