@@ -20,9 +20,7 @@ def write(export: Export, node_file: BinaryIO, edge_file: BinaryIO) -> None:
 
     edges = ids.added_to(export.edges, "curie", subject="subject", object="object", papers="papers")
     edges = edges.with_columns(
-        id=joined("ricekg:", pl.concat_str("subject", "type", "object", separator="/")).str.replace_all(
-            r"(ricekg:|/)([\w.]+):", "${1}${2}."
-        ),
+        id="ricekg:" + pl.concat_str("subject", "type", "object", separator="/").str.replace_all(":", "."),
         predicate=biolink.PREDICATE,
         knowledge_level=biolink.KNOWLEDGE_LEVEL,
         agent_type=biolink.AGENT_TYPE,

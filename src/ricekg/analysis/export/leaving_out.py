@@ -102,8 +102,11 @@ def _kept_or(shown: str, best: str) -> pl.Expr:
 def _names_left(nodes: pl.DataFrame, names: pl.DataFrame, sources: Sequence[str]) -> pl.DataFrame:
     name, field = pl.col("name"), pl.col("field")
     is_name = field != "id"
+    # A term's former ids have no source on record, but only its ontology gives them.
+    is_former = (pl.col("sources").list.len() == 0) & name.str.contains(r"^[A-Z]+:\d{7}$") & ~is_name
     return (
-        names.with_columns(_other_than(sources))
+        names.with_columns(sources=pl.when(is_former).then(["ontology"]).otherwise("sources"))
+        .with_columns(_other_than(sources))
         .filter(pl.col("sources").list.len() > 0, field != "related")
         .join(nodes.select("id", shown="name"), on="id")
         .sort(
