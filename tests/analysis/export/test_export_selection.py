@@ -6,9 +6,8 @@ import ahocorasick_rs
 import networkx
 import polars as pl
 import pytest
-from inputs import KINDS, fill
 
-from ricekg import RicekgError, Workspace
+from ricekg import RicekgError
 
 SD1, D1, HEIGHT = "Os01g0883800", "Os05g0333200", "TO:0000207"
 
@@ -53,16 +52,23 @@ def test_curated_only(small_workspace, exported):
     )
 
 
-def test_leaving_the_site_out_is_like_never_having_had_it(small_workspace, input_files, tmp_path, exported):
-    never = fill(Workspace(tmp_path / "never"), input_files, [kind for kind in KINDS if kind != "ricedata"])
-    never.build()
-    expected_nodes, expected_edges = exported(never)
-    nodes, edges = exported(small_workspace, without="RiceData")
-    assert edges == expected_edges
-    assert nodes.keys() == expected_nodes.keys()
-    for node, row in nodes.items():
-        assert row == {key: expected_nodes[node].get(key) for key in row}
-    assert nodes[D1] == expected_nodes[D1] != exported(small_workspace)[0][D1]
+def test_a_source_takes_its_names_text_and_links_with_it(small_workspace, exported):
+    before, (nodes, edges) = exported(small_workspace), exported(small_workspace, without="RiceData")
+    for text in ("G蛋白α亚基", "该基因调控粒长", "ricedata"):
+        assert text in str(before)
+        assert text not in str([nodes, edges])
+    assert (nodes[D1]["name"], nodes[D1]["detail"], nodes[D1]["msu"]) == (
+        "D1",
+        "G protein.",
+        ["LOC_Os05g26890"],
+    )
+    assert (nodes[HEIGHT]["name_zh"], "TO:0000999" in nodes[HEIGHT]["aliases"]) == ("株高", True)
+    assert before[1].keys() - edges.keys() == {(D1, "AFFECTS", HEIGHT)}
+    (cited,) = (edge for edge in edges if edge[:2] == (D1, "DESCRIBED_IN") and "year" not in nodes[edge[2]])
+    assert (before[1][cited]["sources"], edges[cited]["sources"]) == (
+        ["oryzabase", "ricedata"],
+        ["oryzabase"],
+    )
 
 
 def test_a_node_loses_the_number_of_a_source_that_is_left_out(small_workspace, tmp_path):

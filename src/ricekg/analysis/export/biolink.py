@@ -7,7 +7,7 @@ from ricekg.kg.schema import CURATED, EXTRACTED, PREDICTED
 CATEGORIES = {
     "Gene": "Gene",
     "Phenotype": "PhenotypicFeature",
-    "Pathology": "BiologicalEntity",
+    "Pathology": "NamedThing",
     "Environment": "EnvironmentalProcess",
     "Chemical": "ChemicalEntity",
     "Anatomy": "AnatomicalEntity",
