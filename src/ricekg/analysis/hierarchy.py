@@ -30,15 +30,15 @@ def nesting(graph: Graph) -> pl.DataFrame:
 
 def narrower(graph: Graph, terms: Sequence[str] | pl.Series) -> pl.DataFrame:
     """Each `term` with itself and everything under it as `other`."""
-    return _reach(terms, nesting(graph).select(other="parent", next="child"))
+    return reach(terms, nesting(graph).select(other="parent", next="child"))
 
 
 def broader(graph: Graph, terms: Sequence[str] | pl.Series) -> pl.DataFrame:
     """Each `term` with itself and everything above it as `other`."""
-    return _reach(terms, nesting(graph).select(other="child", next="parent"))
+    return reach(terms, nesting(graph).select(other="child", next="parent"))
 
 
-def _reach(terms: Sequence[str] | pl.Series, steps: pl.DataFrame) -> pl.DataFrame:
+def reach(terms: Sequence[str] | pl.Series, steps: pl.DataFrame) -> pl.DataFrame:
     reached = pl.Series("term", terms, pl.String).unique().to_frame().with_columns(other="term")
     newest = reached
     while len(newest):

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ricekg.cli.options import emit, pairs, workspace_of
-from ricekg.cli.questions import _value
+from ricekg.cli.options import emit, parameters, workspace_of
 from ricekg.files.text import read_text
 
 app = typer.Typer(rich_help_panel="Share the graph")
@@ -35,7 +34,7 @@ def export(
         format,
         output,
         query=read_text(Path("-")) if query == "-" else query,
-        params={name: _value(text) for name, text in pairs(param, "--param").items()},
+        params=parameters(param),
         without=without or (),
         curated_only=curated_only,
         predictions=predictions,

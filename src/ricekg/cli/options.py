@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -66,3 +67,16 @@ def listed(items: list[str] | None, file: Path | None, headers: tuple[str, ...])
     if not given:
         raise RicekgError(f"Give at least one {headers[0]}, or a list with --file.")
     return given
+
+
+def parameters(items: list[str] | None) -> dict[str, Any]:
+    """Cypher parameters, each read as JSON if it parses and as text if not."""
+    return {name: _value(text) for name, text in pairs(items, "--param").items()}
+
+
+def _value(text: str) -> Any:
+    try:
+        # Nan is a gene, not a number.
+        return json.loads(text, parse_constant=str)
+    except (ValueError, RecursionError):
+        return text

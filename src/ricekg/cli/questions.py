@@ -1,8 +1,7 @@
 """Commands that ask the graph."""
 
-import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -15,7 +14,6 @@ from ricekg.cli.options import (
     emit,
     is_for_reading,
     listed,
-    pairs,
     workspace_of,
 )
 from ricekg.files.text import read_text
@@ -84,20 +82,11 @@ def query(
     output: Output = None,
 ) -> None:
     """Run a Cypher query."""
-    parameters = {name: _value(text) for name, text in pairs(param, "--param").items()}
     text = read_text(Path("-")) if cypher == "-" else cypher
-    emit(workspace_of(context).query(text, parameters, timeout=timeout), format, output)
+    emit(workspace_of(context).query(text, parameters(param), timeout=timeout), format, output)
 
 
 @app.command()
 def schema(format: Format = None, output: Output = None) -> None:
     """List the labels, relationship types and properties."""
     emit(Workspace.schema(), format, output)
-
-
-def _value(text: str) -> Any:
-    try:
-        # Nan is a gene, not a number.
-        return json.loads(text, parse_constant=str)
-    except (ValueError, RecursionError):
-        return text

@@ -6,7 +6,7 @@ import polars as pl
 
 from ricekg.analysis.export.writing import Export, printable, write_lines
 from ricekg.analysis.graph import one_of
-from ricekg.analysis.hierarchy import NESTING, _reach
+from ricekg.analysis.hierarchy import NESTING, reach
 from ricekg.errors import RicekgError
 from ricekg.kg.schema import TERM_KINDS
 from ricekg.progress import say
@@ -23,7 +23,7 @@ def write(export: Export, file: BinaryIO) -> None:
     sets = (
         links.select("subject", term="object")
         .join(loci, on="subject")
-        .join(_reach(links["object"], steps), on="term")
+        .join(reach(links["object"], steps), on="term")
         .group_by("other")
         .agg(pl.col("locus").unique().sort().str.join("\t"))
         .join(terms, on="other")
