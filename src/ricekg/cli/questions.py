@@ -14,6 +14,7 @@ from ricekg.cli.options import (
     emit,
     is_for_reading,
     listed,
+    parameters,
     workspace_of,
 )
 from ricekg.files.text import read_text
