@@ -8,14 +8,14 @@ LONGEST_QUERY = 100_000
 DEEPEST_NESTING = 60
 
 # As the engine reads them: strings escape with a backslash, and comments do not nest.
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"""//[^\r\n]*(?=\r?\n|\Z)|/\*.*?\*/|(?P<token>'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|\$?\w+|/[*/]|\S)""",
     re.DOTALL,
 )
 _NUMBER = re.compile(r"0x[0-9a-f]+|0o[0-7]+|[0-9][0-9_]*(?:e[0-9]*)?", re.IGNORECASE)
 _WRITING = {"CREATE", "MERGE", "DELETE", "DETACH", "SET", "REMOVE", "DROP", "ALTER", "INSERT", "FOREACH"}
 _OPENING = {"MATCH", "OPTIONAL", "RETURN", "WITH", "UNWIND", "CALL", "EXPLAIN", "PROFILE"}
-_PROCEDURES = ("db.labels", "db.relationshipTypes", "db.propertyKeys")
+PROCEDURES = ("db.labels", "db.relationshipTypes", "db.propertyKeys")
 
 
 def check_query(cypher: str) -> None:
@@ -23,7 +23,7 @@ def check_query(cypher: str) -> None:
         raise RicekgError(
             f"The query is over the limit of {LONGEST_QUERY:,} characters. Pass lists as parameters."
         )
-    tokens = [token for token in _TOKEN.findall(cypher) if token]
+    tokens = [token for token in TOKEN.findall(cypher) if token]
     if not tokens:
         raise RicekgError("The query is empty. Try: MATCH (g:Gene) RETURN g.id, g.name LIMIT 5")
     depth = 0
@@ -48,7 +48,7 @@ def check_query(cypher: str) -> None:
                 f"Queries are read-only, so {word} is refused. Change the graph with `ricekg review`."
             )
         is_procedure = word == "CALL" and not is_name and after[:1] not in (["{"], ["("])
-        if is_procedure and ("".join(after[:3]) not in _PROCEDURES or after[3:] == ["."]):
-            raise RicekgError(f"The only procedures allowed are {', '.join(_PROCEDURES)}.")
+        if is_procedure and ("".join(after[:3]) not in PROCEDURES or after[3:] == ["."]):
+            raise RicekgError(f"The only procedures allowed are {', '.join(PROCEDURES)}.")
     if tokens[0].upper() not in _OPENING:
         raise RicekgError(f"A query starts with MATCH, RETURN, WITH, UNWIND or CALL, not {tokens[0][:40]!r}.")

@@ -3,7 +3,7 @@
 import re
 
 from ricekg.errors import RicekgError
-from ricekg.kg.guard import _PROCEDURES, _TOKEN, check_query
+from ricekg.kg.guard import PROCEDURES, TOKEN, check_query
 
 _SERVER_WORDS = {"USE", "SHOW", "TERMINATE"}
 _BUILT_IN = re.compile(
@@ -16,7 +16,7 @@ def check_neo4j_query(cypher: str) -> None:
     # Neo4j expands these before it parses, so one could close a string or spell a keyword.
     if "\\u" in cypher.replace("\\\\", ""):
         raise RicekgError("Write the character itself in place of a \\u escape, or pass it as a parameter.")
-    tokens = ["", "", *filter(None, _TOKEN.findall(cypher)), ""]
+    tokens = ["", "", *filter(None, TOKEN.findall(cypher)), ""]
     for place, token in enumerate(tokens[:-1]):
         before, after = tokens[place - 1], tokens[place + 1]
         if token.upper() in _SERVER_WORDS and before != "." and after != ":":
@@ -26,7 +26,7 @@ def check_neo4j_query(cypher: str) -> None:
             )
         # Plug-ins' functions, such as APOC's, can run any Cypher. All have a dot in their name.
         name = _name_ending_at(tokens, place) if after == "(" else ""
-        if "." in name and name not in _PROCEDURES and not _BUILT_IN.fullmatch(name):
+        if "." in name and name not in PROCEDURES and not _BUILT_IN.fullmatch(name):
             raise RicekgError(f"Only Cypher's built-in functions are allowed, not {name[:60]}.")
 
 
