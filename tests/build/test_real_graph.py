@@ -5,6 +5,7 @@ import re
 
 import polars as pl
 
+from ricekg import Workspace
 from ricekg.loci import find_loci
 
 
@@ -80,3 +81,10 @@ def test_a_trait_that_a_page_states_is_found_under_its_own_term(real_workspace):
     )
     assert stated["sentence"].str.contains("千粒重").sum() >= 5
     assert set(stated["subject"]) <= set(real_workspace.trait("千粒重")["id"])
+
+
+def test_on_the_gene_pages_alone_rga1_is_first_the_g_protein(real_data, tmp_path):
+    workspace = Workspace(tmp_path)
+    workspace.add("ricedata", real_data / "ricedata" / "gene_pages")
+    workspace.build()
+    assert workspace.find("RGA1", "LOC_Os05g26890").filter(rank=1)["id"].to_list() == ["Os05g0333200"] * 2

@@ -58,12 +58,19 @@ def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
         ]
     )
     fame = studied.group_by("id").agg(fame=pl.col("other").n_unique().log1p())
+    # Oryzabase's first symbol is the nomenclature committee's; elsewhere, first is only an order.
+    is_official = pl.col("primary") & (pl.col("source") == "oryzabase")
     independent = pl.col("source").filter(~pl.col("copied"))
     field_weight = pl.col("field").replace_strict(_FIELD_WEIGHT, return_dtype=pl.Float64)
     weights = (
         uses.with_columns(field_weight=field_weight)
         .group_by("key", "id")
-        .agg(weight=independent.n_unique() + 1.5 * pl.col("primary").any() + pl.max("field_weight"))
+        .agg(
+            weight=independent.n_unique()
+            + pl.col("primary").any() / 2
+            + is_official.any()
+            + pl.max("field_weight")
+        )
         .join(fame, on="id", how="left")
         .select("key", "id", weight=(pl.col("weight") + pl.col("fame").fill_null(0)).round(3))
     )
