@@ -6,6 +6,8 @@ import unicodedata
 from functools import cache
 from typing import Any
 
+from ricekg.loci import parse_locus
+
 HAN = re.compile("[\u3400-\u9fff]")
 _GREEK = {"α": "a", "alpha": "a", "β": "b", "beta": "b", "γ": "g", "gamma": "g"}
 _GREEK_LETTER = re.compile("[αβγ]|(?<![a-z])(?:alpha|beta|gamma)(?![a-z])")
@@ -20,7 +22,7 @@ def plain(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
         if HAN.search(text):
-            text = _simplifier().convert(text)
+            text = simplifier().convert(text)
     return " ".join(text.split())
 
 
@@ -32,13 +34,18 @@ def name_key(text: str) -> str:
     return "-".join(_SEPARATOR.sub("", part) for part in _BETWEEN_DIGITS.split(text))
 
 
+def lookup_key(text: str) -> str:
+    """The key to look a user's name up by: a locus in any spelling has that of its standard form."""
+    return name_key(parse_locus(plain(text)) or text)
+
+
 def minted_id(prefix: str, text: str) -> str:
     """A stable id for something that no database has numbered."""
     return f"{prefix}:{int.from_bytes(hashlib.blake2b(text.encode(), digest_size=6).digest()):015d}"
 
 
 @cache
-def _simplifier() -> Any:
+def simplifier() -> Any:
     import opencc
 
     return opencc.OpenCC("t2s")

@@ -11,7 +11,7 @@ from ricekg.analysis.lookup import LONGEST_NAME, MOST_NAMES, find
 from ricekg.analysis.traits import GENE_COLUMNS
 from ricekg.errors import RicekgError
 from ricekg.loci import parse_locus
-from ricekg.names import name_key, plain
+from ricekg.names import lookup_key, plain
 
 MATCHED, AMBIGUOUS, UNMATCHED = "matched", "ambiguous", "unmatched"
 # Between digits these are part of a name: OsPIP2;1, beta-1,3-glucanase.
@@ -141,9 +141,7 @@ def _split(graph: Graph, texts: Sequence[str]) -> tuple[list[int], list[str]]:
 
 
 def genes_among(graph: Graph, texts: Iterable[str]) -> set[str]:
-    keys = {
-        text: name_key(parse_locus(plain(text)) or text) for text in set(texts) if len(text) <= LONGEST_NAME
-    }
+    keys = {text: lookup_key(text) for text in set(texts) if len(text) <= LONGEST_NAME}
     names = graph.table("names").filter(one_of("key", list(keys.values())), kind="Gene")
     known = set(names.select("key").collect()["key"])
     return {text for text, key in keys.items() if key in known and not key.isdigit()}

@@ -8,8 +8,7 @@ import polars as pl
 from ricekg.analysis.graph import Graph, one_of
 from ricekg.errors import RicekgError
 from ricekg.kg.schema import KINDS
-from ricekg.loci import parse_locus
-from ricekg.names import name_key, plain
+from ricekg.names import lookup_key, plain
 
 MOST_NAMES = 200_000
 LONGEST_NAME = 1_000
@@ -47,7 +46,7 @@ def find(graph: Graph, names: Sequence[str], kind: str | None = None) -> pl.Data
         known = known.filter(kind=kind_named(kind))
     texts = [plain(name) for name in names]
     asked = pl.DataFrame(
-        {"input": names, "text": texts, "key": [name_key(parse_locus(text) or text) for text in texts]},
+        {"input": names, "text": texts, "key": [lookup_key(text) for text in texts]},
         schema=dict.fromkeys(("input", "text", "key"), pl.String),
     ).with_row_index("place")
     matches = _ranked(pl.concat([_equal(known, asked), *_patterns(known, asked)]))

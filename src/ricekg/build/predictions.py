@@ -8,8 +8,7 @@ from ricekg.annotators.runs import DEVIATION, FEATURES, PREDICTIONS, STABILITY, 
 from ricekg.build.edges import EDGE, EVIDENCE_SCHEMA, merge_edges
 from ricekg.folder import Folder
 from ricekg.kg.schema import PREDICTED, RELATIONSHIPS
-from ricekg.loci import parse_locus
-from ricekg.names import minted_id, name_key, plain
+from ricekg.names import lookup_key, minted_id, plain
 
 STABLE_SHARE = 0.7
 SOURCE = "annotator"
@@ -150,7 +149,7 @@ def _eligible(run: Run, asked: pl.Series, names: pl.DataFrame) -> pl.DataFrame:
 
 
 def _keys(asked: pl.Series) -> pl.Series:
-    return pl.Series("key", [name and name_key(parse_locus(name) or name) for name in asked], pl.String)
+    return pl.Series("key", [name and lookup_key(name) for name in asked], pl.String)
 
 
 def _matches(asked: pl.Series, names: pl.DataFrame) -> Sequence[pl.Series]:

@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from functools import cache
 
-import opencc
+from ricekg.names import simplifier
 
 HAN = "\u3400-\u9fff"
 has_han = re.compile(f"[{HAN}]").search
@@ -22,11 +21,6 @@ _LOOK_ALIKES = {
 }
 
 
-@cache
-def _to_simplified() -> opencc.OpenCC:
-    return opencc.OpenCC("t2s")
-
-
 class _Folds(dict[int, str]):
     def __missing__(self, code: int) -> str:
         character = chr(code)
@@ -35,7 +29,7 @@ class _Folds(dict[int, str]):
         else:
             folded = _LOOK_ALIKES.get(character) or unicodedata.normalize("NFKC", character)
         if has_han(folded):
-            folded = _to_simplified().convert(folded)
+            folded = simplifier().convert(folded)
         self[code] = folded if len(folded) == 1 else character
         return self[code]
 

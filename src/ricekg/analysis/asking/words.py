@@ -13,8 +13,7 @@ from ricekg.analysis.lookup import find
 from ricekg.analysis.trait_terms import NAMED, trait_terms
 from ricekg.errors import RicekgError
 from ricekg.kg.schema import TERM_KINDS
-from ricekg.loci import parse_locus
-from ricekg.names import HAN, name_key
+from ricekg.names import HAN, lookup_key, name_key
 from ricekg.varieties.naming import variety_key
 from ricekg.varieties.traits import key_named
 
@@ -186,7 +185,7 @@ def _guesses(words: str) -> Iterator[tuple[str, tuple[str, ...]]]:
 
 def _entities(graph: Graph, spans: set[str]) -> dict[str, list[Entity]]:
     """Only spans that are names go to `find`, as it spends time on suggestions for the others."""
-    keys = {words: name_key(parse_locus(words) or words) for words in spans if "*" not in words}
+    keys = {words: lookup_key(words) for words in spans if "*" not in words}
     guesses = [(words, *guess) for words in keys for guess in _guesses(words) if guess[0] != keys[words]]
     known = dict(
         graph.table("names")
