@@ -10,6 +10,7 @@ from ricekg.api.base import WorkspaceBase, frame, texts
 from ricekg.errors import RicekgError
 from ricekg.kg import schema
 from ricekg.kg.snapshots import Snapshot, current_snapshot, kept_snapshots
+from ricekg.progress import say
 
 if TYPE_CHECKING:
     import polars as pl
@@ -24,6 +25,8 @@ class Questions(WorkspaceBase):
     ) -> pl.DataFrame:
         """Read-only Cypher. Nodes, relationships and paths come as dictionaries."""
         answer = self._cypher_store().query(cypher, params or {}, timeout)
+        if answer.is_cut:
+            say(f"The answer was cut after {len(answer.rows):,} rows. Page through it with SKIP and LIMIT.")
         import polars as pl
 
         columns = zip(*answer.rows, strict=True) if answer.rows else ([] for _ in answer.columns)

@@ -27,6 +27,7 @@ _WORKER = (sys.executable, "-P", "-m", "ricekg.kg.engine")
 class Answer(NamedTuple):
     columns: list[str]
     rows: list[list[Any]]
+    is_cut: bool = False
 
 
 def ensure_store(snapshot: Snapshot) -> Path:
@@ -73,7 +74,7 @@ class EmbeddedStore:
             raise RicekgError(
                 f"The query failed: {reply['error']}\n`ricekg schema` lists labels and properties."
             )
-        return Answer(reply["columns"], reply["rows"])
+        return Answer(**reply)
 
     def _start(self) -> "subprocess.Popen[bytes]":
         for _ in range(2):

@@ -4,6 +4,7 @@ import faulthandler
 import json
 import os
 import sys
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -67,11 +68,9 @@ def _answer(database: grafeo.GrafeoDB, cypher: str, parameters: dict[str, Any]) 
         result = database.execute_cypher(cypher, parameters)
     except (grafeo.GrafeoError, ValueError, TypeError, OverflowError) as error:
         return {"error": str(error)}
-    if len(result) > MOST_ROWS:
-        return {"error": f"it gives {len(result):,} rows, over the limit of {MOST_ROWS:,}. Add LIMIT."}
     columns = result.columns
-    rows = [[_public(row[column], database) for column in columns] for row in result.to_list()]
-    return {"columns": columns, "rows": rows}
+    rows = [[_public(row[column], database) for column in columns] for row in islice(result, MOST_ROWS)]
+    return {"columns": columns, "rows": rows, "is_cut": len(result) > MOST_ROWS}
 
 
 def _public(value: Any, database: grafeo.GrafeoDB) -> Any:
