@@ -102,3 +102,14 @@ def test_a_runaway_query_is_stopped_and_the_next_is_answered(small_workspace, mo
 def test_a_missing_or_damaged_store_is_made_again(small_copy, harm):
     harm(next(small_copy.path.rglob("*.grafeo")))
     assert small_copy.query("MATCH (g:Gene {id: 'Os01g0883800'}) RETURN g.name").item() == "SD1"
+
+
+def test_an_answer_is_cut_at_the_row_limit_and_says_so(small_workspace, capsys):
+    answer = small_workspace.query("UNWIND range(1, 1001) AS a UNWIND range(1, 1000) AS b RETURN a")
+    assert len(answer) == 1_000_000 and "cut after 1,000,000 rows" in capsys.readouterr().err
+
+
+def test_a_query_leaves_no_temporary_files(small_workspace, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    assert cli(small_workspace, "query", "RETURN 1 AS a", "--format", "json").json() == [{"a": 1}]
+    assert list(tmp_path.iterdir()) == []

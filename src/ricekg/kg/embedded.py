@@ -1,6 +1,8 @@
 """The embedded Cypher store. Its engine sets no limits, so it runs in a process that can be stopped."""
 
 import json
+import os
+import re
 import subprocess
 import sys
 import threading
@@ -11,17 +13,17 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from ricekg.errors import RicekgError
 from ricekg.files.atomic import replacing
 from ricekg.kg.guard import check_query
 from ricekg.kg.snapshots import Snapshot
-from ricekg.progress import say
+from ricekg.progress import Report, progress, say
 
 TIMEOUT_SECONDS = 60.0
 MEMORY_BYTES = 4 * 2**30
-_WORKER = (sys.executable, "-P", "-m", "ricekg.kg.engine")
 
 
 class Answer(NamedTuple):
@@ -30,20 +32,46 @@ class Answer(NamedTuple):
     is_cut: bool = False
 
 
-def ensure_store(snapshot: Snapshot) -> Path:
-    """The snapshot's database file, made from its tables if this engine version has none."""
-    store = snapshot.path / f"graph-{version('grafeo')}.grafeo"
+def store_file(snapshot: Snapshot) -> Path:
+    return snapshot.path / f"graph-{version('grafeo')}.grafeo"
+
+
+def ensure_store(snapshot: Snapshot, earlier: Snapshot | None = None, report: Report | None = None) -> Path:
+    """The snapshot's database file, made if this engine version has none. `earlier` only saves time."""
+    store = store_file(snapshot)
+    if not store.exists() and earlier and store_file(earlier).exists() and earlier.is_whole:
+        with suppress(RicekgError):
+            _load(snapshot, report, store_file(earlier))
     if not store.exists():
-        with replacing(store) as temporary:
-            loading = subprocess.run(
-                [*_WORKER, "load", snapshot.path, temporary], capture_output=True, check=False
-            )
-            if loading.returncode:
-                cause = loading.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "it was killed"
-                raise RicekgError(
-                    f"The Cypher store could not be made ({cause}). Free memory or disk, and build again."
-                )
+        _load(snapshot, report)
     return store
+
+
+def _load(snapshot: Snapshot, report: Report | None, *earlier: Path) -> None:
+    with replacing(store_file(snapshot)) as temporary, TemporaryDirectory() as scratch:
+        with _spawn("loader", [snapshot.path, temporary, *earlier], scratch, subprocess.STDOUT) as loader:
+            last = ""
+            for line in loader.stdout or ():
+                if not (counts := re.fullmatch(rb"(\d+) (\d+)\s*", line)):
+                    last = line.decode(errors="replace").strip()
+                elif report:
+                    report(int(counts[1]), int(counts[2]))
+        if loader.returncode:
+            cause = last or "it was killed"
+            raise RicekgError(
+                f"The Cypher store could not be made ({cause}). Free memory or disk, and build again."
+            )
+
+
+def _spawn(module: str, paths: list[Path], scratch: str, stderr: int) -> "subprocess.Popen[bytes]":
+    # The engine never removes its temporary folders, so it gets one of ours to make them in.
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", f"ricekg.kg.{module}", *paths],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        env=os.environ | {"TMPDIR": scratch, "TMP": scratch},
+    )
 
 
 class EmbeddedStore:
@@ -53,6 +81,7 @@ class EmbeddedStore:
         self._snapshot = snapshot
         self._idle: list[subprocess.Popen[bytes]] = []
         self._turns = threading.Semaphore(2)
+        self._scratch = TemporaryDirectory(ignore_cleanup_errors=True)
         self.close = weakref.finalize(self, _stop_all, self._idle)
 
     def query(self, cypher: str, parameters: Mapping[str, Any], timeout: float = TIMEOUT_SECONDS) -> Answer:
@@ -77,10 +106,12 @@ class EmbeddedStore:
         return Answer(**reply)
 
     def _start(self) -> "subprocess.Popen[bytes]":
+        store = store_file(self._snapshot)
         for _ in range(2):
-            store = ensure_store(self._snapshot)
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-            engine: subprocess.Popen[bytes] = subprocess.Popen([*_WORKER, "serve", store], **pipes)  # type: ignore[call-overload]
+            if not store.exists():
+                with progress("Loading the Cypher store") as report:
+                    ensure_store(self._snapshot, report=report)
+            engine = _spawn("engine", [store], self._scratch.name, subprocess.DEVNULL)
             if engine.stdout and (greeting := engine.stdout.readline()).strip() == b"ready":
                 return engine
             _stop_all([engine])

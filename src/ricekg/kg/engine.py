@@ -1,48 +1,15 @@
-"""The process that holds the Cypher engine: `load SNAPSHOT STORE` or `serve STORE`."""
+"""The process that answers Cypher from the store that it is given."""
 
 import faulthandler
 import json
 import os
 import sys
 from itertools import islice
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import grafeo
 
-if TYPE_CHECKING:
-    import polars as pl
-
 MOST_ROWS = 1_000_000
-_BATCH = 10_000
-
-
-def load(snapshot: Path, store: str) -> None:
-    import polars as pl
-
-    database = grafeo.GrafeoDB()
-    nodes = pl.read_parquet(snapshot / "nodes.parquet", glob=False).sort("kind", "id")
-    for (kind,), group in nodes.group_by("kind", maintain_order=True):
-        for batch in group.iter_slices(_BATCH):
-            database.import_df(_filled(batch), mode="nodes", label=["Entity", kind])
-    # The engine numbers nodes from 0 in the order of loading.
-    numbers = nodes.select("id").with_row_index("number").cast({"number": pl.Int64})
-    del nodes
-    edges = pl.scan_parquet(snapshot / "edges.parquet", glob=False)
-    for start in range(0, edges.select(pl.len()).collect().item(), 2 * _BATCH):
-        batch = edges.slice(start, 2 * _BATCH).collect()
-        for column, end in (("subject", "source"), ("object", "target")):
-            batch = batch.join(numbers, left_on=column, right_on="id", maintain_order="left")
-            batch = batch.rename({"number": end}).drop(column)
-        for (name,), group in batch.group_by("type", maintain_order=True):
-            database.import_df(_filled(group.drop("type")), mode="edges", edge_type=name)
-    database.create_property_index("id")
-    database.save(store)
-
-
-def _filled(batch: "pl.DataFrame") -> "pl.DataFrame":
-    """Without the columns that this kind has no values for, which cost the engine time all the same."""
-    return batch.drop(column.name for column in batch if column.null_count() == len(batch))
 
 
 def serve(store: str) -> None:
@@ -88,9 +55,6 @@ def _public(value: Any, database: grafeo.GrafeoDB) -> Any:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "load":
-        load(Path(sys.argv[2]), sys.argv[3])
-    else:
-        serve(sys.argv[2])
+    serve(sys.argv[1])
     # Freeing a large graph piece by piece takes seconds; the system does it at once.
     os._exit(0)
