@@ -107,12 +107,21 @@ class Inputs(WorkspaceBase):
         return frame(remove_inputs(self._folder, kind, flatten(files)), **get_type_hints(Listed))
 
     def build(
-        self, *, force: bool = False, method: Literal["default", "noun-rule"] = "default"
+        self,
+        *,
+        force: bool = False,
+        method: Literal["default", "noun-rule"] = "default",
+        scheduler: str | None = None,
     ) -> pl.DataFrame:
-        """Make a new graph if any input has changed, and return `status`."""
+        """Make a new graph if any input has changed, and return `status`.
+
+        `scheduler` is the address of a Dask cluster that reads the text.
+        """
         from ricekg.build.pipeline import build
 
-        snapshot, is_new = build(self._folder, method, force)
+        snapshot, is_new = build(
+            self._folder, method, force, scheduler=scheduler, load_store=self.store == "embedded"
+        )
         say(
             f"Build {snapshot.number} is in use."
             if is_new
@@ -127,20 +136,25 @@ class Inputs(WorkspaceBase):
         *,
         rap_release: str | None = None,
         mirror: str | None = None,
+        scheduler: str | None = None,
     ) -> pl.DataFrame:
         """Fetch, build, crawl and build again. A step that fails is reported once the others are done."""
+        if scheduler:
+            from ricekg.nlp.cluster import check_cluster
+
+            check_cluster(scheduler)
         fetched = self.fetch(rap_release=rap_release, mirror=mirror)
         failed = fetched.filter(fetched["records"].is_null())
         failures = [f"{len(failed)} of {len(fetched)} downloads failed."] if len(failed) else []
         if len(self.sources()):
-            self.build()
+            self.build(scheduler=scheduler)
             say("The graph can be used now, from another terminal, while the crawl goes on.")
         try:
             self.crawl_genes(base_url, delay)
         except RicekgError as error:
             failures.append(str(error))
         if len(self.sources()):
-            self.build()
+            self.build(scheduler=scheduler)
             failures += ["The graph was built from the rest."] if failures else []
         if failures:
             raise RicekgError(" ".join(failures))

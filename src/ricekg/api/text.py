@@ -26,14 +26,21 @@ class Text(WorkspaceBase):
         text: str | None = None,
         links: bool = False,
         method: Literal["default", "noun-rule"] = "default",
+        scheduler: str | None = None,
     ) -> pl.DataFrame:
-        """Mentions, or with `links` relations, in files or in `text`. It needs no graph."""
+        """Mentions, or with `links` relations, in files or in `text`. It needs no graph.
+
+        `scheduler` is the address of a Dask cluster that reads them.
+        """
         from ricekg.build.reading import extractor_for
         from ricekg.build.varieties import names_for_reading
         from ricekg.files.documents import Document, read_documents
+        from ricekg.nlp.cluster import check_cluster
         from ricekg.nlp.reading import Passage
         from ricekg.nlp.reading_tables import mention_table, relation_table
 
+        if scheduler:
+            check_cluster(scheduler)
         documents = [document for file in flatten(files) for document in read_documents(Path(file))]
         documents += [] if text is None else [Document("text", "", text)]
         names = None
@@ -42,6 +49,7 @@ class Text(WorkspaceBase):
             donors = snapshot.scan("evidence").filter(type="HAS_DONOR").collect()
             names = names_for_reading(snapshot.scan("names").collect(), donors)
         extractor = extractor_for(names, self._typer(), read_corrections(self._folder), method)
+        extractor.on_cluster(scheduler)
         cache = self._folder.cache / "extract" if names is not None else None
         readings = extractor.read([Passage(document.text) for document in documents], cache)
         return (relation_table if links else mention_table)(documents, readings)

@@ -35,6 +35,7 @@ def assemble(
     typer: Typer | None,
     cache: Path,
     stage: Stage,
+    scheduler: str | None = None,
 ) -> tuple[dict[str, pl.DataFrame], Typer]:
     """The tables, and the classifier that typed their new terms."""
     with stage("Merging genes, terms and papers"):
@@ -61,6 +62,7 @@ def assemble(
             if "Gene" not in nodes["kind"]:
                 say("No gene source is loaded, so symbols in text cannot be linked. Run `ricekg fetch`.")
             extractor = extractor_for(names_for_reading(names, evidence), typer, corrections, method)
+            extractor.on_cluster(scheduler)
             found = joined_mentions(extract_links(records, keys, kinds, extractor, cache), varieties.records)
             del extractor  # its automaton is large, and the next stage is the peak of memory
             new = [resolve(found.records) for resolve in (resolve_genes, resolve_terms)]

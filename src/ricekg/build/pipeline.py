@@ -24,8 +24,15 @@ if TYPE_CHECKING:
 TYPER_FILE = "typer.model"
 
 
-def build(folder: Folder, method: "Method" = "default", force: bool = False) -> tuple[Snapshot, bool]:
-    """The snapshot now in use, and whether it is new."""
+def build(
+    folder: Folder,
+    method: "Method" = "default",
+    force: bool = False,
+    *,
+    scheduler: str | None = None,
+    load_store: bool = True,
+) -> tuple[Snapshot, bool]:
+    """The snapshot now in use, and whether it is new. An embedded store left unloaded loads on first use."""
     folder.require()
     with folder.lock():
         corrections = read_corrections(folder)
@@ -42,6 +49,10 @@ def build(folder: Folder, method: "Method" = "default", force: bool = False) -> 
             and (current.manifest["inputs"], current.manifest["method"]) == (inputs, method)
         ):
             return current, False
+        if scheduler:
+            from ricekg.nlp.cluster import check_cluster
+
+            check_cluster(scheduler)
         seconds: dict[str, float] = {}
 
         @contextmanager
@@ -53,9 +64,10 @@ def build(folder: Folder, method: "Method" = "default", force: bool = False) -> 
 
         with new_snapshot(folder) as draft:
             manifest = {"format": FORMAT, "inputs": inputs, "method": method, "sample": folder.is_sample}
-            manifest |= _write_tables(folder, draft, corrections, method, stage)
-            with stage("Loading the Cypher store"):
-                ensure_store(draft)
+            manifest |= _write_tables(folder, draft, corrections, method, stage, scheduler)
+            if load_store:
+                with stage("Loading the Cypher store"):
+                    ensure_store(draft)
             manifest |= {"built": timestamp()[:19], "seconds": seconds}
             (draft.path / "manifest.json").write_text(
                 json.dumps(manifest, ensure_ascii=False, indent=1), "utf-8"
@@ -83,7 +95,12 @@ def inputs_digest(folder: Folder, corrections: list[Correction]) -> str | None:
 
 
 def _write_tables(
-    folder: Folder, draft: Snapshot, corrections: list[Correction], method: "Method", stage: Any
+    folder: Folder,
+    draft: Snapshot,
+    corrections: list[Correction],
+    method: "Method",
+    stage: Any,
+    scheduler: str | None,
 ) -> dict[str, Any]:
     from ricekg.build.assembly import assemble
     from ricekg.build.checks import check_graph
@@ -95,7 +112,7 @@ def _write_tables(
     with stage("Reading inputs") as report:
         records = load_records(folder, report)
     chosen = load_typer(folder.typer) if folder.typer.exists() else None
-    tables, typer = assemble(records, corrections, method, chosen, folder.cache, stage)
+    tables, typer = assemble(records, corrections, method, chosen, folder.cache, stage, scheduler)
     tables = add_predictions(folder, tables)
     check_graph(tables["nodes"], tables["edges"])
     if tables["nodes"].is_empty():

@@ -35,6 +35,10 @@ Release = Annotated[str, typer.Option(help="The date in RAP-DB's file names.")]
 Mirror = Annotated[
     str | None, typer.Option(envvar="RICEKG_MIRROR", help="Download the same paths from this host.")
 ]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(envvar="RICEKG_SCHEDULER", metavar="ADDRESS", help="Read text on this Dask cluster."),
+]
 SourceName = Annotated[str, typer.Argument(metavar="KIND", help=", ".join(SOURCES))]
 
 
@@ -45,13 +49,14 @@ def update(
     delay: Delay = 1.0,
     rap_release: Release = RAP_RELEASE,
     mirror: Mirror = None,
+    scheduler: Scheduler = None,
     format: Format = None,
     output: Output = None,
 ) -> None:
     """Fetch the open databases and build, then crawl ricedata.cn and build again."""
-    _report(
-        workspace_of(context).update(base_url, delay, rap_release=rap_release, mirror=mirror), format, output
-    )
+    workspace = workspace_of(context)
+    status = workspace.update(base_url, delay, rap_release=rap_release, mirror=mirror, scheduler=scheduler)
+    _report(status, format, output)
 
 
 @app.command()
@@ -143,11 +148,14 @@ def build(
     context: typer.Context,
     force: Annotated[bool, typer.Option("--force", help="Build even if nothing has changed.")] = False,
     method: MethodOption = Method.default,
+    scheduler: Scheduler = None,
     format: Format = None,
     output: Output = None,
 ) -> None:
     """Make the graph from the inputs. The previous graph stays in use until it is done."""
-    _report(workspace_of(context).build(force=force, method=method.value), format, output)
+    _report(
+        workspace_of(context).build(force=force, method=method.value, scheduler=scheduler), format, output
+    )
 
 
 @app.command()

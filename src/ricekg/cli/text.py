@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ricekg import Workspace
+from ricekg.cli.inputs import Scheduler
 from ricekg.cli.options import (
     Format,
     ListFile,
@@ -41,11 +42,13 @@ def extract(
     ],
     links: Annotated[bool, typer.Option("--links", help="Give relations instead of mentions.")] = False,
     method: MethodOption = Method.default,
+    scheduler: Scheduler = None,
     format: Format = None,
     output: Output = None,
 ) -> None:
     """Find genes, traits, diseases and more in documents."""
-    emit(workspace_of(context).extract(files, links=links, method=method.value), format, output)
+    rows = workspace_of(context).extract(files, links=links, method=method.value, scheduler=scheduler)
+    emit(rows, format, output)
 
 
 @app.command()

@@ -7,11 +7,12 @@ from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
 import polars as pl
 
 from ricekg.errors import RicekgError
+from ricekg.nlp.cluster import read_on_cluster
 from ricekg.nlp.mentions.names import usable_names
 from ricekg.nlp.reader import Reader, Settings
 from ricekg.nlp.reading import MENTION_TYPES, Mention, Passage, Reading, Relation
@@ -49,6 +50,12 @@ class Extractor:
         self._settings = Settings(
             usable_names(names), typer or default_typer(), _checked(corrections), method == "noun-rule"
         )
+        self._scheduler: str | None = None
+
+    def on_cluster(self, scheduler: str | None) -> Self:
+        """From now on, read on the Dask cluster at this address; with None, on this machine."""
+        self._scheduler = scheduler
+        return self
 
     def read(self, passages: Sequence[Passage], cache: Path | None = None) -> list[Reading]:
         """One reading for each passage. With a `cache` folder, only new passages are read."""
@@ -80,6 +87,9 @@ class Extractor:
         return [readings[passage] for passage in passages]
 
     def _read_batches(self, batches: list[list[Passage]], size: int) -> Iterator[list[Reading]]:
+        if self._scheduler and batches:
+            yield from read_on_cluster(self._scheduler, self._settings, batches)
+            return
         workers = min(size // _SHARE_OF_A_WORKER, len(batches))
         if workers > 1:
             # Unlike multiprocessing, loky never runs the user's script again in a worker.

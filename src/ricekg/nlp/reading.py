@@ -1,6 +1,6 @@
 """What goes into an extractor, and what comes out."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 MENTION_TYPES = ("Gene", "Phenotype", "Chemical", "Environment", "Pathology", "Anatomy", "Variety")
 
@@ -45,3 +45,16 @@ class Reading(NamedTuple):
     mentions: list[Mention]
     relations: list[Relation]
     doubtful: list[Mention]
+
+
+def decode_reading(lists: list[Any]) -> Reading:
+    """From the nested lists that JSON makes of a reading."""
+    mentions, relations, doubtful = lists
+    return Reading(
+        [Mention(*fields) for fields in mentions],
+        [
+            Relation(Mention(*first), type_, Mention(*second), *rest)
+            for first, type_, second, *rest in relations
+        ],
+        [Mention(*fields) for fields in doubtful],
+    )

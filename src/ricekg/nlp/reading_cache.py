@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ricekg.errors import RicekgError
-from ricekg.nlp.reading import Mention, Passage, Reading, Relation
+from ricekg.nlp.reading import Passage, Reading, decode_reading
 
 _SECONDS_TO_WAIT_FOR_ANOTHER_WRITER = 60
 
@@ -31,7 +31,7 @@ class ReadingCache:
         query = "SELECT reading FROM readings WHERE fingerprint = ? AND passage = ?"
         with self._database() as database:
             return {
-                passage: _decode(stored)
+                passage: decode_reading(json.loads(stored))
                 for passage in passages
                 for (stored,) in database.execute(query, (self._fingerprint, _digest(passage)))
             }
@@ -57,15 +57,3 @@ class ReadingCache:
 
 def _digest(passage: Passage) -> bytes:
     return hashlib.sha256(json.dumps(passage).encode()).digest()
-
-
-def _decode(stored: str) -> Reading:
-    mentions, relations, doubtful = json.loads(stored)
-    return Reading(
-        [Mention(*fields) for fields in mentions],
-        [
-            Relation(Mention(*first), type_, Mention(*second), *rest)
-            for first, type_, second, *rest in relations
-        ],
-        [Mention(*fields) for fields in doubtful],
-    )

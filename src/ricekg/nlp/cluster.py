@@ -1,0 +1,157 @@
+"""Reading passages on a Dask cluster. Its machines share no disk with this one."""
+
+import json
+import secrets
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from ricekg.errors import RicekgError
+from ricekg.fingerprint import code_digest
+from ricekg.nlp.reader import Reader, Settings
+from ricekg.nlp.reading import Passage, Reading, decode_reading
+from ricekg.nlp.term_types import load_typer
+from ricekg.progress import say
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+_SECONDS_TO_CONNECT = 10
+_SECONDS_FOR_A_WORKER_TO_RETURN = 30
+# A reader keeps Python busy, so a worker's threads gain nothing by each having one.
+_one_batch_at_a_time = threading.Lock()
+
+
+def check_cluster(scheduler: str) -> None:
+    """Refuses a cluster that could not read, before any long work starts."""
+    with _connected(scheduler):
+        pass
+
+
+def read_on_cluster(
+    scheduler: str, settings: Settings, batches: list[list[Passage]]
+) -> Iterator[list[Reading]]:
+    with _connected(scheduler) as client:
+        import dask
+
+        say(f"Dask workers reading the text: {len(client.nthreads())}.")
+        job = secrets.token_hex(8)
+        # Unlike scattered data, a task's result outlives the workers that hold it. Unlike a plug-in, it
+        # leaves the cluster when this process ends, however it ends.
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
+            packed = client.submit(bytes, _pack(settings), key=f"ricekg-settings-{job}")
+            waiting = deque(
+                client.submit(_read, code_digest(), packed, json.dumps(batch), key=(f"ricekg-read-{job}", at))
+                for at, batch in enumerate(batches)
+            )
+        while waiting:
+            yield [decode_reading(fields) for fields in json.loads(_result(client, waiting.popleft()))]
+
+
+@contextmanager
+def _connected(scheduler: str) -> Iterator["Client"]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise RicekgError(
+            "--scheduler needs Dask. In ricekg's folder, run: pip install -c constraints.txt '.[cluster]'"
+        ) from error
+    try:
+        client = Client(scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False, direct_to_workers=False)
+    except (OSError, ValueError, TypeError, RuntimeError, AssertionError) as error:
+        raise RicekgError(
+            f"No Dask scheduler answers at {scheduler} ({error}). "
+            "Check that it runs and that the address is like tcp://host:8786; tls:// needs your certificates."
+        ) from error
+    with client:
+        try:
+            _require_workers(client, _SECONDS_TO_CONNECT)
+            _require_same_code(client)
+            yield client
+        except KilledWorker as error:
+            _require_same_code(client)
+            raise RicekgError(
+                "Several Dask workers died on the same text. Give each 2 GB of memory, and see their logs."
+            ) from error
+        except (CancelledError, OSError) as error:
+            raise RicekgError(
+                f"The Dask scheduler at {scheduler} was lost. Start it again, then repeat the command."
+            ) from error
+
+
+def _require_workers(client: "Client", seconds: float) -> None:
+    try:
+        client.wait_for_workers(1, timeout=seconds)
+    except TimeoutError as error:
+        raise RicekgError(
+            "The Dask cluster has no workers. Start some with `dask worker ADDRESS`, then repeat the command."
+        ) from error
+
+
+def _require_same_code(client: "Client") -> None:
+    # The scheduler unpacks each task, so it needs the code too.
+    try:
+        digests = {client.scheduler_info(n_workers=0)["address"]: client.run_on_scheduler(code_digest)}
+    except ImportError as error:
+        raise _other_code(client.scheduler_info(n_workers=0)["address"]) from error
+    for address, theirs in (digests | client.run(code_digest, on_error="return")).items():
+        # A worker that has just died answers with an OSError, and gets no work.
+        if theirs != code_digest() and not isinstance(theirs, OSError):
+            raise _other_code(address)
+
+
+def _other_code(address: str) -> RicekgError:
+    return RicekgError(
+        f"The Dask process at {address} does not have this version of ricekg. "
+        "Install the same version on the scheduler and on every worker, and restart them."
+    )
+
+
+def _result(client: "Client", future: "Future[str]") -> str:
+    """Dask would wait for ever on a cluster that has lost all its workers."""
+    while True:
+        with suppress(TimeoutError):
+            return str(future.result(timeout=_SECONDS_TO_CONNECT))
+        _require_workers(client, _SECONDS_FOR_A_WORKER_TO_RETURN)
+
+
+def _pack(settings: Settings) -> bytes:
+    names = BytesIO()
+    settings.names.write_parquet(names)
+    with tempfile.TemporaryDirectory() as scratch:
+        settings.typer.save(file := Path(scratch, "typer"))
+        header = json.dumps([names.tell(), dict(settings.corrections), settings.noun_rule])
+        return b"".join([header.encode(), b"\n", names.getvalue(), file.read_bytes()])
+
+
+@lru_cache(maxsize=2)
+def _reader(packed: bytes) -> Reader:
+    header, _, body = packed.partition(b"\n")
+    names_size, corrections, noun_rule = json.loads(header)
+    with tempfile.TemporaryDirectory() as scratch:
+        (file := Path(scratch, "typer")).write_bytes(body[names_size:])
+        typer = load_typer(file)
+    verdicts = {term: tuple(verdict) for term, verdict in corrections.items()}
+    return Reader(Settings(pl.read_parquet(body[:names_size]), typer, verdicts, noun_rule))
+
+
+def _read(code: str, packed: bytes, batch: str) -> str:
+    """Runs on a worker, which may have joined after the others were checked."""
+    if code != code_digest():
+        from distributed import get_worker
+
+        raise _other_code(get_worker().address)
+    passages = [
+        Passage(text, gene, tuple(names), section) for text, gene, names, section in json.loads(batch)
+    ]
+    with _one_batch_at_a_time:
+        return json.dumps(_reader(bytes(packed)).read(passages))
