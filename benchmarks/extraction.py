@@ -11,7 +11,6 @@ ontology table. That takes about five CPU minutes.
 import argparse
 import hashlib
 import json
-import os
 import re
 import tempfile
 import time
@@ -20,6 +19,7 @@ from collections.abc import Set
 from pathlib import Path
 
 import polars as pl
+from real_inputs import DATA, INPUTS
 
 from ricekg import Workspace
 from ricekg.build.pipeline import build
@@ -33,12 +33,7 @@ from ricekg.nlp.reading import MENTION_TYPES
 HALVES = ("studied", "held-out")
 FOLDS = 5
 SHORTEST_DESCRIPTION = 120
-SOURCES = {
-    "rapdb": "rapdb",
-    "oryzabase": "oryzabase",
-    "funricegenes": "funricegenes",
-    "ontology": "ontologies",
-}
+DATABASES = ("rapdb", "oryzabase", "funricegenes", "ontology")
 ONTOLOGY_TABLE = re.compile(
     r"<table(?:(?!<table).)*?ONTOLOGY及相关基因.*?</table>", re.DOTALL | re.IGNORECASE
 )
@@ -56,8 +51,8 @@ def scores(found: Set[tuple], wanted: Set[tuple]) -> str:
     return f"P {precision:.3f}  R {recall:.3f}  F1 {f1:.3f}  (of {len(wanted)})"
 
 
-def score_mentions(data: Path, names: pl.DataFrame, half: str) -> None:
-    rows = [json.loads(line) for line in read_text(data / "gold" / "mentions.jsonl").splitlines()]
+def score_mentions(names: pl.DataFrame, half: str) -> None:
+    rows = [json.loads(line) for line in read_text(DATA / "gold" / "mentions.jsonl").splitlines()]
     rows = [row for row in rows if half_of(row["page"]) == half]
     wanted = {(n, m["start"], m["end"], m["type"]) for n, row in enumerate(rows) for m in row["mentions"]}
     for method in ("noun-rule", "default"):
@@ -72,7 +67,7 @@ def score_mentions(data: Path, names: pl.DataFrame, half: str) -> None:
         print(f"    {type_:33} {scores(*of_type)}")
 
 
-def stripped_workspace(place: Path, data: Path, texts: dict[str, str], stripped: Set[str]) -> Snapshot:
+def stripped_workspace(place: Path, texts: dict[str, str], stripped: Set[str]) -> Snapshot:
     """A build of all real sources, in which the `stripped` pages have no ontology table."""
     workspace = Workspace(place)
     if workspace.build_number is None:
@@ -82,9 +77,9 @@ def stripped_workspace(place: Path, data: Path, texts: dict[str, str], stripped:
                 assert name not in stripped or not parse_gene_page(kept).terms, name
                 Path(pages, Path(name).name).write_text(kept, encoding="utf-8-sig")
             workspace.add("ricedata", pages)
-        for kind, folder in SOURCES.items():
-            workspace.add(kind, data / "sources" / folder)
-    return build(Folder(place))[0]
+        for kind in DATABASES:
+            workspace.add(kind, DATA / INPUTS[kind])
+    return build(Folder(place), load_store=False)[0]
 
 
 def extracted(snapshot: Snapshot) -> pl.DataFrame:
@@ -98,7 +93,7 @@ def extracted(snapshot: Snapshot) -> pl.DataFrame:
 
 
 def trait_links(
-    scratch: Path, data: Path, texts: dict[str, str], pages: dict[str, GenePage]
+    scratch: Path, texts: dict[str, str], pages: dict[str, GenePage]
 ) -> tuple[dict[str, set[tuple[str, str]]], Snapshot]:
     """Pairs of page and TO id: the curated ones, and those of each method. Every page is stripped once."""
     terms = {name: {term for term in page.terms if term.id[:3] == "TO:"} for name, page in pages.items()}
@@ -114,7 +109,7 @@ def trait_links(
             for term in known
             if term.name_zh in descriptions[name]
         }
-        snapshot = stripped_workspace(scratch / f"fold{fold}", data, texts, set(stripped.values()))
+        snapshot = stripped_workspace(scratch / f"fold{fold}", texts, set(stripped.values()))
         genes = snapshot.scan("descriptions").select("address", subject="id").collect()
         own = extracted(snapshot).filter(type="AFFECTS").join(genes, on=["address", "subject"], how="semi")
         links["the build"] |= {
@@ -156,20 +151,19 @@ def main() -> None:
     parser.add_argument("--half", choices=HALVES, help="score this half only")
     parser.add_argument("--sample", type=int, metavar="SEED", help="print 100 random links to read instead")
     options = parser.parse_args()
-    data = Path(os.environ["RICEKG_REAL_DATA"])
-    files = sorted((data / "ricedata" / "gene_pages").glob("*/*.htm"))
+    files = sorted((DATA / INPUTS["ricedata"]).glob("*/*.htm"))
     texts = {f"{file.parent.name}/{file.name}": read_text(file) for file in files}
     if options.sample is not None:
-        print_sample(stripped_workspace(options.scratch / "whole", data, texts, set()), options.sample)
+        print_sample(stripped_workspace(options.scratch / "whole", texts, set()), options.sample)
         return
     pages = {name: parse_gene_page(text) for name, text in texts.items()}
-    links, snapshot = trait_links(options.scratch, data, texts, pages)
+    links, snapshot = trait_links(options.scratch, texts, pages)
     # A finished graph also holds the new terms that were found on these very pages.
     names = snapshot.scan("names").filter(~pl.col("id").str.contains(NEW_TERM_ID)).collect()
     time_reading(pages, names)
     for half in [options.half] if options.half else HALVES:
         print(f"{half} half")
-        score_mentions(data, names, half)
+        score_mentions(names, half)
         within = {
             method: {link for link in found if half_of(link[0]) == half} for method, found in links.items()
         }

@@ -1,0 +1,14 @@
+"""Where each kind of input lies under RICEKG_REAL_DATA."""
+
+import os
+from pathlib import Path
+
+DATA = Path(os.environ["RICEKG_REAL_DATA"])
+INPUTS = {
+    "ricedata": "ricedata/gene_pages",
+    "rapdb": "sources/rapdb",
+    "oryzabase": "sources/oryzabase",
+    "funricegenes": "sources/funricegenes",
+    "ontology": "sources/ontologies",
+    "encyclopedia": "sources/encyclopedia",
+}
