@@ -5,7 +5,6 @@ import io
 from typing import NamedTuple
 
 from ricekg.errors import RicekgError
-from ricekg.files.atomic import write_text
 from ricekg.folder import Folder
 from ricekg.kg.schema import RELATIONSHIPS
 
@@ -86,4 +85,4 @@ def write_corrections(folder: Folder, corrections: list[Correction]) -> None:
         [f"'{cell}" if cell.startswith(_NEEDS_APOSTROPHE) else cell for cell in row] for row in corrections
     )
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows([Correction._fields, *rows])
-    write_text(folder.corrections, "\ufeff" + text.getvalue())
+    folder.write_with_spare(folder.corrections, "\ufeff" + text.getvalue())

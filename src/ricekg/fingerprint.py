@@ -1,8 +1,10 @@
-"""Digests that tell whether a cached result still holds."""
+"""Digests that tell whether a cached result still holds, and whether a stored one is intact."""
 
 import hashlib
+import json
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 _CANNOT_CHANGE_A_GRAPH = {"analysis", "cli", "ui"}
 
@@ -12,6 +14,19 @@ def digest(*parts: str | bytes) -> str:
     for part in parts:
         hashed.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
     return hashed.hexdigest()[:24]
+
+
+def sealed(entry: dict[str, Any]) -> dict[str, Any]:
+    """`entry` with a `seal`, by which `unsealed` notices any change after a trip through JSON."""
+    return entry | {"seal": digest(json.dumps(entry))}
+
+
+def unsealed(stored: dict[str, Any]) -> dict[str, Any]:
+    """Raises ValueError if it has changed. What the first release stored has no seal, and passes."""
+    entry = {key: stored[key] for key in stored if key != "seal"}
+    if "seal" in stored and sealed(entry)["seal"] != stored["seal"]:
+        raise ValueError("its checksum does not match")
+    return entry
 
 
 @cache

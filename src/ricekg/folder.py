@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +32,15 @@ class Folder:
     @property
     def corrections(self) -> Path:
         return self.root / "corrections.tsv"
+
+    @property
+    def catalog(self) -> Path:
+        return self.inputs / "catalog.json"
+
+    @property
+    def spares(self) -> Path:
+        """Second copies of the small files that are rewritten again and again."""
+        return self.root / "spares"
 
     @property
     def typer(self) -> Path:
@@ -81,6 +90,13 @@ class Folder:
                 "Choose another folder with --workspace."
             )
 
+    def write_with_spare(self, path: Path, text: str) -> None:
+        """Once `path` is written the change is made, so a full disk costs only the spare."""
+        write_text(path, text)
+        with suppress(OSError):
+            self.spares.mkdir(exist_ok=True)
+            write_text(self.spares / path.name, text)
+
     @contextmanager
     def lock(self, work: str = "change") -> Iterator[None]:
         """One process at a time does `work`. The system frees the lock if that process dies."""
@@ -92,6 +108,11 @@ class Folder:
         except Timeout:
             say(f"Waiting for another ricekg to finish its {work} in {self.root} ...")
             lock.acquire()
+        except OSError as error:
+            raise RicekgError(
+                f"Cannot change the workspace {self.root}: {error.strerror}. "
+                "Check its permissions and free disk space, or work on a copy of it."
+            ) from error
         try:
             yield
         finally:
@@ -99,13 +120,15 @@ class Folder:
 
     def _settings(self) -> dict[str, int]:
         path = self.root / "workspace.json"
-        if not path.is_file():
+        if not any(map(Path.is_file, (path, self.catalog, self.pages))):
             return {}
         try:
             settings: dict[str, int] = json.loads(path.read_bytes())
-            is_newer = settings["format"] > FORMAT
-        except (ValueError, KeyError, TypeError) as error:
-            raise RicekgError(f"{path} is damaged. Restore it from a backup.") from error
-        if is_newer:
-            raise RicekgError(f"{self.root} was made by a newer ricekg. Upgrade ricekg to open it.")
-        return settings
+            if settings["format"] > FORMAT:
+                raise RicekgError(f"{self.root} was made by a newer ricekg. Upgrade ricekg to open it.")
+            return {"format": settings["format"], "sample": settings["sample"]}
+        except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
+            raise RicekgError(
+                f"{path} is damaged or missing. Restore it, or save this in it (true for the sample): "
+                f"{json.dumps({'format': FORMAT, 'sample': False})}"
+            ) from error

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ricekg.errors import RicekgError
+from ricekg.progress import say
 
 ASSEMBLY = "IRGSP-1.0 (Nipponbare)"
 CHROMOSOME_LENGTHS = {
@@ -113,6 +114,12 @@ def _region(match: re.Match[str], text: str, window: int | None) -> Region:
         raise RicekgError(
             f"{text}: with no unit, {end} means base {end}. Add a unit, as in {end}Mb or {end}bp; "
             "in a table, put it in the header, as in Start (Mb)."
+        )
+    # Not refused: BED files and SNP tables do hold positions at a chromosome's tip.
+    if not (first_unit or last_unit) and end * _UNITS["k"] <= length:
+        say(
+            f"{text} has no unit, so it is read in bases, at the very tip of chromosome {chromosome}. "
+            "If you meant kb, add kb; in a table, put it in the header, as in Start (kb)."
         )
     if match["window"]:
         window = parse_length(match["window"])

@@ -16,7 +16,7 @@ import polars as pl
 
 from ricekg.errors import RicekgError
 from ricekg.files.atomic import replacing, write_text
-from ricekg.fingerprint import digest
+from ricekg.fingerprint import digest, sealed, unsealed
 from ricekg.folder import Folder
 
 FORMAT = 1
@@ -94,7 +94,7 @@ def write_run(folder: Folder, run: Run, parts: Mapping[str, bytes]) -> Path | No
         for part, content in parts.items():
             with replacing(home / files[part]) as temporary:
                 temporary.write_bytes(content)
-        stored = {"format": FORMAT, **asdict(replace(run, files=files))}
+        stored = sealed({"format": FORMAT, **asdict(replace(run, files=files))})
         write_text(home / "run.json", json.dumps(stored, ensure_ascii=False, indent=1))
         for path in home.iterdir():
             if path.is_file() and path.name not in ("run.json", *files.values()):
@@ -119,7 +119,8 @@ def _read(path: Path) -> Run:
         stored = json.loads(path.read_bytes())
         if stored["format"] > FORMAT:
             raise RicekgError(f"{path.parent} was made by a newer ricekg. Upgrade ricekg to open it.")
-        run = Run(**{item.name: stored[item.name] for item in fields(Run)})
+        entry = unsealed(stored)
+        run = Run(**{item.name: entry[item.name] for item in fields(Run)})
     except (ValueError, KeyError, TypeError) as error:
         raise _damaged(path) from error
     # A folder that is brought back from `removed` keeps working under its new name.

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -54,7 +55,19 @@ def choose_workspace(
     context.meta["store"] = store
 
 
+def _interrupt(*_: object) -> None:
+    """Libraries turn an interruption into errors of their own, or swallow it; none of that is news."""
+    sys.excepthook = sys.unraisablehook = _end_interrupted
+    raise KeyboardInterrupt
+
+
+def _end_interrupted(*_: object) -> None:
+    os._exit(128 + signal.SIGINT)
+
+
 def main() -> None:
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

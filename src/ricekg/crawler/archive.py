@@ -18,7 +18,18 @@ CREATE TABLE IF NOT EXISTS pages (
     fetched TEXT NOT NULL, crawled INTEGER NOT NULL, encoding TEXT NOT NULL, problem TEXT, body BLOB NOT NULL,
     PRIMARY KEY (kind, path, digest)
 )"""
+# SQLite checks a row only against its indexes, so this one lets `check` notice a changed address or date.
+_INDEX = (
+    "CREATE INDEX IF NOT EXISTS facts ON pages (kind, path, fetched, digest, url, encoding, crawled, problem)"
+)
 _NEWEST_FIRST = "ORDER BY path, fetched DESC, digest"
+_CANNOT_WRITE = {
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_BUSY,
+}
 GENE, GENE_LIST, VARIETY, VARIETY_LIST = "gene", "gene list", "variety", "variety list"
 LIST_OF = {GENE: GENE_LIST, VARIETY: VARIETY_LIST}
 
@@ -50,13 +61,19 @@ class Archive:
 
     def store(self, *pages: Page) -> None:
         with self._connection:
+            self._connection.execute(_INDEX)
             self._connection.executemany(
                 "INSERT INTO pages (kind, path, url, fetched, crawled, encoding, problem, body, digest) "
                 "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET url = excluded.url, "
                 "fetched = excluded.fetched, crawled = excluded.crawled, encoding = excluded.encoding, "
-                "problem = excluded.problem WHERE excluded.fetched >= fetched",
+                "problem = excluded.problem, body = excluded.body WHERE excluded.fetched >= fetched",
                 ((*page[:-1], zlib.compress(page.body), digest(page.body)) for page in pages),
             )
+
+    def check(self) -> None:
+        """Bodies have checksums of their own, which `pages` checks."""
+        if self._connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError("its rows and its index disagree")
 
     def pages(self, kind: str) -> Iterator[Page]:
         """Grouped by path, newest first."""
@@ -85,10 +102,12 @@ class Archive:
         return digest(repr(self._connection.execute(query, [kind]).fetchall()))
 
     def move_out(self, kinds: tuple[str, ...], destination: Path) -> None:
-        with open_archive(destination) as removed:
-            for kind in kinds:
-                removed.store(*self.pages(kind))
         with self._connection:
+            # Keeps a crawl from storing a page between the copying and the deleting.
+            self._connection.execute("BEGIN IMMEDIATE")
+            pages = [page for kind in kinds for page in self.pages(kind)]
+            with open_archive(destination) as removed:
+                removed.store(*pages)
             self._connection.executemany("DELETE FROM pages WHERE kind = ?", [[kind] for kind in kinds])
 
 
@@ -98,7 +117,12 @@ def open_archive(path: Path) -> Iterator[Archive]:
         with closing(sqlite3.connect(path, timeout=120)) as connection:
             connection.execute(_TABLE)
             yield Archive(connection)
-    except (sqlite3.DatabaseError, zlib.error) as error:
+    except (sqlite3.DatabaseError, zlib.error, UnicodeDecodeError) as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _CANNOT_WRITE:
+            raise RicekgError(
+                f"The page archive {path} cannot be used: {error}. Check permissions and free disk space."
+            ) from error
         raise RicekgError(
-            f"The page archive {path} cannot be used: {error}. Free some disk space, or restore the file."
+            f"The page archive {path} is damaged ({error}). Restore it from a backup, "
+            "or move it away, and crawl or add the pages again."
         ) from error

@@ -6,8 +6,9 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
-from ricekg.crawler.archive import GENE
+from ricekg.crawler.archive import GENE, open_archive
 from ricekg.crawler.site import same_site
 from ricekg.errors import RicekgError
 from ricekg.progress import progress, say
@@ -47,6 +48,8 @@ def run_crawl(job: Job) -> Outcome:
         raise RicekgError(f"{job.base_url!r} is not a web address. Give one such as https://www.ricedata.cn.")
     if not 0 <= job.delay <= 3600:
         raise RicekgError(f"The delay must be between 0 and 3,600 seconds, not {job.delay}.")
+    with open_archive(Path(job.archive)) as archive:
+        archive.check()
     command = (sys.executable, "-P", "-m", "ricekg.crawler.process", json.dumps(asdict(job)))
     outcome, done = None, 0
     with (

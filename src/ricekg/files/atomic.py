@@ -1,22 +1,44 @@
 """Writing a file so that readers see the old content or the new, never a part."""
 
 import os
+import platform
+import re
 import secrets
+import shutil
+import time
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+# A temporary name tells which process of which machine made it, so a later one can clear up after a kill.
+_MACHINE = f"{zlib.crc32(platform.node().encode()):08x}"
+_TEMPORARY = re.compile(r"\.ricekg-(?P<machine>[0-9a-f]{8})-(?P<process>\d{1,9})-[0-9a-f]{8}\.")
+_SECONDS_UNTIL_ABANDONED = 86_400
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path, and move it over `path` if the block succeeds."""
-    temporary = path.with_name(f".{secrets.token_hex(4)}.{path.name}")
+    temporary = _temporary(path.parent, path.name[-60:])
     try:
         yield temporary
         flush_to_disk(temporary)
         temporary.replace(path)
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):
+            temporary.unlink()
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """An empty folder that lasts as long as the block."""
+    scratch = _temporary(parent, "scratch")
+    try:
+        scratch.mkdir(parents=True)
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -27,3 +49,30 @@ def write_text(path: Path, text: str) -> None:
 def flush_to_disk(path: Path) -> None:
     with path.open("r+b") as file:
         os.fsync(file.fileno())
+
+
+def clear_abandoned(folder: Path) -> None:
+    """Delete the temporary files that killed processes left in `folder`."""
+    for path in folder.glob(".ricekg-*"):
+        with suppress(OSError):
+            if not _is_abandoned(path):
+                continue
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+
+
+def _temporary(folder: Path, ending: str) -> Path:
+    clear_abandoned(folder)
+    return folder / f".ricekg-{_MACHINE}-{os.getpid()}-{secrets.token_hex(4)}.{ending}"
+
+
+def _is_abandoned(path: Path) -> bool:
+    import psutil
+
+    if not (maker := _TEMPORARY.match(path.name)):
+        return False
+    if maker["machine"] == _MACHINE and not psutil.pid_exists(int(maker["process"])):
+        return True
+    return time.time() - path.stat().st_mtime > _SECONDS_UNTIL_ABANDONED

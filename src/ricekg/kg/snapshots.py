@@ -1,17 +1,21 @@
-"""Snapshots on disk, and the one pointer that says which is in use. Imports nothing heavy."""
+"""Snapshots on disk. The newest one that is intact is in use. Imports nothing heavy."""
 
 import json
 import shutil
+import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ricekg.errors import RicekgError
-from ricekg.files.atomic import flush_to_disk, write_text
+from ricekg.files.atomic import clear_abandoned, flush_to_disk, write_text
+from ricekg.fingerprint import digest, sealed, unsealed
 from ricekg.folder import Folder
+from ricekg.progress import say
 
 if TYPE_CHECKING:
     import polars as pl
@@ -19,11 +23,18 @@ if TYPE_CHECKING:
 FORMAT = 1
 KEPT = 3
 _UNFINISHED = "unfinished"
+_SECONDS_BETWEEN_WARNINGS = 2
+_MANIFEST = "manifest.json"
+# The Cypher store is made again from the tables whenever it is missing or damaged.
+_CHECKED = (".parquet", ".model")
 
 
 @dataclass(frozen=True)
 class Snapshot:
+    """A folder with a manifest and tables. One with known `damage` answers nothing but that."""
+
     path: Path
+    damage: str | None = None
 
     @property
     def number(self) -> int:
@@ -31,8 +42,10 @@ class Snapshot:
 
     @cached_property
     def manifest(self) -> dict[str, Any]:
+        if self.damage:
+            raise self.damaged(self.damage)
         try:
-            manifest: dict[str, Any] = json.loads((self.path / "manifest.json").read_bytes())
+            manifest: dict[str, Any] = json.loads((self.path / _MANIFEST).read_bytes())
         except (OSError, ValueError) as error:
             raise self.damaged(error) from error
         if manifest["format"] > FORMAT:
@@ -67,18 +80,27 @@ class Snapshot:
 
 
 def current_snapshot(folder: Folder) -> Snapshot | None:
-    pointer = folder.snapshots / "CURRENT"
-    name = pointer.read_text(encoding="ascii", errors="replace").strip() if pointer.exists() else ""
-    return Snapshot(folder.snapshots / name) if name.isdecimal() else None
+    """While the newest is damaged, the last intact one stands in for it."""
+    # Without CURRENT the graph was withdrawn. Its number is not read: a damaged digit would mislead.
+    built = _built(folder) if (folder.snapshots / "CURRENT").exists() else []
+    if not built:
+        return None
+    newest = Snapshot(built[-1], _damage(built[-1]))
+    if newest.damage and (intact := next((path for path in built[-2::-1] if not _damage(path)), None)):
+        _say_once(
+            time.monotonic() // _SECONDS_BETWEEN_WARNINGS,
+            f"Build {newest.number} is damaged ({newest.damage}), so the older build {int(intact.name)} "
+            "answers. Run `ricekg build` to make the graph again.",
+        )
+        return Snapshot(intact)
+    return newest
 
 
 def kept_snapshots(folder: Folder) -> list[Snapshot]:
     """Oldest first, ending with the one in use."""
     current = current_snapshot(folder)
-    found = [Snapshot(path) for path in folder.snapshots.glob("*") if path.name.isdecimal()]
-    return sorted(
-        (one for one in found if current and one.number <= current.number), key=lambda one: one.number
-    )
+    kept = (path for path in _built(folder) if current and int(path.name) <= current.number)
+    return [Snapshot(path, _damage(path)) for path in kept]
 
 
 @contextmanager
@@ -89,16 +111,74 @@ def new_snapshot(folder: Folder) -> Iterator[Snapshot]:
     draft.mkdir(parents=True)
     try:
         yield Snapshot(draft)
-        for file in draft.iterdir():
-            flush_to_disk(file)
-        numbers = [int(path.name) for path in folder.snapshots.iterdir() if path.name.isdecimal()]
-        name = f"{max(numbers, default=0) + 1:06d}"
+        _seal(draft)
+        name = f"{max((int(path.name) for path in _built(folder)), default=0) + 1:06d}"
         draft.rename(folder.snapshots / name)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     write_text(folder.snapshots / "CURRENT", name)
-    for old in kept_snapshots(folder)[:-KEPT]:
-        shutil.rmtree(old.path, ignore_errors=True)
+    for old in _built(folder)[:-KEPT]:
+        shutil.rmtree(old, ignore_errors=True)
+
+
+def discard_damaged(folder: Folder) -> None:
+    """Call with the workspace locked."""
+    for path in filter(_damage, _built(folder)):
+        shutil.rmtree(path)
+
+
+def _built(folder: Folder) -> list[Path]:
+    return sorted(
+        (path for path in folder.snapshots.glob("*") if path.name.isdecimal()),
+        key=lambda path: int(path.name),
+    )
+
+
+def _seal(draft: Path) -> None:
+    clear_abandoned(draft)
+    checksums = {file.name: _checksum(file) for file in _checked_files(draft)}
+    manifest = sealed(Snapshot(draft).manifest | {"checksums": checksums})
+    (draft / _MANIFEST).write_text(json.dumps(manifest, ensure_ascii=False, indent=1), "utf-8")
+    for file in draft.iterdir():
+        flush_to_disk(file)
+
+
+def _damage(path: Path) -> str | None:
+    """Parquet has no checksums of its own, so the files are read in full: once, and again if one changes."""
+    try:
+        states = [file.stat() for file in (path / _MANIFEST, *_checked_files(path))]
+        return _damage_in_state(path, tuple((state.st_mtime_ns, state.st_ctime_ns) for state in states))
+    except FileNotFoundError as error:
+        return f"{Path(error.filename).name} is missing"
+
+
+@lru_cache(maxsize=4 * KEPT)
+def _damage_in_state(path: Path, state: object) -> str | None:
+    try:
+        manifest = json.loads((path / _MANIFEST).read_bytes())
+        if manifest["format"] > FORMAT:
+            return None
+        if "checksums" not in unsealed(manifest):
+            # The first release kept only one digest of all the tables.
+            content = digest(*(Snapshot(path).file(table).read_bytes() for table in manifest["files"]))
+            return None if content == manifest["content"] else "a table has changed"
+        changed = (name for name, known in manifest["checksums"].items() if _checksum(path / name) != known)
+        return next((f"{name} has changed" for name in changed), None)
+    except (ValueError, KeyError, TypeError):
+        return f"{_MANIFEST} has changed"
+
+
+def _checked_files(path: Path) -> list[Path]:
+    return sorted(file for file in path.iterdir() if file.suffix in _CHECKED)
+
+
+def _checksum(file: Path) -> int:
+    return zlib.crc32(file.read_bytes())
+
+
+@lru_cache(maxsize=1)
+def _say_once(period: float, message: str) -> None:
+    say(message)
 
 
 def _size(path: Path) -> int | None:

@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from ricekg.errors import RicekgError
-from ricekg.files.atomic import write_text
+from ricekg.fingerprint import sealed, unsealed
 from ricekg.folder import Folder
+from ricekg.progress import say
 
 
 @dataclass(frozen=True)
@@ -29,21 +30,25 @@ class Input:
 
 def read_catalog(folder: Folder) -> list[Input]:
     """In an order that does not depend on the order of adding."""
-    path = folder.inputs / "catalog.json"
-    try:
-        inputs = [Input(**entry) for entry in json.loads(path.read_bytes())] if path.exists() else []
-    except (ValueError, TypeError) as error:
+    # Seen first: the first `add` makes the catalog before it stores any file.
+    stored = (path for path in folder.inputs.glob("*/*/*") if path.parents[1] != folder.annotations)
+    is_expected = any(stored) or folder.catalog.exists()
+    if (inputs := _read(folder.catalog)) is not None or not is_expected:
+        return inputs or []
+    if (inputs := _read(spare := folder.spares / folder.catalog.name)) is None:
         raise RicekgError(
-            f"{path} is damaged ({error}). Restore it, or delete it and add the files again."
-        ) from error
-    return sorted(inputs, key=lambda item: (item.source, item.part, item.name, item.digest))
+            f"{folder.catalog} is damaged or missing. Restore it, or save just [] in it and add the files "
+            "again: their copies are in the folders beside it."
+        )
+    say(f"{folder.catalog} is damaged or missing, so {spare} is read. Copy that over it.")
+    return inputs
 
 
 def write_catalog(folder: Folder, inputs: list[Input]) -> None:
     """Call with the workspace locked. Files that leave the catalog move to `removed`."""
     before = read_catalog(folder)
-    entries = [asdict(item) for item in inputs]
-    write_text(folder.inputs / "catalog.json", json.dumps(entries, ensure_ascii=False, indent=1))
+    entries = [sealed(asdict(item)) for item in inputs]
+    folder.write_with_spare(folder.catalog, json.dumps(entries, ensure_ascii=False, indent=1))
     for path in {item.path(folder) for item in before} - {item.path(folder) for item in inputs}:
         if path.exists():
             destination = folder.removed / path.relative_to(folder.inputs)
@@ -51,3 +56,11 @@ def write_catalog(folder: Folder, inputs: list[Input]) -> None:
             shutil.move(path, destination)
             if not any(path.parent.iterdir()):
                 path.parent.rmdir()
+
+
+def _read(path: Path) -> list[Input] | None:
+    try:
+        inputs = [Input(**unsealed(entry)) for entry in json.loads(path.read_bytes())]
+    except (FileNotFoundError, ValueError, TypeError):
+        return None
+    return sorted(inputs, key=lambda item: (item.source, item.part, item.name, item.digest))

@@ -1,7 +1,6 @@
 """Downloading the open databases. A download is checked like any added file before it replaces anything."""
 
 import re
-import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
@@ -11,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 import requests
 
 from ricekg.errors import RicekgError
+from ricekg.files.atomic import scratch_folder
 from ricekg.files.text import MAX_BYTES
 from ricekg.folder import Folder
 from ricekg.progress import progress, say
@@ -58,7 +58,7 @@ def fetch(
 
 def _fetch_file(folder: Folder, source: Source, part: Part, address: str) -> Added:
     try:
-        with tempfile.TemporaryDirectory() as scratch:
+        with scratch_folder(folder.root) as scratch:
             name = re.sub(r"[^\w.-]", "_", unquote(urlsplit(address).path).rpartition("/")[2]).strip(".")[
                 -100:
             ]

@@ -3,7 +3,6 @@
 import io
 import re
 import tarfile
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from ricekg.crawler.archive import open_archive, timestamp
 from ricekg.errors import RicekgError
-from ricekg.files.atomic import flush_to_disk
+from ricekg.files.atomic import flush_to_disk, scratch_folder
 from ricekg.files.text import read_bytes
 from ricekg.fingerprint import digest
 from ricekg.folder import Folder
@@ -67,8 +66,8 @@ def add_files(folder: Folder, source: Source, paths: Sequence[Path]) -> list[Add
 
 @contextmanager
 def arrivals(folder: Folder, source: Source) -> Iterator["Arrivals"]:
-    with tempfile.TemporaryDirectory(prefix=".arriving-", dir=folder.root) as waiting:
-        yield Arrivals(folder, source, Path(waiting))
+    with scratch_folder(folder.root) as waiting:
+        yield Arrivals(folder, source, waiting)
 
 
 class Arrivals:
@@ -119,6 +118,8 @@ class Arrivals:
                 Added(item.source, item.part, item.origin, item.records, _outcome(item, held.get(place)))
                 for place, item in new.items()
             ]
+            if not self._folder.catalog.exists():
+                write_catalog(self._folder, list(held.values()))
             for item in new.values():
                 if (copy := self._waiting / item.digest / item.name).exists():
                     item.path(self._folder).parent.mkdir(parents=True, exist_ok=True)

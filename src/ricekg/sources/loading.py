@@ -1,7 +1,6 @@
 """From a workspace's inputs to records. What a file yields is cached by its content."""
 
 import shutil
-import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import groupby
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from ricekg.crawler.archive import GENE, VARIETY, open_archive
 from ricekg.errors import RicekgError
+from ricekg.files.atomic import scratch_folder
 from ricekg.fingerprint import code_digest, digest
 from ricekg.folder import Folder
 from ricekg.progress import Report
@@ -17,6 +17,8 @@ from ricekg.sources.records import Record, Records
 from ricekg.sources.registry import SOURCES
 from ricekg.sources.source import Part, RawFile, Source, load_function
 from ricekg.sources.terms import lexicon_records
+
+_SEAL = "seal"
 
 
 def load_records(folder: Folder, report: Report) -> Records:
@@ -34,6 +36,11 @@ def load_records(folder: Folder, report: Report) -> Records:
             if not file.path.exists():
                 raise RicekgError(
                     f"{file.path} is missing. Add it again, or run `ricekg remove {item.source} {item.name}`."
+                )
+            if digest(file.path.read_bytes()) != item.digest:
+                raise RicekgError(
+                    f"{file.path} is damaged or was edited. Add the original again, "
+                    f"or run `ricekg remove {item.source} {item.name}`."
                 )
             files.append(cached_records(folder, source, source.part(item.part), file, item.digest))
             report(done := done + 1, len(inputs))
@@ -55,6 +62,7 @@ def _page_records(folder: Folder) -> Records:
 
     source = "sample" if folder.is_sample else "ricedata"
     with open_archive(folder.pages) as archive:
+        archive.check()
         genes = Records.collect(source, ricedata.read_pages(archive.pages(GENE), source))
         key = digest(source, archive.digest(VARIETY))
         return Records.merge(
@@ -71,15 +79,25 @@ def _cache(folder: Folder) -> Path:
 
 def _cached(folder: Folder, key: str, source: str, read: Callable[[], Iterable[Record]]) -> Records:
     place = _cache(folder) / key
-    if (saved := Records.load(place)) is not None:
+    if _is_intact(place) and (saved := Records.load(place)) is not None:
         return saved
     records = Records.collect(source, read())
     shutil.rmtree(place, ignore_errors=True)
     place.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=place.parent) as scratch:
-        whole = Path(scratch, key)
-        whole.mkdir()
+    with scratch_folder(folder.cache) as whole:
         records.save(whole)
+        (whole / _SEAL).write_bytes(_seal(whole))
         with suppress(OSError):  # another process cached the same file first
             whole.rename(place)
     return records
+
+
+def _is_intact(place: Path) -> bool:
+    try:
+        return (place / _SEAL).read_bytes() == _seal(place)
+    except OSError:
+        return False
+
+
+def _seal(place: Path) -> bytes:
+    return digest(*(file.read_bytes() for file in sorted(place.iterdir()) if file.name != _SEAL)).encode()
