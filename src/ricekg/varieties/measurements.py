@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ricekg.varieties.traits import HIDDEN, TRAITS, YIELD, Trait
+from ricekg.varieties.traits import HIDDEN, INITIALS, TRAITS, YIELD, Trait
 
 
 class Measurement(NamedTuple):
@@ -15,7 +15,8 @@ class Measurement(NamedTuple):
     phrase: str
 
 
-_LABEL = re.compile("|".join(f"(?P<{trait.key}>{trait.wording})" for trait in TRAITS.values()))
+_WORDINGS = "|".join(f"(?:{trait.wording})(?P<{trait.key}>)" for trait in TRAITS.values())
+_LABEL = re.compile(f"(?=[{INITIALS}])(?:{_WORDINGS})")
 _MU_PER_HECTARE = 15
 _AREA = r"(?:/|每)(?:亩|667m2|667平方米|mu|公顷|hm2|ha)"
 _UNIT = rf"(?:公斤|千克|kg|斤|吨|t(?=/))(?:{_AREA})?|厘米|公分|毫米|cm|mm|米(?!质|粒)|m|天|d|克|g|粒|朵|个|%"
@@ -35,14 +36,15 @@ _VALUE = re.compile(
     rf"(?:(?:[-~]+|至|到|一)(?P<high>{_NUMBER})(?P<last_unit>{_UNIT}|日)?)?",
     re.IGNORECASE,
 )
-_MISTYPED_POINT = re.compile(rf"(?<![\d.])(\d{{1,3}})(?:·|[,。、](?=\d{{1,2}}(?:{_UNIT})))(?=\d)")
+_MISTYPED_POINT = re.compile(rf"(\d(?<![\d.].)\d{{0,2}})(?:·|[,。、](?=\d{{1,2}}(?:{_UNIT})))(?=\d)")
 _COUNTS_SOMETHING_ELSE = re.compile(
     r"年|月|号|级|万|片|叶|点|组|季|次|项|倍|成(?!穗)|℃|°|/\d|个[点月百]|多|余| \d"
 )
 _FILLED = re.compile("实粒|饱粒|成粒")
-_CLAUSE_END = re.compile(r"[,;。!\n]|$")
-_SENTENCE_END = re.compile(r"[。\n]|$")
-_PART_END = re.compile(r"[;。\n]|$")
+_CLAUSE_END = re.compile(r"[,;。!\n]")
+_SENTENCE_END = re.compile(r"[。\n]")
+_PART_END = re.compile(r"[;。\n]")
+_BEFORE_LAST_CLAUSE = re.compile(r".*[,;。\n]", re.DOTALL)
 _CONTINUES = re.compile(r",(?:两年|区试|平均|一般)*(?:为|约|达|仅|(?=[\d.]+(?:天|厘米|克)))")
 _SEASON = re.compile(r"[,;][^,;。\d]{0,12}(?:[早中晚][稻造季]|种植|区试|试验|平均)")
 _FILLER = re.compile(
@@ -129,24 +131,31 @@ def _own_statements(text: str) -> Iterator[tuple[Trait, str, Measurement]]:
     previous = None
     for label, following in zip(labels, [*labels[1:], None], strict=False):
         trait = TRAITS[str(label.lastgroup)]
-        before = re.split("[,;。\n]", text[max(read_until, label.start() - _REACH) : label.start()])[-1]
-        before = re.sub(r"\([^()]*\)(?<!\(CK\))(?<!\(对照\))|^[^(]*\)", "", before)
+        before = clause_before(text, label.start(), read_until)
+        if ")" in before:
+            before = re.sub(r"\([^()]*\)(?<!\(CK\))(?<!\(对照\))|^[^(]*\)", "", before)
         stop = min(following.start() if following else len(text), label.end() + _REACH)
         measurement, end = _value_after(trait, text, label, stop)
         if measurement:
             read_until = end
-        if _CHECK.search(before) and not re.search(r"\d(?:天|%)|相[当同仿近]", before):
+        if before and _CHECK.search(before) and not re.search(r"\d(?:天|%)|相[当同仿近]", before):
             # The check's values run to the sentence's end, unless one is just set beside the variety's.
             if measurement and previous != trait.key and not _COMPARED.search(before):
                 check_until = _end(_PART_END, text, end)
             continue
-        if re.search("该品种|本品种|该组合", before):
+        if check_until and re.search("该品种|本品种|该组合", before):
             check_until = 0
         if label.start() < check_until:
             continue
         if measurement and not (trait.key in _QUALIFIED and _QUALIFIED[trait.key].search(before)):
             previous = trait.key
             yield trait, before, measurement
+
+
+def clause_before(text: str, end: int, earliest: int = 0) -> str:
+    start = max(earliest, end - _REACH)
+    earlier = _BEFORE_LAST_CLAUSE.match(text, start, end)
+    return text[earlier.end() if earlier else start : end]
 
 
 def without_relatives(text: str) -> str:
@@ -178,8 +187,8 @@ def _value_after(trait: Trait, text: str, label: re.Match[str], stop: int) -> tu
         end = min(_end(_CLAUSE_END, text, start), stop)
         for value in _VALUE.finditer(text, start, end):
             gap = text[start : value.start()]
-            is_adjacent = bool(_FILLER.fullmatch(gap))
-            if (_NOT_ITS_DAYS if is_days else _NOT_ITS_VALUE).search(gap) and (is_days or not is_adjacent):
+            is_adjacent = not gap or bool(_FILLER.fullmatch(gap))
+            if (is_days or not is_adjacent) and (_NOT_ITS_DAYS if is_days else _NOT_ITS_VALUE).search(gap):
                 break
             if label[0] == "每穗" and _FILLED.match(text, value.end()):
                 break
@@ -201,16 +210,16 @@ def _value_after(trait: Trait, text: str, label: re.Match[str], stop: int) -> tu
 def _measured(
     trait: Trait, value: re.Match[str], label: str, phrase: str, is_adjacent: bool
 ) -> Measurement | None:
-    unit, _, area = re.sub("每", "/", (value["last_unit"] or value["unit"] or "").lower()).partition("/")
+    unit, _, area = (value["last_unit"] or value["unit"] or "").lower().replace("每", "/").partition("/")
     factor = _FACTORS[trait.unit].get(unit)
-    numbers = (value["low"], value["high"] or value["low"])
+    first, last = value["low"], value["high"] or value["low"]
     if factor is None and not is_adjacent:
         return None
-    if HIDDEN in "".join(numbers):
+    if HIDDEN in first + last:
         return Measurement(None, None, phrase)
-    if any(number.count(".") > 1 for number in numbers):
+    if first.count(".") > 1 or last.count(".") > 1:
         return None
-    low, high = sorted(map(float, numbers))
+    low, high = sorted((float(first), float(last)))
     # A misprinted unit (胶稠度70厘米) is passed over when only the bare number is plausible.
     is_misprint_possible = is_adjacent and not (unit == "%" and trait.unit in ("grains", "days", "cm"))
     factors = [*([factor] if factor else []), *([1.0] if is_misprint_possible else [])]

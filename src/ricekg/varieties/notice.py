@@ -20,19 +20,26 @@ _LABELS = {
     OTHER: "(?:主要)?(?:栽培|种植|制种|繁殖)(?:技术要点|技术|要点|管理|措施)"
     "|申请者|申请单位|注意事项|品种权[号人]",
 }
+# Every label begins with one of these, and looking for them first is ten times as fast.
+_OPENS_A_LABEL = r"(?=[【\[品亲组主特产省国审适选育栽种制繁申注])"
 _LABEL = re.compile(
-    "|".join(
+    _OPENS_A_LABEL
+    + "(?:"
+    + "|".join(
         rf"(?:[【\[](?:{wording})[】\]]\s*[:：]?|(?:{wording})\s*[:：]|^(?:{wording})$)(?P<{key}>)"
         for key, wording in _LABELS.items()
-    ),
+    )
+    + ")",
     re.MULTILINE,
 )
-_DASHES = str.maketrans(
+_SIGNS = (
     dict.fromkeys("‐‑‒–—―−─", "-") | dict.fromkeys("〜∼∽", "~") | {"∶": ":"} | dict.fromkeys('\u200b“”"', "")
 )
-_SPACE = re.compile(r"(?<!\d) | (?!\d)| (?=(?:19|20)\d\d年)")
-_YEAR_AFTER_NUMBER = re.compile(r"(?<=\d) (?=(?:19|20)\d\d ?年)")
-_LETTER_AS_DIGIT = re.compile(r"(?<=[\d.])[Ool](?![A-Za-bd-fh-ln-z])|(?<![A-Za-z])[Ol](?=\.?\d)")
+_SIGN = re.compile(f"[{''.join(_SIGNS)}]")
+# These look behind only after their first character, which lets the search skip ahead to it.
+_SPACE = re.compile(r" (?:(?<!\d )|(?!\d)|(?=(?:19|20)\d\d年))")
+_YEAR_AFTER_NUMBER = re.compile(r" (?<=\d )(?=(?:19|20)\d\d ?年)")
+_LETTER_AS_DIGIT = re.compile(r"[Ool](?:(?<=[\d.].)(?![A-Za-bd-fh-ln-z])|(?<![A-Za-z].)(?<!o)(?=\.?\d))")
 
 
 class Notice(NamedTuple):
@@ -66,5 +73,6 @@ def read_notice(*paragraphs: str) -> Notice:
 
 def tidy(text: str) -> str:
     """Half-width, simplified and unbroken. A space stays only between digits, where it is a misprint."""
-    text = _SPACE.sub("", _YEAR_AFTER_NUMBER.sub(",", plain(text).translate(_DASHES)))
+    text = _SIGN.sub(lambda sign: _SIGNS[sign[0]], plain(text))
+    text = _SPACE.sub("", _YEAR_AFTER_NUMBER.sub(",", text))
     return _LETTER_AS_DIGIT.sub(lambda letter: "1" if letter[0] == "l" else "0", text)

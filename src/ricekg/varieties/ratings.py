@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ricekg.varieties.measurements import clause_before
 from ricekg.varieties.traits import DISEASES, HIDDEN, REACTIONS
 
 
@@ -28,7 +29,7 @@ _SCORE = r"(?:(?:抗性|综合|指数|最高|平均|病级)*[\d.~-]+级?[,(]?)"
 _ENDS_A_RATING = r"[,;。.、()\n\d和及与并但且等]|$|[中高]?[抗感](?!病?性)|的?品种|米质|品质|稻米|耐"
 # 中抗稻瘟病和白叶枯病: a listed disease shares the rating, unless it goes on to one of its own.
 _RATING_FIRST = re.compile(
-    rf"(?<![不易较轻微耐重高中度])(?P<level>{_LEVELS})(?:水稻)?"
+    rf"(?=[高中抗感])(?<![不易较轻微耐重高中度])(?P<level>{_LEVELS})(?:水稻)?"
     rf"(?P<diseases>{_ANY}(?:[、和及与]{_ANY}(?=[、和及与,;。(\n]|$))*)(?={_ENDS_A_RATING})"
 )
 _RATING_LAST = re.compile(
@@ -43,8 +44,8 @@ _NOT_OVERALL = re.compile(
 )
 
 _GRADE = re.compile(
-    rf"(?<![\d.~-])(?P<grade>[1-5一二三四五{HIDDEN}]|I{{1,3}})(?:级|等)|(?:国|部|省|部标|国标)优(?P<short>[1-3一二三])(?![\d级等])"
-    r"|(?<=[达为标])优(?P<shortest>[1-3一二三])(?=[,;。)米标]|$)"
+    rf"(?=[1-5一二三四五{HIDDEN}I国部省优])(?:(?<![\d.~-])(?P<grade>[1-5一二三四五{HIDDEN}]|I{{1,3}})(?:级|等)|(?:国|部|省|部标|国标)优(?P<short>[1-3一二三])(?![\d级等])"
+    r"|(?<=[达为标])优(?P<shortest>[1-3一二三])(?=[,;。)米标]|$))"
 )
 _STANDARD = re.compile(
     "[国部省]标|[国部省]颁|[国部省]优|优质|食用.{0,2}稻|米质|稻米品质|品质标准|稻谷|NY/?T|GB"
@@ -63,7 +64,7 @@ def read_reactions(text: str) -> dict[str, Rating]:
     """Overall reactions in words. Scores, single sites and single growth stages are not turned into one."""
     stated: dict[str, dict[str, str]] = defaultdict(dict)
     for diseases, match in _rated(text):
-        if not _NOT_OVERALL.search(_clause_before(text, match.start())):
+        if not _NOT_OVERALL.search(clause_before(text, match.start())):
             for disease in _DISEASE.finditer(diseases):
                 for level in re.findall(_LEVEL, match["level"]):
                     stated[str(disease.lastgroup)].setdefault(re.sub("[度等]", "", level), match[0])
@@ -74,7 +75,7 @@ def read_grade(text: str) -> Rating | None:
     """The grade of the rice as a whole, under whichever standard."""
     stated: dict[str, str] = {}
     for match in _GRADE.finditer(text):
-        before = _clause_before(text, match.start())
+        before = clause_before(text, match.start())
         after = re.split("[,;。、\n]", text[match.end() : match.end() + 20])[0]
         # 除垩白度外，其余指标达二级: the exception is in the clause before.
         is_partial = _PARTLY.search(before) or re.search(
@@ -117,7 +118,3 @@ def _rated(text: str) -> Iterator[tuple[str, re.Match[str]]]:
         if topics := _TOPIC.findall(sentence):
             is_overall_blast = "瘟" in topics[-1] and ("综合" in match[0] or "稻瘟" in sentence)
             yield "稻瘟病" if is_overall_blast else topics[-1], match
-
-
-def _clause_before(text: str, end: int) -> str:
-    return re.split("[,;。\n]", text[max(0, end - 80) : end])[-1]

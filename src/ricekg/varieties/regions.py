@@ -1,6 +1,7 @@
 """Where and when a variety was approved."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ricekg.errors import RicekgError
@@ -37,6 +38,7 @@ _NEXT_NUMBER = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def find_region(text: str) -> Region | None:
     text = plain(text).casefold().replace(" ", "")
     for region in REGIONS:

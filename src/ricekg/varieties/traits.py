@@ -56,6 +56,8 @@ _ALL = (
     Trait("yield_kg_per_mu", "yield", "亩产", "kg/mu", "TO:0000396", (80, 1400),
           "(?:亩|公顷|667(?:m2|平方米))(?:平均|均)?(?:产量|单产|产)(?:稻谷|干谷)?|单产|产量"),
 )  # fmt: skip
+# Every wording begins with one of these, and looking for them first saves most of a search.
+INITIALS = "生全出播株科棵穗每单总着结千干1糙糟整完精长垩恶堊歪胶直蛋亩公6产"
 TRAITS = {trait.key: trait for trait in _ALL}
 YIELD, GRADE = "yield_kg_per_mu", "quality_grade"
 
