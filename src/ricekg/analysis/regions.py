@@ -125,7 +125,7 @@ def _region(match: re.Match[str], text: str, window: int | None) -> Region:
         window = parse_length(match["window"])
     elif window is None:
         window = 0 if match["end"] else PEAK_WINDOW
-    return Region(text, chromosome, max(1, start - window), min(length, end + window))
+    return Region(text, chromosome, max(1, start - window), min(length, max(1, end + window)))
 
 
 def _is_in_bases(bare: Decimal, other: Decimal, unit: str, length: int) -> bool:

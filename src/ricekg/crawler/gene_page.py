@@ -91,7 +91,7 @@ def parse_gene_page(html: str) -> GenePage:
 
 def _block(root: Element, heading: str) -> Element | None:
     for cell in root.iter("th"):
-        if text_of(cell).lstrip("· ") == heading:
+        if cell.find(".//th") is None and text_of(cell).lstrip("· ") == heading:
             return next(cell.iterancestors("table"), None)
     return None
 

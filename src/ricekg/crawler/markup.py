@@ -28,11 +28,14 @@ class Line(NamedTuple):
 
 
 def parse_html(text: str) -> Element:
-    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    # Unclosed tags nest, and past its depth limit the parser silently drops the rest of the page.
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     try:
         root = html.document_fromstring(text.encode("utf-8", "replace"), parser=parser)
     except etree.ParserError as error:
         raise LayoutError("the page is empty") from error
+    if any(fault.type_name == "ERR_RESOURCE_LIMIT" for fault in parser.error_log):
+        raise LayoutError("its tags nest too deeply")
     etree.strip_elements(root, *_INVISIBLE, with_tail=False)
     return root
 

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ricekg.errors import RicekgError
+
 # A temporary name tells which process of which machine made it, so a later one can clear up after a kill.
 _MACHINE = f"{zlib.crc32(platform.node().encode()):08x}"
 _TEMPORARY = re.compile(r"\.ricekg-(?P<machine>[0-9a-f]{8})-(?P<process>\d{1,9})-[0-9a-f]{8}\.")
@@ -22,7 +24,8 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path, and move it over `path` if the block succeeds."""
     temporary = _temporary(path.parent, path.name[-60:])
     try:
-        yield temporary
+        with plain_disk_errors():
+            yield temporary
         flush_to_disk(temporary)
         temporary.replace(path)
     finally:
@@ -36,9 +39,23 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
     scratch = _temporary(parent, "scratch")
     try:
         scratch.mkdir(parents=True)
-        yield scratch
+        with plain_disk_errors():
+            yield scratch
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def plain_disk_errors() -> Iterator[None]:
+    """Polars wraps a full disk in an error of its own; callers expect an OSError."""
+    try:
+        yield
+    except (OSError, RicekgError):
+        raise
+    except Exception as error:
+        if code := re.search(r"\(os error (\d+)\)", str(error)):
+            raise OSError(int(code[1]), os.strerror(int(code[1]))) from error
+        raise
 
 
 def write_text(path: Path, text: str) -> None:

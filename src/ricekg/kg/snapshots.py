@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ricekg.errors import RicekgError
-from ricekg.files.atomic import clear_abandoned, flush_to_disk, write_text
+from ricekg.files.atomic import clear_abandoned, flush_to_disk, plain_disk_errors, write_text
 from ricekg.fingerprint import digest, sealed, unsealed
 from ricekg.folder import Folder
 from ricekg.progress import say
@@ -110,7 +110,8 @@ def new_snapshot(folder: Folder) -> Iterator[Snapshot]:
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
     try:
-        yield Snapshot(draft)
+        with plain_disk_errors():
+            yield Snapshot(draft)
         _seal(draft)
         name = f"{max((int(path.name) for path in _built(folder)), default=0) + 1:06d}"
         draft.rename(folder.snapshots / name)

@@ -120,7 +120,9 @@ class Formulas:
             return self.read(self.inside(labelled[1]))
         # A cross in brackets, then the name of the line that came of it.
         flat = re.sub(rf"^{GROUP}(?=\w*\d)(?!{GENERATION})", "", flat)
-        name = re.sub(rf"{GROUP}+(?:{GENERATION})?$|(?<=[\d号])F[1-9]$|(?<=.)F[1-9]代$", "", flat)
+        name = re.sub(
+            rf"(?<!{GROUP}){GROUP}++(?:{GENERATION})?$|(?<=[\d号])F[1-9]$|(?<=.)F[1-9]代$", "", flat
+        )
         name = re.sub(QUOTE, lambda quoted: self.inside(quoted[0]), name)
         name = re.sub(rf"{GROUP}(?=[\dA-Z])", lambda group: f"（{self.inside(group[0])}）", name)
         if _UNKNOWN.fullmatch(name):

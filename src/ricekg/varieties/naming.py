@@ -63,7 +63,7 @@ def breeding_of(name: str, stated_type: str, parentage: str, female: str | None)
             return breeding
     if re.search("(?:成|育)的[^,，。；;与]{0,12}不育系(?:[,，。]|$)", parentage):
         return STERILE
-    has_sterile_mother = bool(female and re.search(r"[^A-Za-z][AS]$|[^\x00-\x7f].*[AS]$", plain(female)))
+    has_sterile_mother = bool(female and _is_sterile_mother(plain(female)))
     if re.search("配组|组配|测配|杂交[早中晚一季粳籼]*稻(?:组合|品种)", parentage) and not is_sterile_name(
         name
     ):
@@ -73,6 +73,11 @@ def breeding_of(name: str, stated_type: str, parentage: str, female: str | None)
 
 def is_sterile_name(name: str) -> bool:
     return plain(name).endswith(("A", "S"))
+
+
+def _is_sterile_mother(name: str) -> bool:
+    """A Latin word such as NERICA only happens to end in A."""
+    return len(name) > 1 and name[-1] in "AS" and not (name.isascii() and name[-2].isalpha())
 
 
 def _as_digits(numeral: re.Match[str]) -> str:

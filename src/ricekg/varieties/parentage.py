@@ -6,13 +6,16 @@ from itertools import islice
 
 from ricekg.varieties.backcrosses import with_backcrosses
 from ricekg.varieties.formula import (
+    DEEPEST,
     GENERATION,
     GROUP,
+    MOST_PARENTS,
     QUOTE,
     UNKNOWN,
     Formulas,
     Parent,
     Unclear,
+    depth,
     names_in,
 )
 from ricekg.varieties.notice import PARENTAGE, sections
@@ -112,7 +115,10 @@ def parse_parentage(text: str) -> tuple[Parent, ...]:
     text = sections(text, PARENTAGE).get(PARENTAGE, "")
     if len(text) > LONGEST:
         raise Unclear(f"it is over the limit of {LONGEST:,} characters")
-    return with_backcrosses(text, _read)
+    parents = with_backcrosses(text, _read)
+    if depth(parents) > DEEPEST or len(names_in(parents)) > MOST_PARENTS:
+        raise Unclear("it has too many crosses")
+    return parents
 
 
 def _read(text: str) -> tuple[Parent, ...]:

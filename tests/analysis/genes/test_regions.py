@@ -111,3 +111,16 @@ def test_a_table_in_megabases_must_say_so(tmp_path):
     (file := tmp_path / "a.csv").write_text("QTL,Chr,Start,End\nqGL3,3,16,17\n")
     with pytest.raises(RicekgError, match=r"Start \(Mb\)"):
         spans(read_regions(file)["region"][0])
+
+
+@pytest.mark.parametrize(
+    ("text", "may_be_kb"),
+    [("chr1:38000-39000", True), ("chr1:38000-39000bp", False), ("chr9:38000-39000", False)],
+)
+def test_bare_numbers_are_bases_and_a_possible_kb_is_pointed_out(capsys, text, may_be_kb):
+    assert spans(text)[0][1:] == (38_000, 39_000)
+    assert ("If you meant kb" in capsys.readouterr().err) == may_be_kb
+
+
+def test_position_zero_is_the_first_base():
+    assert spans("chr1:0-0bp") == [(1, 1, 1)]
