@@ -112,7 +112,14 @@ def test_documents_alone_give_links_for_the_loci_that_they_name(tmp_path, capsys
 
 def test_a_workspace_stored_in_format_1_opens_whole(tmp_path):
     workspace = Workspace(shutil.copytree(Path(__file__).with_name("format_1"), tmp_path / "stored"))
-    assert set(workspace.sources()["source"]) == {"ricedata", "rapdb", "ontology", "documents", "varieties"}
+    assert set(workspace.sources()["source"]) == {
+        "ricedata",
+        "rapdb",
+        "ontology",
+        "documents",
+        "varieties",
+        "typing",
+    }
     workspace.build()
     assert workspace.find("G蛋白α亚基")["id"].item() == "Os05g0333200"
     assert workspace.evidence("SD1").filter(type="AFFECTS").select("other_id", "sentence").rows() == [

@@ -5,8 +5,10 @@ import pytest
 from inputs import PAGE
 
 from ricekg import RicekgError
-from ricekg.annotators.runs import read_run, write_run
+from ricekg.annotators.runs import read_run, remove_runs, write_run
+from ricekg.build.losses import check_nothing_lost, irreplaceable
 from ricekg.folder import Folder
+from ricekg.kg.snapshots import current_snapshot
 from ricekg.sources.loading import load_records
 
 SD1 = "Os01g0883800"
@@ -46,7 +48,7 @@ def test_a_workspace_of_the_first_release_answers_without_a_build(released):
 
 @every_damage
 @pytest.mark.parametrize("file", ["names.parquet", "skipped.parquet", "manifest.json", "typer.model"])
-def test_the_last_intact_build_stands_in(workspace, capsys, file, damage):
+def test_the_last_intact_build_stands_in(workspace, file, damage):
     assert workspace.build_number == 2
     damage(workspace.path / "snapshots" / "000002" / file)
     assert workspace.find("SD1")["id"].item() == SD1
@@ -142,3 +144,31 @@ def test_a_changed_score_of_a_run_is_noticed(workspace):
     flip(folder.annotations / "lines" / "run.json", b"9333")
     with pytest.raises(RicekgError, match=r"run\.json is damaged"):
         workspace.runs()
+
+
+@pytest.mark.parametrize(
+    "file",
+    ["corrections.tsv", "inputs/pages.sqlite", "inputs/typer.model", "inputs/annotations/lines/run.json"],
+)
+def test_a_build_does_not_silently_go_on_without_a_lost_file(workspace, file):
+    delete(workspace.path / file)
+    with pytest.raises(RicekgError, match=f"{file.rpartition('/')[2]} is gone"):
+        workspace.build()
+
+
+def test_what_was_removed_on_purpose_is_not_lost(workspace):
+    folder = Folder(workspace.path)
+    workspace.remove("ricedata")
+    workspace.remove("typing")
+    remove_runs(folder, ["lines"])
+    assert irreplaceable(folder) == ["corrections.tsv"]
+    check_nothing_lost(folder, current_snapshot(folder))
+
+
+def test_a_build_replaces_a_damaged_snapshot(workspace):
+    flip(workspace.path / "snapshots" / "000002" / "nodes.parquet")
+    workspace.build()
+    assert (
+        workspace.build_number == 2
+        and workspace.status().filter(item="graph")["value"].item() == "up to date"
+    )

@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -21,6 +22,7 @@ def stop(event, _):
 sys.addaudithook(stop)
 main()
 """
+FULL = Path("/dev/full")
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 
@@ -62,10 +64,10 @@ def test_ctrl_c_ends_quietly_and_changes_nothing(workspace):
     assert workspace.corrections().equals(before) and not temporary_files(workspace)
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.skipif(not FULL.exists(), reason="needs a device that is always full")
 def test_a_full_disk_is_a_plain_error_and_keeps_the_old_file(tmp_path):
     write_text(file := tmp_path / "table", "old")
-    with pytest.raises(OSError, match="No space"), replacing(file), open("/dev/full", "wb", 0) as full:
+    with pytest.raises(OSError, match="No space"), replacing(file), FULL.open("wb", 0) as full:
         pl.DataFrame({"a": range(100_000)}).write_parquet(full)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 

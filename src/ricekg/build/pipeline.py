@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from ricekg.build.losses import check_nothing_lost, irreplaceable
 from ricekg.corrections import Correction, read_corrections
 from ricekg.crawler.archive import LIST_OF, open_archive, timestamp
 from ricekg.errors import RicekgError
 from ricekg.fingerprint import code_digest, digest
 from ricekg.folder import Folder
 from ricekg.kg.embedded import ensure_store
-from ricekg.kg.snapshots import FORMAT, Snapshot, current_snapshot, new_snapshot
+from ricekg.kg.snapshots import FORMAT, Snapshot, current_snapshot, discard_damaged, new_snapshot
 from ricekg.progress import Report, progress
 from ricekg.sources.catalog import read_catalog
 
@@ -41,14 +42,11 @@ def build(
             raise RicekgError(
                 f"{folder.root} has no inputs to build from. Run `ricekg update` or `ricekg add`."
             )
-        current = current_snapshot(folder)
-        if (
-            current
-            and not force
-            and current.is_whole
-            and (current.manifest["inputs"], current.manifest["method"]) == (inputs, method)
-        ):
-            return current, False
+        discard_damaged(folder)
+        if (current := current_snapshot(folder)) and not force and current.is_whole:
+            if (current.manifest["inputs"], current.manifest["method"]) == (inputs, method):
+                return current, False
+            check_nothing_lost(folder, current)
         if scheduler:
             from ricekg.nlp.cluster import check_cluster
 
@@ -64,6 +62,7 @@ def build(
 
         with new_snapshot(folder) as draft:
             manifest = {"format": FORMAT, "inputs": inputs, "method": method, "sample": folder.is_sample}
+            manifest["held"] = irreplaceable(folder)
             manifest |= _write_tables(folder, draft, corrections, method, stage, scheduler)
             if load_store:
                 with stage("Loading the Cypher store"):
