@@ -52,7 +52,9 @@ class Correction(NamedTuple):
             return f"{self.relationship!r} is not a relationship type"
         if self.action == "merge" and not self.target:
             return "merge needs a target id"
-        if (self.action == "retype" or (self.action == "accept" and self.term)) and self.type not in types:
+        needs_type = self.action == "retype" or (self.action == "accept" and self.term)
+        is_typed_merge = self.action == "merge" and self.term and self.type
+        if (needs_type or is_typed_merge) and self.type not in types:
             return f"the type {self.type!r} is not one of {', '.join(types)}"
         return None
 

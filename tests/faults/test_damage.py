@@ -1,11 +1,13 @@
 import random
 import shutil
+from contextlib import suppress
 
 import pytest
 from inputs import PAGE
 
 from ricekg import RicekgError
 from ricekg.annotators.runs import read_run, remove_runs, write_run
+from ricekg.annotators.saved import SavedModel
 from ricekg.build.losses import check_nothing_lost, irreplaceable
 from ricekg.folder import Folder
 from ricekg.kg.snapshots import current_snapshot
@@ -172,3 +174,18 @@ def test_a_build_replaces_a_damaged_snapshot(workspace):
         workspace.build_number == 2
         and workspace.status().filter(item="graph")["value"].item() == "up to date"
     )
+
+
+def test_a_misspelt_type_of_a_merge_is_named(workspace):
+    flip(workspace.path / "corrections.tsv", b"notype")
+    with pytest.raises(RicekgError, match="correction 1: the type 'Pheootype'"):
+        workspace.corrections()
+
+
+def test_no_change_to_a_saved_models_zip_headers_gives_a_traceback(released):
+    content = next(released.path.glob("inputs/annotations/lines/model-*.zip")).read_bytes()
+    directory = content.index(b"PK\1\2")
+    for at in range(directory, directory + 46):
+        with suppress(RicekgError):
+            changed = content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :]
+            assert SavedModel.from_bytes(changed, "model.zip").method == "selection"

@@ -24,7 +24,11 @@ from ricekg.files.documents import check_unpacked_size
 from ricekg.progress import say
 
 _SETTINGS = ("id", "clusters", "trees", "seed")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, pl.exceptions.PolarsError, LookupError, TypeError, ValueError)
+# A changed flag in a zip's header reads as a password or an unknown method: a RuntimeError.
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+    *(pl.exceptions.PolarsError, LookupError, TypeError, ValueError),
+)
 
 
 @dataclass(frozen=True)
