@@ -15,6 +15,21 @@ def merged_names(corrections: list[Correction]) -> Records:
     return Records.collect("review", (Name(item.target, item.term, "synonym") for item in merged))
 
 
+def with_current_ids(corrections: list[Correction], keys: pl.DataFrame) -> list[Correction]:
+    """A correction follows its gene or term when that is merged into another."""
+    held = [one for item in corrections for one in (item.subject, item.object, item.target)]
+    moved = keys.filter(pl.col("key").is_in(held), ~pl.col("key").is_in(pl.col("id").implode()))
+    now = dict(moved.unique().unique("key", keep="none").select("key", "id").iter_rows())
+    return [
+        item._replace(
+            subject=now.get(item.subject, item.subject),
+            object=now.get(item.object, item.object),
+            target=now.get(item.target, item.target),
+        )
+        for item in corrections
+    ]
+
+
 def apply_corrections(
     evidence: pl.DataFrame, corrections: list[Correction], kinds: dict[str, str]
 ) -> tuple[pl.DataFrame, pl.DataFrame]:

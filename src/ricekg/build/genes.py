@@ -1,9 +1,10 @@
-"""One identity per gene: its RAP locus, else its MSU locus, else the source's number. Never its symbol."""
+"""One identity per gene: its RAP locus, else its MSU locus, else a source's number. Never a mere symbol."""
 
 from collections import defaultdict
 
 import polars as pl
 
+from ricekg.build.gene_twins import twins
 from ricekg.build.identity import Conflict, Identity, text_table
 from ricekg.loci import chromosome_of, is_rap
 from ricekg.sources.records import CrossReference, Gene, Mapping, Position, Records
@@ -78,6 +79,15 @@ def resolve_genes(records: Records) -> Identity:
             chromosomes[key] = chromosome
         elif key not in msus:
             conflicts += _disagreements(key, genes, chromosome, referenced.get(key, set()))
+
+    same = {}
+    for key, (gene, evidence) in twins(records, keys).items():
+        same[key] = gene
+        chromosomes[gene] = chromosomes.get(gene) or chromosomes[key]
+        detail = f"{key} has no locus, and is taken for this gene; they agree in {evidence}"
+        conflicts.append(Conflict(gene, "no locus", detail))
+    keys = {(key, same.get(gene, gene)) for key, gene in keys}
+    cloned = {(same.get(gene, gene), is_cloned) for gene, is_cloned in cloned}
 
     ids = sorted({gene for _, gene in keys})
     nodes = pl.DataFrame(

@@ -5,7 +5,7 @@ import polars as pl
 from ricekg.build.identity import Conflict
 from ricekg.build.usual_symbols import with_usual_symbols
 from ricekg.names import name_key
-from ricekg.sources.records import Name, Records
+from ricekg.sources.records import Gene, Name, Records
 
 _SOURCE_RANK = {"ontology": 0, "rapdb": 1, "funricegenes": 2, "oryzabase": 3, "ricedata": 4, "sample": 4}
 _FIELD_WEIGHT = {"id": 100.0, "symbol": 2.0, "name_zh": 1.5, "name": 1.0, "synonym": 0.5, "related": -20.0}
@@ -32,12 +32,16 @@ def name_uses(records: Records, keys: pl.DataFrame, nodes: pl.DataFrame) -> pl.D
         .select(_COLUMNS)
     )
     former_ids = keys.join(nodes.filter("defined"), on="id", how="semi").select("id", name="key")
+    # A record with no locus was a gene of its own until another source showed which gene it is.
+    unplaced = records[Gene].filter(pl.col("rap").list.len() + pl.col("msu").list.len() == 0)
+    merged_ids = keys.join(unplaced, on="key", how="semi").select("id", name="key")
     ids = pl.concat(
         [
             nodes.select("id", name="id"),
             nodes.select("id", name="msu").explode("name"),
             nodes.select("id", name="doi"),
             former_ids,
+            merged_ids,
         ]
     )
     implied = pl.concat(

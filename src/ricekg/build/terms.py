@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 import polars as pl
 
 from ricekg.build.identity import Conflict, Identity, text_table
+from ricekg.build.trait_phrases import phrase_links
 from ricekg.kg.schema import EXTRACTED
 from ricekg.names import HAN, name_key
 from ricekg.sources.records import Link, Name, Records, Redirect, Term
@@ -12,6 +13,12 @@ from ricekg.sources.records import Link, Name, Records, Redirect, Term
 # Characters so common in trait names that sharing one says nothing.
 _GENERIC = set("性状度率量的数型类相关对")
 _SITE = pl.col("source").is_in(["ricedata", "sample"])
+_ASPECTS = {
+    "分子功能": "molecular_function",
+    "生物学过程": "biological_process",
+    "生物进程": "biological_process",
+    "细胞结构": "cellular_component",
+}
 
 
 def resolve_terms(records: Records) -> Identity:
@@ -59,6 +66,7 @@ def separate_site_terms(records: Records) -> tuple[Records, list[Conflict]]:
     """ricedata.cn numbers traits of its own, and TO has since given some of those numbers to other traits.
 
     Such a trait becomes `ricedata:TO:...`. All the site's own traits join the hierarchy where they can.
+    The records also gain the links to traits that the databases name only in prose.
     """
     traits = records[Name].filter(pl.col("key").str.starts_with("TO:"))
     official, site = (
@@ -66,8 +74,7 @@ def separate_site_terms(records: Records) -> tuple[Records, list[Conflict]]:
         for origin in (pl.col("source") == "lexicon", _SITE)
     )
     term_called = {name_key(name): key for key, names in sorted(official.items()) for name in names}
-    renamed: dict[str, str] = {}
-    conflicts: list[Conflict] = []
+    renamed, conflicts = _misnumbered_functions(records)
     parents, slips = [], []
     bearers = Counter(name for names in site.values() for name in names)
     for key, names in sorted(site.items()):
@@ -108,7 +115,32 @@ def separate_site_terms(records: Records) -> tuple[Records, list[Conflict]]:
         field=pl.when(is_slip).then(pl.lit("synonym")).otherwise("field"),
         primary=pl.col("primary") & ~is_slip,
     )
-    return Records.merge([Records(records.tables | changed), Records.collect("lexicon", parents)]), conflicts
+    parts = [Records(records.tables | changed), Records.collect("lexicon", parents), phrase_links(records)]
+    return Records.merge(parts), conflicts
+
+
+def _misnumbered_functions(records: Records) -> tuple[dict[str, str], list[Conflict]]:
+    """Where the site's GO numbers lead if it means something else: its GO:0000266 is 蛋白激酶, not fission.
+
+    The sign is that it always files the term under another of GO's three aspects than GO does.
+    """
+    aspect = pl.col("sentence").str.extract("^(.*?)：").replace_strict(_ASPECTS, default=None)
+    misfiled = (
+        records[Link]
+        .filter(_SITE)
+        .select(key="object", aspect=aspect)
+        .join(records[Term].filter("defined", pl.col("key").str.starts_with("GO:")), on="key")
+        .drop_nulls(["aspect", "namespace"])
+        .filter((pl.col("aspect") != pl.col("namespace")).all().over("key"))
+    )
+    names = records[Name].filter(_SITE, pl.col("key").str.starts_with("GO:")).sort("key", "name")
+    term_called = dict(names.select("name", "key").iter_rows())
+    renamed, conflicts = {}, []
+    for key, name in dict(names.join(misfiled, on="key", how="semi")["key", "name"].rows()).items():
+        renamed[key] = term_called.get(f"{name}活性", f"ricedata:{key}")
+        detail = f"ricedata.cn's {key} is {name}, another term than GO's; its genes are here"
+        conflicts.append(Conflict(renamed[key], "term id", detail))
+    return renamed, conflicts
 
 
 def _coined_from(key: str) -> list[str]:
