@@ -1,5 +1,6 @@
 """The genes of regions, ranked for a trait."""
 
+import re
 from collections.abc import Iterable
 
 import polars as pl
@@ -23,15 +24,20 @@ IN_REGION, PROBABLY_IN, ON_CHROMOSOME, ANYWHERE, ELSEWHERE = PLACEMENTS = (
     "unplaced, probably outside region",
 )
 _CASE = {"region": pl.String, "trait": pl.String, "name": pl.String} | dict.fromkeys(
-    ("chromosome", "first", "last"), pl.Int64
+    ("chromosome", "first", "last", "peak"), pl.Int64
 )
 _NAMED_IN_NOTE = 10
+_PAPERS_GIVEN = 3
 
 type Case = tuple[str, str | None, str | None]
 
 
-def candidates(graph: Graph, asked: Iterable[Case], window: int | None, unplaced: bool) -> pl.DataFrame:
+def candidates(
+    graph: Graph, asked: Iterable[Case], window: int | None, unplaced: bool, top: int | None = None
+) -> pl.DataFrame:
     """Each case is a region, a trait and a name. Genes with no position follow the rest, with no rank."""
+    if top is not None and top < 1:
+        raise RicekgError(f"The number of genes to keep must be at least 1, not {top}.")
     cases, genes = _cases(asked, window), positions(graph)
     if genes["start"].is_null().all():
         raise RicekgError(
@@ -46,8 +52,8 @@ def candidates(graph: Graph, asked: Iterable[Case], window: int | None, unplaced
     rows = (
         pl.concat([inside, suspects, probable if unplaced else probable.clear()])
         .unique(["case", "id"])
-        .join(cases.select("case", "region", "trait", region_name="name"), on="case")
-        .join(known.select("trait", "id", "known", "support"), on=["trait", "id"], how="left")
+        .join(cases.select("case", "region", "trait", "peak", region_name="name"), on="case")
+        .join(known.select("trait", "id", "known", "support", "papers"), on=["trait", "id"], how="left")
     )
     ids = rows["id"].unique()
     rows = (
@@ -67,20 +73,58 @@ def candidates(graph: Graph, asked: Iterable[Case], window: int | None, unplaced
         .with_columns(
             rank=pl.when(placement=IN_REGION).then(pl.int_range(1, pl.len() + 1).over("case")),
             assembly=pl.lit(ASSEMBLY),
+            distance=pl.max_horizontal(pl.col("start") - pl.col("peak"), pl.col("peak") - pl.col("end")).clip(
+                0
+            ),
         )
     )
+    if top:
+        rows = _shortlist(rows, top)
     _note_unplaced(rows, probable)
     name = ["region_name"] if cases["name"].is_not_null().any() else []
-    why = ("known", "score", "reason", "path", "evidence")
-    return rows.select(
-        "region", *name, "trait", "rank", *GENE_COLUMNS, "placement", *why, "description", "assembly"
+    place = ["placement", *(["distance"] if cases["peak"].is_not_null().any() else [])]
+    why = ("known", "score", "reason", "path", "evidence", "papers")
+    return _with_titles(graph, rows).select(
+        "region", *name, "trait", "rank", *GENE_COLUMNS, *place, *why, "description", "assembly"
     )
+
+
+def _shortlist(rows: pl.DataFrame, top: int) -> pl.DataFrame:
+    if rows["trait"].has_nulls():
+        raise RicekgError("A shortlist needs a trait to rank for. Add --trait, or leave out --top.")
+    is_suspect = (pl.col("placement") == PROBABLY_IN) & pl.col("known").is_not_null()
+    return rows.filter((pl.col("rank") <= top) | is_suspect)
+
+
+def _with_titles(graph: Graph, rows: pl.DataFrame) -> pl.DataFrame:
+    """The newest few `papers` that link each gene to the trait, as a reader would cite them."""
+    cited = rows.select("trait", "id", paper="papers").explode("paper").drop_nulls().unique()
+    papers = graph.nodes(cited["paper"], ("id", "name", "year")).rename({"id": "paper"})
+    pmid = pl.when(pl.col("paper").str.contains("^(?:PMID|DOI):")).then("paper")
+    citation = pl.concat_str("name", pl.format("({})", "year"), pmid, separator=" ", ignore_nulls=True)
+    titles = (
+        cited.join(papers, on="paper")
+        .sort("year", "paper", descending=True, nulls_last=True)
+        .group_by("trait", "id")
+        .agg(papers=citation.head(_PAPERS_GIVEN))
+    )
+    titled = rows.drop("papers").join(titles, on=["trait", "id"], how="left", maintain_order="left")
+    return titled.with_columns(pl.col("papers").fill_null([]))
+
+
+def _peak(region: str) -> int | None:
+    """The position, if the region is one with its flanks."""
+    _, _, start, end = parse_regions(re.split(r"±|\+/?-", region)[0], 0)[0]
+    return start if start == end else None
 
 
 def _cases(asked: Iterable[Case], window: int | None) -> pl.DataFrame:
     rows = []
     for text, trait, name in asked:
-        rows += [(one.text, trait or None, name or None, *one[1:]) for one in parse_regions(text, window)]
+        rows += [
+            (one.text, trait or None, name or None, *one[1:], _peak(one.text))
+            for one in parse_regions(text, window)
+        ]
         if len(rows) > MOST_REGIONS:
             raise RicekgError(f"There are over {MOST_REGIONS:,} regions, which is the limit. Split them.")
     if not rows:

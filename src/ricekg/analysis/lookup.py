@@ -141,14 +141,16 @@ def _suggestions(known: pl.LazyFrame, keys: list[str]) -> pl.DataFrame:
             .select("key", "name", "weight")
             .collect()
         )
-        choices = usual["key"].to_list()
-        for key in keys:
-            edits = 1 if len(key) < 8 else 2
-            near = process.extract(key, choices, scorer=distance.OSA.distance, score_cutoff=edits, limit=None)
-            with_or_without_os = usual.filter(one_of("key", [f"os{key}", key.removeprefix("os")]))
-            close = usual[[place for _, _, place in near]].with_columns(
-                pl.Series("edits", [count for _, count, _ in near], pl.Int64)
-            )
+        lengths = pl.col("key").str.len_chars()
+        usual = usual.filter(lengths.is_in({len(key) + step for key in keys for step in range(-2, 3)}))
+        of_other_prefix = usual.filter(one_of("key", [twin for key in keys for twin in _os_twins(key)]))
+        distances = process.cdist(
+            keys, usual["key"].to_list(), scorer=distance.OSA.distance, score_cutoff=2, dtype="int8"
+        )
+        for key, edits in zip(keys, distances, strict=True):
+            near = (edits <= (1 if len(key) < 8 else 2)).nonzero()[0]
+            with_or_without_os = of_other_prefix.filter(one_of("key", _os_twins(key)))
+            close = usual[near].with_columns(edits=edits[near])
             ranked = pl.concat(
                 [with_or_without_os, close.sort("edits", -pl.col("weight"), "name").drop("edits")]
             )
@@ -161,3 +163,7 @@ def _suggestions(known: pl.LazyFrame, keys: list[str]) -> pl.DataFrame:
                 )
             )
     return pl.DataFrame(rows, schema={"key": pl.String, "suggestions": pl.List(pl.String)}, orient="row")
+
+
+def _os_twins(key: str) -> tuple[str, str]:
+    return f"os{key}", key.removeprefix("os")

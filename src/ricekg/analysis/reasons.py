@@ -51,12 +51,16 @@ def read_traits(graph: Graph, names: tuple[str, ...]) -> Traits:
 def _known_genes(links: pl.DataFrame) -> pl.DataFrame:
     """Each gene's strongest link to each trait, the best supported genes first."""
     stated = pl.when(tier=CURATED).then(pl.lit("Curated for")).otherwise(pl.lit("Linked in text to"))
+    cited = pl.col("papers").explode().drop_nulls().unique(maintain_order=True)
     return (
         links.unique(["trait", "id"], keep="first", maintain_order=True)
+        .drop("papers")
+        .join(links.group_by("trait", "id").agg(cited), on=["trait", "id"])
         .sort("tier", pl.col("evidence").list.len(), "id", descending=[False, True, False])
         .select(
             "trait",
             "id",
+            "papers",
             known="tier",
             support=pl.col("evidence").list.len().cast(pl.Int64),
             statement=pl.format("{} {} ({}).", stated, "term", pl.col("sources").list.join(", ")),

@@ -6,10 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
 
-from ricekg.analysis.derived import once_per_graph
+from ricekg.analysis.derived import kept_on_disk
 from ricekg.analysis.graph import Graph, one_of
 from ricekg.analysis.hierarchy import NESTING, findings
 from ricekg.analysis.lookup import candidates_for, find
@@ -44,9 +42,9 @@ def routes(graph: Graph, a: str, b: str, limit: int) -> pl.DataFrame:
         raise RicekgError(f"{a!r} and {b!r} are the same entity, {starts[0]}. Name two different ones.")
     ends = [end for end in ends if end not in starts] or ends[:1]
     starts = [start for start in starts if start not in ends]
-    network = _network(graph)
-    ratings = _links(_ratings_between(graph, [*starts, *ends]), network.ids)
-    network = network._replace(links=pl.concat([network.links, ratings]))
+    ids, toll = _route_tolls(graph)
+    ratings = _links(_ratings_between(graph, [*starts, *ends]), ids)
+    network = _Network(ids, pl.concat([_route_links(graph), ratings]), toll.to_numpy())
     found = _cheapest(
         network, *(network.ids.search_sorted(pl.Series(ids)).to_numpy() for ids in (starts, ends))
     )
@@ -110,19 +108,25 @@ def _ratings_between(graph: Graph, ids: list[str]) -> pl.LazyFrame:
 
 def _links(edges: pl.LazyFrame, ids: pl.Series) -> pl.DataFrame:
     """The cheapest link of each pair of nodes, which are given by their places in `ids`."""
-    places = pl.col("subject", "object").cast(pl.Enum(ids)).to_physical()
+    places = (pl.lit(ids).search_sorted(pl.col(end)).alias(end) for end in ("subject", "object"))
     return (
-        edges.select(places, cost=_cost(), nests=one_of("type", NESTING))
+        edges.select(*places, cost=_cost(), nests=one_of("type", NESTING))
         .group_by("subject", "object")
         .agg(pl.min("cost"), pl.col("nests").any())
         .collect()
     )
 
 
-@once_per_graph
-def _network(graph: Graph) -> _Network:
+@kept_on_disk
+def _route_links(graph: Graph) -> pl.DataFrame:
+    ids = graph.table("nodes").select("id").sort("id").collect()["id"]
+    return _links(findings(graph).filter(~one_of("type", _RATINGS)), ids)
+
+
+@kept_on_disk
+def _route_tolls(graph: Graph) -> pl.DataFrame:
     nodes = graph.table("nodes").select("id", "kind").sort("id").collect()
-    size, links = len(nodes), _links(findings(graph).filter(~one_of("type", _RATINGS)), nodes["id"])
+    size, links = len(nodes), _route_links(graph)
     plain, nests = links.filter(~pl.col("nests")), links.filter("nests")
     degree = np.bincount(np.concatenate([plain["subject"], plain["object"]]), minlength=size)
     # A broad term has few links of its own, so it answers for those of the terms under it.
@@ -138,7 +142,7 @@ def _network(graph: Graph) -> _Network:
     )
     is_broad = ~is_gene & (reach > np.where(is_paper, MOST_GENES_OF_A_PAPER, MOST_GENES_OF_A_TERM))
     is_hub = is_root | is_vague | is_broad
-    return _Network(nodes["id"], links, np.where(is_hub, np.inf, np.log(np.maximum(reach, 2))))
+    return nodes.select("id", toll=np.where(is_hub, np.inf, np.log(np.maximum(reach, 2))))
 
 
 def _on_a_gene(graph: Graph) -> pl.Series:
@@ -169,8 +173,7 @@ def _cheapest(network: _Network, starts: Any, ends: Any) -> Iterator[list[int]]:
 
     def search(sources: Any, avoided: Any) -> Any:
         usable = np.isfinite(costs) & ~np.isin(heads, avoided)
-        matrix = sparse.csr_array((costs[usable], (tails[usable], heads[usable])), shape=(len(toll),) * 2)
-        return dijkstra(matrix, indices=sources, min_only=True, return_predecessors=True)[:2]
+        return _spread(tails[usable], heads[usable], costs[usable], sources, len(toll))
 
     (there, before), (back, after) = search(starts, ends), search(ends, starts)
     total = (there + back).round(9)
@@ -181,6 +184,20 @@ def _cheapest(network: _Network, starts: Any, ends: Any) -> Iterator[list[int]]:
         if is_simple and len(route) <= MOST_STEPS + 1 and used.isdisjoint(route[1:-1]):
             used.update(route[1:-1])
             yield route
+
+
+def _spread(tails: Any, heads: Any, costs: Any, sources: Any, size: int) -> tuple[Any, Any]:
+    """Each node's least cost from `sources` within `MOST_STEPS` links, and the node before it."""
+    least, previous = np.full(size, np.inf), np.full(size, -1)
+    least[sources] = 0
+    for _ in range(MOST_STEPS):
+        offers = least[tails] + costs
+        better = np.flatnonzero(offers < least[heads])
+        np.minimum.at(least, heads[better], offers[better])
+        best = better[offers[better] == least[heads[better]]]
+        previous[heads[best]] = size
+        np.minimum.at(previous, heads[best], tails[best])
+    return least, previous
 
 
 def _trail(previous: Any, node: int) -> list[int]:

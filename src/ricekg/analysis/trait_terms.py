@@ -8,11 +8,11 @@ import polars as pl
 
 from ricekg.analysis.derived import once_per_graph
 from ricekg.analysis.graph import Graph, one_of
-from ricekg.analysis.hierarchy import narrower
+from ricekg.analysis.hierarchy import annotations, narrower
 from ricekg.analysis.lookup import find
 from ricekg.errors import RicekgError
 from ricekg.kg.schema import TERM_KINDS
-from ricekg.names import name_key
+from ricekg.names import name_key, plain
 from ricekg.nlp.lexicon import entries
 
 NAMED, RESPONSE, CAUSE, NARROWER = "named", "response to it", "what it resists", "narrower"
@@ -151,6 +151,30 @@ def _lexicon() -> dict[str, list[str]]:
     return {key: keys for keys in keyed for key in keys}
 
 
+def _sharing_words(graph: Graph, name: str) -> list[str]:
+    """Names of traits that have genes and share most with `name`. A rare word or character counts more."""
+    pieces = pl.col("name").str.to_lowercase().str.extract_all(r"[a-z]{3,}|\p{Han}").list.unique()
+    asked = pl.DataFrame({"name": [plain(name)]}).select(pieces).item()
+    rarity = (pl.col("id").n_unique() / pl.col("id").n_unique().over("piece")).log()
+    return (
+        graph.table("names")
+        .filter(one_of("kind", _TRAIT_KINDS), ~one_of("field", ["id", "related"]))
+        .join(annotations(graph).select(id="object"), on="id", how="semi")
+        .select("id", "name", piece=pieces)
+        .explode("piece")
+        .with_columns(rarity=rarity)
+        .filter(one_of("piece", asked))
+        .group_by("id", "name")
+        .agg(pl.sum("rarity").round(6), pl.len())
+        .filter(2 * pl.col("len") >= len(asked))
+        .sort(-pl.col("rarity"), pl.col("name").str.len_chars(), "name")
+        .unique("id", keep="first", maintain_order=True)
+        .head(_SUGGESTIONS)
+        .collect()["name"]
+        .to_list()
+    )
+
+
 def _unknown(graph: Graph, names: list[str]) -> RicekgError:
     found = find(graph, names[:1])
     key = name_key(names[0])
@@ -167,6 +191,7 @@ def _unknown(graph: Graph, names: list[str]) -> RicekgError:
         .collect()["name"]
     )
     near = list(longer) or find(graph, names[:1], "Phenotype")["suggestions"][0].to_list()
+    near = near or ([] if found["kind"][0] == "Gene" and key.isascii() else _sharing_words(graph, names[0]))
     if near:
         hint = f"Did you mean {', '.join(near)}?"
     elif kind := found["kind"][0]:

@@ -17,7 +17,10 @@ from ricekg.names import plain
 GENE_COLUMNS = ("id", "symbol", "name_zh", "msu", "chromosome", "start", "end", "strand")
 MOST_TOKENS = 200
 _CAPITALS = re.compile(r"(?<![A-Za-z])(AND|OR|NOT)(?![A-Za-z])")
-_ANY_OPERATOR = re.compile(r"(?i)((?<![a-z])(?:and|or|not)(?![a-z])|并且|或者|但不|[且和与或&|])")
+# 亲和, 饱和 and 参与 are words.
+_ANY_OPERATOR = re.compile(
+    r"(?i)((?<![a-z])(?:and|or|not)(?![a-z])|并且|或者|但不|(?<![亲饱])和|(?<!参)与|[且或&|])"
+)
 _OPERATORS = {"并且": "AND", "且": "AND", "和": "AND", "与": "AND", "&": "AND"}
 _OPERATORS |= {"或者": "OR", "或": "OR", "|": "OR", "但不": "NOT"}
 
@@ -35,7 +38,7 @@ def terms_asked(graph: Graph, question: str) -> pl.DataFrame:
 def trait_genes(
     graph: Graph, question: str, chromosome: int | str | None, curated_only: bool
 ) -> pl.DataFrame:
-    """One row per gene: curated first, then by the number of sources and of papers on the gene."""
+    """One row per gene: curated first, then by its number of sources and papers for the trait."""
     tree = _parse(graph, question)
     terms = trait_terms(graph, _names(tree))
     links = trait_links(graph, terms, curated_only)
@@ -50,6 +53,8 @@ def trait_genes(
             term_ids=pl.col("term_id").unique(maintain_order=True),
             sources=pl.col("sources").explode().unique().sort(),
             evidence=pl.format("{} {} ({}): {}", "type", "term", "tier", "evidence"),
+            support=pl.col("sources").explode().n_unique()
+            + pl.col("papers").explode().drop_nulls().n_unique(),
         )
     )
     genes = graph.nodes(chosen["id"], GENE_COLUMNS).join(chosen, on="id").join(support, on="id")
@@ -57,8 +62,8 @@ def trait_genes(
         genes = genes.filter(chromosome=chromosome_number(str(chromosome)))
     cited = annotations(graph).filter(type="DESCRIBED_IN").group_by(id="subject").len("papers").collect()
     genes = genes.join(cited, on="id", how="left").with_columns(pl.col("papers").fill_null(0))
-    return genes.sort(
-        "tier", pl.col("sources").list.len(), "papers", "id", descending=[False, True, True, False]
+    return genes.sort("tier", "support", "papers", "id", descending=[False, True, True, False]).drop(
+        "support"
     )
 
 
@@ -82,7 +87,9 @@ def trait_links(graph: Graph, terms: pl.DataFrame, curated_only: bool = False) -
     links = (
         annotations(graph, curated_only)
         .filter(one_of("object", terms["id"].unique()))
-        .select(pl.col("subject").alias("id"), "type", "tier", "sources", "evidence", term_id="object")
+        .select(
+            pl.col("subject").alias("id"), "type", "tier", "sources", "evidence", "papers", term_id="object"
+        )
         .collect()
     )
     placed = terms.with_row_index("place").select("place", "trait", "relation", term_id="id", term="name")

@@ -54,6 +54,7 @@ _CHOICES = {
         STERILE: "(?:雄性)?不育系?|(?:male[ -])?sterile(?: line)?",
     },
 }
+_USUAL = ("growth_days", "plant_height_cm", "yield_kg_per_mu", "blast")
 _GRADES = range(1, 6)
 _FIRST = ("name", "approval_no", "region", "year", "type")
 _LAST = ("subspecies", "breeding", "parentage", "breeder", "area", "unknown", "id", "approval_id", "address")
@@ -77,6 +78,25 @@ def approvals(graph: Graph, where: Sequence[str] = ()) -> pl.DataFrame:
         .select(*_FIRST, pl.col("^.*_(min|max)$"), GRADE, *DISEASES, *_LAST)
         .collect()
     )
+
+
+def fields_to_show(asked: Sequence[str]) -> list[str]:
+    """The traits and diseases that conditions name, then the usual ones."""
+    words = (word for text in asked for word in re.findall(r"\w+", re.sub("_min|_max", "", text)))
+    return list(dict.fromkeys([*filter(None, map(key_named, words)), *_USUAL]))
+
+
+def with_parents_values(
+    pairs: pl.DataFrame, rows: pl.DataFrame, sides: str, fields: list[str]
+) -> pl.DataFrame:
+    """`pairs` with what the newest of each parent's approvals in `rows` states, as `a_...` and `b_...`."""
+    ends = (key + end for key in fields for end in (("_min", "_max") if key in TRAITS else ("",)))
+    newest = rows.sort("year", maintain_order=True).unique("id", keep="last")
+    values = newest.select("id", "subspecies", *ends, "approval_no")
+    for side in sides:
+        own = values.select(pl.all().name.prefix(f"{side}_"))
+        pairs = pairs.join(own, on=f"{side}_id", how="left", maintain_order="left")
+    return pairs
 
 
 def in_regions(graph: Graph, regions: Sequence[str]) -> pl.Expr:

@@ -60,18 +60,23 @@ class Genes(WorkspaceBase):
         file: PathLike | None = None,
         window: int | str | None = None,
         unplaced: bool = False,
+        top: int | None = None,
+        gwas: PathLike | None = None,
+        max_p: float | None = None,
     ) -> pl.DataFrame:
         """The genes of each region on IRGSP-1.0, by position, or ranked for a trait with a `reason` each.
 
         A data frame or file may give each `region` its own `trait`. `window` widens regions and peaks on both
         sides. The trait's genes that have no position follow with no `rank`; `unplaced` adds all other loci
-        whose ids fall in the region.
+        whose ids fall in the region. `top` keeps a shortlist of each region. `gwas` is a file of association
+        results: its SNPs with P up to `max_p` are grouped into peaks, and these are the regions.
         """
         import polars as pl
 
         from ricekg.analysis.candidates import candidates
+        from ricekg.analysis.gwas import peak_genes
         from ricekg.analysis.region_files import read_regions
-        from ricekg.analysis.regions import parse_length
+        from ricekg.analysis.regions import PEAK_WINDOW, parse_length
 
         graph = self._graph()
         tables = [
@@ -80,6 +85,16 @@ class Genes(WorkspaceBase):
         if file is not None:
             with _readable_twice(file) as path:
                 tables.append(read_regions(path))
+        flank = None if window is None else parse_length(str(window))
+        if gwas is not None:
+            if any(map(len, tables)):
+                raise RicekgError("Give either regions or --gwas, not both.")
+            with _readable_twice(gwas) as path:
+                return peak_genes(
+                    graph, path, max_p, trait, PEAK_WINDOW if flank is None else flank, unplaced, top
+                )
+        if max_p is not None:
+            raise RicekgError("--max-p chooses among the SNPs of --gwas. Give the results with --gwas FILE.")
         if any("region" not in table.columns for table in tables):
             raise RicekgError("A data frame of regions needs a column `region`, and may have `trait`.")
         asked = (
@@ -87,7 +102,7 @@ class Genes(WorkspaceBase):
             for table in tables
             for row in table.iter_rows(named=True)
         )
-        return candidates(graph, asked, None if window is None else parse_length(str(window)), unplaced)
+        return candidates(graph, asked, flank, unplaced, top)
 
     def enrich(
         self,
@@ -117,11 +132,11 @@ class Genes(WorkspaceBase):
         return terms.filter(terms["fdr"] <= fdr)
 
     @staticmethod
-    def dot_plot(terms: pl.DataFrame, format: str = "png") -> bytes:
-        """The top rows of `enrich` as a png, svg or pdf image."""
-        from ricekg.analysis.enrichment import dot_plot
+    def dot_plot(terms: pl.DataFrame, format: str = "png", *, per_ontology: int = 10) -> bytes:
+        """The top rows of `enrich` as a png, svg or pdf figure, with a panel for each ontology."""
+        from ricekg.analysis.enrichment_plot import dot_plot
 
-        return dot_plot(terms, format)
+        return dot_plot(terms, format, per_ontology)
 
     def _gene_list(
         self, names: tuple[Names, ...], file: PathLike | None, column: str | None

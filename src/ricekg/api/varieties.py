@@ -99,14 +99,22 @@ class Varieties(WorkspaceBase):
         gene: str | None = None,
         limit: int = 20,
     ) -> pl.DataFrame:
-        """The least related partners for `name` among lines that meet the conditions, or the best pairs."""
+        """The least related partners for `name` among lines that meet the conditions, or the best pairs.
+
+        Each line comes with its values for the conditions and the usual traits.
+        """
+        from ricekg.analysis.varieties import fields_to_show, with_parents_values
+
+        where, resistant = texts([where]), texts([resistant])
         _check_positive("limit", limit)
         pedigrees = self._pedigrees()
         good = self.varieties(where=where, region=region, year=year, resistant=resistant, gene=gene)
         variety = None if name is None else pedigrees.identified(texts([name]))[0]
         rows = pedigrees.crosses(variety, good["id"].to_list(), limit)
+        if rows.is_empty():
+            say("No inbred line meets the conditions to make a pair. A value that is not stated meets none.")
         say(ASSUMPTION)
-        return rows
+        return with_parents_values(rows, good, "b" if variety else "ab", fields_to_show([*where, *resistant]))
 
     def donor_descendants(self, gene: str) -> pl.DataFrame:
         """The varieties that descend from a donor of the gene. This is descent, not a genotype."""

@@ -101,6 +101,15 @@ def candidates(
     file: Annotated[
         Path | None, typer.Option("--file", help="BED, a list, or a table with columns region and trait.")
     ] = None,
+    gwas: Annotated[
+        Path | None,
+        typer.Option(help="Results of GAPIT, PLINK, EMMAX, GEMMA or TASSEL, to take the peaks of."),
+    ] = None,
+    max_p: Annotated[
+        float | None,
+        typer.Option(help="The highest P of a peak. Default: 0.05 divided by the number of SNPs."),
+    ] = None,
+    top: Annotated[int | None, typer.Option(min=1, help="Keep the best genes of each region.")] = None,
     window: Annotated[
         str | None,
         typer.Option(help="Add this on each side, such as 200kb. Default: 100kb for a lone position."),
@@ -115,15 +124,17 @@ def candidates(
     from ricekg.analysis.regions import ASSEMBLY
 
     workspace = workspace_of(context)
-    regions, file = _given(regions, file, "region")
+    regions, file = (regions or [], file) if gwas else _given(regions, file, "region")
     if trait:
         _say_reading(workspace.trait_terms(trait))
-    rows = workspace.candidates(regions, trait=trait, file=file, window=window, unplaced=unplaced)
+    rows = workspace.candidates(
+        regions, trait=trait, file=file, window=window, unplaced=unplaced, top=top, gwas=gwas, max_p=max_p
+    )
     say(f"Positions are on {ASSEMBLY}.")
     if is_for_reading(format, output):
         same = [name for name in ("region", "trait", "placement") if rows[name].n_unique() < 2]
         detail = ["end", "description"] if rows["reason"].is_not_null().any() else []
-        hidden = ("msu", "name_zh", "chromosome", "strand", "known", "path", "evidence", "assembly")
+        hidden = ("msu", "name_zh", "chromosome", "strand", "known", "path", "evidence", "papers", "assembly")
         rows = _without_empty(rows.drop(*same, *detail, *hidden))
     emit(rows, format, output)
 
@@ -142,6 +153,7 @@ def enrich(
     min_size: Annotated[int, typer.Option(min=1, help="Test only terms with at least this many genes.")] = 2,
     fdr: Annotated[float, typer.Option(min=0, max=1, help="Give only terms at or under this FDR.")] = 1.0,
     plot: Annotated[Path | None, typer.Option(help="Save a dot plot as .png, .svg or .pdf.")] = None,
+    plot_terms: Annotated[int, typer.Option(min=1, max=50, help="Most terms of each ontology to plot.")] = 10,
     format: Format = None,
     output: Output = None,
 ) -> None:
@@ -159,7 +171,7 @@ def enrich(
         fdr=fdr,
     )
     if plot:
-        image = workspace.dot_plot(rows, plot.suffix[1:].lower())
+        image = workspace.dot_plot(rows, plot.suffix[1:].lower(), per_ontology=plot_terms)
         try:
             with replacing(plot) as draft:
                 draft.write_bytes(image)
@@ -168,7 +180,7 @@ def enrich(
     if is_for_reading(format, output):
         if len(rows) > _TERMS_ON_SCREEN:
             say(f"The first {_TERMS_ON_SCREEN} of {len(rows):,} terms. --output or --format gives all.")
-        rows = rows.head(_TERMS_ON_SCREEN).drop("ontology", "genes", "terms_tested")
+        rows = rows.head(_TERMS_ON_SCREEN).drop("ontology", "genes", "symbols", "terms_tested")
     emit(rows, format, output)
 
 

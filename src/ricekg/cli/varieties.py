@@ -23,7 +23,6 @@ Resistant = Annotated[list[str] | None, typer.Option(help="Rated 中抗 or bette
 Gene = Annotated[str | None, typer.Option(help="Descended from a donor of this gene.")]
 
 _NAME_HEADERS = ("variety", "name", "品种名称", "品种", "名称", "id")
-_USUAL_TRAITS = ("growth_days", "plant_height_cm", "yield_kg_per_mu")
 _ROWS_ON_SCREEN = 50
 _MATRIX_ON_SCREEN = 10
 
@@ -140,8 +139,13 @@ def crosses(
         gene=gene,
         limit=limit,
     )
-    hidden = ("a_id", "b_id", "a_treated_as", "b_treated_as") if is_for_reading(format, output) else ()
-    emit(rows.drop(hidden), format, output)
+    if is_for_reading(format, output):
+        rows = _joined_ranges(rows.drop("^[ab]_(id|treated_as|approval_no)$"))
+        if name:
+            rows = rows.drop("a", "a_completeness").rename(lambda column: column.removeprefix("b_"))
+            rows = rows.rename({"b": "partner"})
+        rows = rows.select(column for column in rows if column.count() or rows.is_empty())
+    emit(rows, format, output)
 
 
 @app.command()
@@ -156,19 +160,18 @@ def donor_descendants(
 
 def _in_brief(rows: "pl.DataFrame", asked: list[str]) -> "pl.DataFrame":
     """What fits a screen: the usual traits and those asked about, each range in one column."""
-    import re
+    from ricekg.analysis.varieties import fields_to_show
 
+    return _joined_ranges(rows).select("name", "approval_no", "region", "year", *fields_to_show(asked))
+
+
+def _joined_ranges(rows: "pl.DataFrame") -> "pl.DataFrame":
     import polars as pl
 
-    from ricekg.varieties.traits import TRAITS, key_named
-
-    words = (word for text in asked for word in re.findall(r"\w+", re.sub("_min|_max", "", text)))
-    keys = dict.fromkeys([*filter(None, map(key_named, words)), *_USUAL_TRAITS, "blast"])
-
-    def shown(key: str) -> "pl.Expr":
-        if key not in TRAITS:
-            return pl.col(key)
+    def shown(column: str) -> "pl.Expr":
+        if (key := column.removesuffix("_min")) == column:
+            return pl.col(column)
         low, high = (pl.col(f"{key}_{end}").cast(pl.String).str.strip_suffix(".0") for end in ("min", "max"))
         return pl.when(low == high).then(low).otherwise(low + "-" + high).alias(key)
 
-    return rows.select("name", "approval_no", "region", "year", *map(shown, keys))
+    return rows.select(shown(column) for column in rows.columns if not column.endswith("_max"))

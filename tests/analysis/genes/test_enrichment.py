@@ -1,9 +1,11 @@
 from math import comb
 
+import numpy as np
 import pytest
 from scipy.stats import false_discovery_control, hypergeom
 
 from ricekg import RicekgError
+from ricekg.analysis.significance import at_least, benjamini_hochberg
 
 LISTED = ("RAB16A", "WSI18", "D61", "rab16a", "nothing")
 
@@ -52,3 +54,21 @@ def test_a_background_and_links_from_text(tiny):
 def test_mistakes(tiny, names, options, message):
     with pytest.raises(RicekgError, match=message):
         tiny.enrich(names, **options)
+
+
+def test_the_statistics_are_scipys_at_real_sizes():
+    chance = np.random.default_rng(0)
+    among = chance.integers(1, 30_000, 200)
+    size, drawn = chance.integers(1, among + 1), chance.integers(0, np.minimum(among, 2_000) + 1)
+    count = np.minimum(chance.hypergeometric(size, among - size, drawn) * 5 // 4, np.minimum(size, drawn))
+    p_values = at_least(count, among, size, drawn)
+    assert p_values == pytest.approx(hypergeom.sf(count - 1, among, size, drawn), rel=1e-8, abs=1e-300)
+    assert benjamini_hochberg(p_values) == pytest.approx(false_discovery_control(p_values), abs=0)
+
+
+def test_the_figure_names_each_set_of_genes_once_and_marks_weak_terms(tiny):
+    terms = tiny.enrich(LISTED)
+    assert terms.filter(id="TO:0006001")["symbols"].item().to_list() == ["D61", "RAB16A"]
+    figure = tiny.dot_plot(terms, "svg").decode()
+    assert "salt tolerance (TO:0006001) n.s." in figure
+    assert "plant height" in figure and "growth and development" not in figure

@@ -95,3 +95,12 @@ def test_real_names_are_not_read_too_widely(real_workspace):
     assert "grain yield trait" not in real_workspace.trait_terms("千粒重")["name"]
     assert "moisture content trait" not in real_workspace.trait_terms("drought")["name"]
     assert "tiller number" in real_workspace.trait_terms("分蘖")["name"]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("广亲和", "called '广亲和'"), ("salt injury score", "search"), ("salt spray", "mean salt")],
+)
+def test_an_unknown_trait_is_named_whole_with_traits_that_share_its_words(tiny, name, message):
+    with pytest.raises(RicekgError, match=message):
+        tiny.trait(name)
