@@ -47,8 +47,16 @@ def test_cypher_lists_the_genes_of_plant_height_with_evidence(real_workspace):
         "MATCH (:Phenotype {id: 'TO:0000207'})<-[r:AFFECTS]-(g:Gene) RETURN g.id AS id, r.sources, r.evidence"
     )
     assert len(genes) > 500 and genes["id"].is_unique().all() and genes["r.evidence"].list.len().min() >= 1
-    assert set(genes["r.sources"].explode()) == {"ricedata", "oryzabase", "funricegenes"}
+    assert set(genes["r.sources"].explode()) == {"ricedata", "oryzabase", "funricegenes", "rapdb"}
     assert {"Os05g0333200", "Os01g0883800"} <= set(genes["id"])
+
+
+def test_well_known_genes_have_no_twins_and_prose_gives_traits_their_genes(real_workspace):
+    genes = real_workspace.genes("Xa23 Xa4 PSTOL1 SNORKEL1 Bph6 Pib")
+    assert genes["status"].to_list() == ["matched"] * 6
+    assert {"OsHMA3", "OsNRAMP5"} <= set(real_workspace.trait("镉积累")["symbol"])
+    assert "OsNLP4" in real_workspace.trait("氮利用效率")["symbol"]
+    assert real_workspace.find("蛋白激酶")["id"].to_list() == ["GO:0004672"]
 
 
 def test_gene_ids_are_loci_or_source_numbers(real_workspace):

@@ -189,8 +189,8 @@ def test_founders_and_crosses(breeder):
     partners = breeder.crosses("甲2号", where="plant_height_cm<100").select("b", "coancestry")
     assert partners.rows() == [("远缘1", 0), ("甲1号", 0.5), ("孤1", 0)]
     assert breeder.crosses(resistant="blast").select("a", "b").rows() == [("甲1号", "甲2号")]
-    best, own = breeder.crosses("甲2号").row(0, named=True), breeder.varieties("远缘1").row(0, named=True)
-    assert best["b_plant_height_cm_max"] == own["plant_height_cm_max"] < 100
+    best = breeder.crosses("甲2号", where="plant_height_cm<100").row(0, named=True)
+    assert (best["b"], best["b_plant_height_cm_max"]) == ("远缘1", 99)
 
 
 def test_donors_and_mentions_are_the_catalogued_varieties(breeder):
