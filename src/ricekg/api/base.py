@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
+from ricekg.api.stores import ROUTES, routed
 from ricekg.errors import RicekgError
 from ricekg.folder import Folder
 from ricekg.kg.snapshots import Snapshot, current_snapshot
@@ -26,7 +27,7 @@ class WorkspaceBase:
     def __init__(self, path: PathLike | None = None, *, store: str | None = None) -> None:
         """`path` defaults to `RICEKG_WORKSPACE`, then to `./ricekg-data`. Nothing is made yet.
 
-        `store` answers Cypher: `embedded` or `neo4j`. It defaults to `RICEKG_STORE`, then to `embedded`.
+        `store` holds the graph: `embedded` or `neo4j`. It defaults to `RICEKG_STORE`, then to `embedded`.
         """
         self.store = (store or os.environ.get("RICEKG_STORE") or STORES[0]).lower()
         if self.store not in STORES:
@@ -35,6 +36,10 @@ class WorkspaceBase:
             Path(path or os.environ.get("RICEKG_WORKSPACE") or DEFAULT_WORKSPACE).expanduser().absolute()
         )
         self._folder = Folder(self.path)
+
+    def __init_subclass__(cls) -> None:
+        for name in ROUTES.keys() & vars(cls).keys():
+            setattr(cls, name, routed(vars(cls)[name]))
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.path)!r})"
@@ -45,20 +50,35 @@ class WorkspaceBase:
 
     @property
     def is_sample(self) -> bool:
-        return self._folder.is_sample
+        return self._graph_folder().is_sample
 
     @property
     def build_number(self) -> int | None:
         """The number of the build in use, or None before the first."""
-        snapshot = current_snapshot(self._folder)
+        snapshot = current_snapshot(self._graph_folder())
         return snapshot.number if snapshot else None
 
     def _snapshot(self) -> Snapshot:
         """Looked up on each call, so a new build is seen at once."""
-        self._folder.require()
-        if snapshot := current_snapshot(self._folder):
+        folder = self._graph_folder()
+        folder.require()
+        if snapshot := current_snapshot(folder):
             return snapshot
         raise RicekgError(f"{self.path} has no graph yet. Run `ricekg build`.")
+
+    def _graph_folder(self) -> Folder:
+        if self.store != "neo4j":
+            return self._folder
+        from ricekg.kg.neo4j_mirror import mirror_of
+        from ricekg.kg.neo4j_server import Server
+
+        return mirror_of(Server.from_environment()).folder()
+
+    def _own(self) -> Self:
+        return type(self)(self.path, store="embedded")
+
+    def _mirror(self) -> Self:
+        return type(self)(self._graph_folder().root, store="embedded")
 
     def _graph(self) -> Graph:
         from ricekg.analysis.graph import Graph

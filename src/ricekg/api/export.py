@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from ricekg.api.base import PathLike, frame, texts
 from ricekg.api.questions import Questions
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     import polars as pl
 
     from ricekg.analysis.export.credits import Credit
+
+_SITE = "ricedata"
 
 
 class Exports(Questions):
@@ -55,12 +58,14 @@ class Exports(Questions):
             raise RicekgError("Parameters need a query. Add --query.")
         left_out = _sources_named(texts([without]), known)
         paths = chosen.paths(Path(output or chosen.default_name).expanduser())
-        graph = self._graph()
+        build = self._snapshot().number
+        holder = self._built_without_site() if _SITE in left_out and self.store != "neo4j" else self
+        graph = holder._graph()
 
         with progress(f"Exporting {format}") as report:
             selection = Selection(graph.table("nodes").collect(), graph.table("edges").collect())
             if query is not None:
-                rows = self.query(query, params, timeout=timeout).iter_rows()
+                rows = holder.query(query, params, timeout=timeout).iter_rows()
                 selection = in_answer(selection, (cell for row in rows for cell in row))
             if left_out:
                 selection = leaving_out.without(graph, selection, left_out, merge_edges)
@@ -70,7 +75,7 @@ class Exports(Questions):
                 raise RicekgError("Nothing is left to export. Leave fewer sources out, or add --predictions.")
             credits = {name: known[name] for name in sorted(sources_in(graph, selection) - set(left_out))}
             facts = {
-                "Exported by ricekg from build": str(graph.snapshot.number),
+                "Exported by ricekg from build": str(build),
                 "Holds": "the whole graph" if query is None else "the subgraph of a query",
                 "Relationships": ", ".join(selection.edges["tier"].unique().sort()),
                 "Load with": chosen.usage,
@@ -80,11 +85,33 @@ class Exports(Questions):
         say(f"Exported from {len(selection.nodes):,} nodes and {len(selection.edges):,} relationships.")
         if predicted and not predictions:
             say(f"Left out {predicted:,} prediction(s), which are not findings.")
-        if "ricedata" in credits:
+        if _SITE in credits:
             say(
                 "This holds data of ricedata.cn, which reserves all rights. To share, add --without ricedata."
             )
         return frame(((str(path), path.stat().st_size) for path in paths), file=str, bytes=int)
+
+    def _built_without_site(self) -> Self:
+        """A source sways which records are merged and which names are shown. Only a build undoes that."""
+        from ricekg.build.pipeline import build, inputs_digest
+
+        own = self._folder
+        if own.is_sample or not own.pages.exists():
+            return self
+        twin = type(self)(own.cache / f"without-{_SITE}", store="embedded")
+        folder = twin._folder
+        with own.lock():
+            folder.prepare()
+            shutil.rmtree(folder.inputs)
+            shutil.copytree(own.inputs, folder.inputs, ignore=shutil.ignore_patterns(f"{own.pages.name}*"))
+            folder.corrections.unlink(missing_ok=True)
+            if own.corrections.exists():
+                shutil.copy(own.corrections, folder.corrections)
+            if inputs_digest(folder, []) is None:
+                return self
+            say("The export comes from a build of the workspace's inputs without ricedata.cn.")
+            build(folder, self._snapshot().manifest["method"])
+        return twin
 
 
 def _credits() -> dict[str, Credit]:

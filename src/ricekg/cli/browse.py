@@ -26,4 +26,7 @@ def browse(
     from ricekg.ui.server import serve
 
     password = os.environ.get(PASSWORD_VARIABLE, "") if allow_editing else None
-    serve(workspace_of(context), port, open_browser, host=host, read_only=read_only, password=password)
+    workspace = workspace_of(context)
+    if workspace.store == "neo4j" and not (workspace.exists or allow_editing):
+        read_only = True  # There is no workspace to edit.
+    serve(workspace, port, open_browser, host=host, read_only=read_only, password=password)

@@ -3,20 +3,33 @@
 import asyncio
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NoReturn
 
+import psutil
 from neo4j import AsyncGraphDatabase, AsyncManagedTransaction, unit_of_work
 from neo4j.graph import Node, Path, Relationship
 
 from ricekg.errors import RicekgError
-from ricekg.kg.embedded import TIMEOUT_SECONDS, Answer
+from ricekg.kg.embedded import MEMORY_BYTES, TIMEOUT_SECONDS, Answer
 from ricekg.kg.engine import MOST_ROWS
 from ricekg.kg.neo4j_guard import check_neo4j_query
-from ricekg.kg.neo4j_server import MARK, READ_STATE, Server, explained
+from ricekg.kg.neo4j_server import MARK, READ_STATE, Server, explained, whole_state
+from ricekg.kg.neo4j_text import columns_of, without_added_backticks, without_own_nodes
 from ricekg.kg.snapshots import Snapshot
 from ricekg.progress import say
 
 _IDS = "UNWIND $ends AS wanted MATCH (n) WHERE elementId(n) = wanted RETURN wanted, n.id"
+_WATCH_SECONDS = 0.05
+
+
+class _AnsweredError(Exception):
+    """Carries the answer out of a transaction, which the driver would commit if it ended normally.
+
+    A read session only chooses the member of a cluster: the driver does not promise that it cannot write.
+    """
+
+    def __init__(self, answer: Answer, state: dict[str, Any]) -> None:
+        self.answer, self.state = answer, state
 
 
 class Neo4jStore:
@@ -24,7 +37,7 @@ class Neo4jStore:
         self._server, self._local = server, local
 
     def query(self, cypher: str, parameters: Mapping[str, Any], timeout: float = TIMEOUT_SECONDS) -> Answer:
-        check_neo4j_query(cypher)
+        cypher = without_own_nodes(check_neo4j_query(cypher))
         if not 0 < timeout <= 86_400:
             raise RicekgError(f"The time-out must be between 0 and 86,400 seconds, not {timeout}.")
         # Only the asynchronous driver can abandon a query. A thread keeps it off a notebook's own loop.
@@ -48,24 +61,44 @@ class Neo4jStore:
     async def _ask(
         self, cypher: str, parameters: Mapping[str, Any], timeout: float
     ) -> tuple[Answer, dict[str, Any]]:
-        async with self._server.open(AsyncGraphDatabase.driver) as driver, asyncio.timeout(timeout):
+        process = psutil.Process()
+        most = process.memory_info().rss + MEMORY_BYTES
+        async with asyncio.timeout(timeout):
+            asking = asyncio.create_task(self._transact(cypher, parameters, timeout))
+            while not (await asyncio.wait([asking], timeout=_WATCH_SECONDS))[0]:
+                if process.memory_info().rss > most:
+                    raise RicekgError(
+                        f"The answer was stopped at {MEMORY_BYTES // 2**30} GB of memory. "
+                        "Return fewer rows or properties."
+                    )
+            return asking.result()
+
+    async def _transact(
+        self, cypher: str, parameters: Mapping[str, Any], timeout: float
+    ) -> tuple[Answer, dict[str, Any]]:
+        async with self._server.open(AsyncGraphDatabase.driver) as driver:
             await driver.verify_connectivity()
             async with driver.session(database=self._server.database) as session:
                 # The server's own limit ends the query even if this program is killed.
                 work = unit_of_work(timeout=timeout + 1)(_answer)
-                return await session.execute_read(work, cypher, dict(parameters))
+                try:
+                    await session.execute_read(work, cypher, dict(parameters))
+                except _AnsweredError as done:
+                    return done.answer, done.state
 
 
-async def _answer(
-    transaction: AsyncManagedTransaction, cypher: str, parameters: dict[str, Any]
-) -> tuple[Answer, dict[str, Any]]:
+async def _answer(transaction: AsyncManagedTransaction, cypher: str, parameters: dict[str, Any]) -> NoReturn:
     state = await _whole_state(transaction)
     result = await transaction.run(cypher, parameters)
-    columns, records = list(result.keys()), await result.fetch(MOST_ROWS + 1)
-    if len(records) > MOST_ROWS:
-        raise RicekgError(f"The query gives more rows than the limit of {MOST_ROWS:,}. Add LIMIT.")
+    columns = [without_added_backticks(name) for name in list(result.keys()) or columns_of(cypher)]
     ends: list[tuple[dict[str, Any], str, str]] = []
-    rows = [[_public(value, ends) for value in record] for record in records]
+    rows: list[list[Any]] = []
+    is_cut = False
+    async for record in result:
+        if is_cut := len(rows) == MOST_ROWS:
+            break
+        rows.append([_public(value, ends) for value in record])
+    await result.consume()
     if ends:
         found = await transaction.run(_IDS, ends=list({element for _, _, element in ends}))
         ids = {record[0]: record[1] async for record in found}
@@ -73,25 +106,17 @@ async def _answer(
             relationship[end] = ids.get(element)
     if await _whole_state(transaction) != state:
         raise RicekgError("A push changed the graph in Neo4j during the query. Ask again.")
-    return Answer(columns, rows), state
+    raise _AnsweredError(Answer(columns, rows, is_cut), state)
 
 
 async def _whole_state(transaction: AsyncManagedTransaction) -> dict[str, Any]:
-    states: list[dict[str, Any]] = await (await transaction.run(READ_STATE)).value()
-    if not states:
-        raise RicekgError("This Neo4j database has no ricekg graph. Run `ricekg neo4j push`.")
-    if not states[0]["complete"]:
-        raise RicekgError(
-            "The graph in Neo4j is incomplete: a push is running or was stopped. "
-            "Wait for it, or finish it with `ricekg neo4j push`."
-        )
-    return states[0]
+    return whole_state(await (await transaction.run(READ_STATE)).value())
 
 
 def _public(value: Any, ends: list[tuple[dict[str, Any], str, str]]) -> Any:
     """A relationship can come without its nodes' properties. `ends` gathers the ids still to look up."""
     if isinstance(value, list):
-        return [_public(item, ends) for item in value]
+        return [_public(item, ends) for item in value if item != MARK]
     if isinstance(value, Path):
         return _public({"nodes": list(value.nodes), "edges": list(value.relationships)}, ends)
     if not isinstance(value, dict | Node | Relationship):

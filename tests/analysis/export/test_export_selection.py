@@ -1,13 +1,14 @@
 """Subgraphs, and leaving sources out."""
 
 import json
+import shutil
 
 import ahocorasick_rs
 import networkx
 import polars as pl
 import pytest
 
-from ricekg import RicekgError
+from ricekg import RicekgError, Workspace
 
 SD1, D1, HEIGHT = "Os01g0883800", "Os05g0333200", "TO:0000207"
 
@@ -52,8 +53,30 @@ def test_curated_only(small_workspace, exported):
     )
 
 
-def test_a_source_takes_its_names_text_and_links_with_it(small_workspace, exported):
-    before, (nodes, edges) = exported(small_workspace), exported(small_workspace, without="RiceData")
+def graph_alone(workspace, path):
+    """As a teammate has it, with no inputs to build from."""
+    shutil.copytree(
+        workspace._snapshot().path, path / "snapshots" / "000001", ignore=shutil.ignore_patterns("*.grafeo")
+    )
+    (path / "snapshots" / "CURRENT").write_text("000001")
+    shutil.copy(workspace.path / "workspace.json", path)
+    return Workspace(path)
+
+
+def test_without_the_site_an_export_is_that_of_a_graph_that_never_had_it(small_copy, exported):
+    cited = "MATCH (g:Gene)-[r]->(t) WHERE 'ricedata' IN r.sources RETURN g, r, t"
+    left = exported(small_copy, without="ricedata")
+    with pytest.raises(RicekgError, match="nothing to export"):
+        exported(small_copy, without="ricedata", query=cited)
+    assert (small_copy.build_number, len(small_copy.query(cited)) > 0) == (1, True)
+    small_copy.remove("ricedata")
+    small_copy.build()
+    assert left == exported(small_copy)
+
+
+def test_a_source_takes_its_names_text_and_links_with_it(small_workspace, exported, tmp_path):
+    alone = graph_alone(small_workspace, tmp_path / "alone")
+    before, (nodes, edges) = exported(alone), exported(alone, without="RiceData")
     for text in ("G蛋白α亚基", "该基因调控粒长", "ricedata"):
         assert text in str(before)
         assert text not in str([nodes, edges])
@@ -87,7 +110,9 @@ def test_varieties_and_approvals_go_with_their_source(sample_workspace, exported
 
 
 def test_no_text_of_the_real_site_is_left(real_workspace, tmp_path):
-    files = real_workspace.export("neo4j", tmp_path, without="ricedata")["file"]
+    files = graph_alone(real_workspace, tmp_path / "alone").export("neo4j", tmp_path, without="ricedata")[
+        "file"
+    ]
     graph = real_workspace._graph()
     names = graph.table("names").select("sources", text="name").explode("sources")
     said = pl.concat(
