@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -36,6 +37,7 @@ class WorkspaceBase:
             Path(path or os.environ.get("RICEKG_WORKSPACE") or DEFAULT_WORKSPACE).expanduser().absolute()
         )
         self._folder = Folder(self.path)
+        self._is_mirrored = self.store == "neo4j"
 
     def __init_subclass__(cls) -> None:
         for name in ROUTES.keys() & vars(cls).keys():
@@ -67,7 +69,7 @@ class WorkspaceBase:
         raise RicekgError(f"{self.path} has no graph yet. Run `ricekg build`.")
 
     def _graph_folder(self) -> Folder:
-        if self.store != "neo4j":
+        if not self._is_mirrored:
             return self._folder
         from ricekg.kg.neo4j_mirror import mirror_of
         from ricekg.kg.neo4j_server import Server
@@ -75,7 +77,10 @@ class WorkspaceBase:
         return mirror_of(Server.from_environment()).folder()
 
     def _own(self) -> Self:
-        return type(self)(self.path, store="embedded")
+        """The same workspace, reading its own build."""
+        own = copy(self)
+        own._is_mirrored = False
+        return own
 
     def _mirror(self) -> Self:
         return type(self)(self._graph_folder().root, store="embedded")

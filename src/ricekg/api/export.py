@@ -59,7 +59,7 @@ class Exports(Questions):
         left_out = _sources_named(texts([without]), known)
         paths = chosen.paths(Path(output or chosen.default_name).expanduser())
         build = self._snapshot().number
-        holder = self._built_without_site() if _SITE in left_out and self.store != "neo4j" else self
+        holder = self._built_without_site() if _SITE in left_out and not self._is_mirrored else self
         graph = holder._graph()
 
         with progress(f"Exporting {format}") as report:
@@ -110,7 +110,7 @@ class Exports(Questions):
             if inputs_digest(folder, []) is None:
                 return self
             say("The export comes from a build of the workspace's inputs without ricedata.cn.")
-            build(folder, self._snapshot().manifest["method"])
+            build(folder, self._snapshot().manifest["method"], load_store=False)
         return twin
 
 

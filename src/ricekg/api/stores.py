@@ -27,9 +27,7 @@ def routed(method: Method) -> Method:
 
     @wraps(method)
     def call(self: WorkspaceBase, /, *args: Any, **kwargs: Any) -> Any:
-        return (
-            route(self, method, *args, **kwargs) if self.store == "neo4j" else method(self, *args, **kwargs)
-        )
+        return route(self, method, *args, **kwargs) if self._is_mirrored else method(self, *args, **kwargs)
 
     return call
 
