@@ -11,6 +11,7 @@ from ricekg.api.base import PathLike, frame, texts
 from ricekg.api.questions import Questions
 from ricekg.errors import RicekgError
 from ricekg.kg.schema import PREDICTED
+from ricekg.kg.snapshots import current_snapshot
 from ricekg.progress import progress, say
 
 if TYPE_CHECKING:
@@ -94,6 +95,7 @@ class Exports(Questions):
     def _built_without_site(self) -> Self:
         """A source sways which records are merged and which names are shown. Only a build undoes that."""
         from ricekg.build.pipeline import build, inputs_digest
+        from ricekg.corrections import read_corrections
 
         own = self._folder
         if own.is_sample or not own.pages.exists():
@@ -107,10 +109,13 @@ class Exports(Questions):
             folder.corrections.unlink(missing_ok=True)
             if own.corrections.exists():
                 shutil.copy(own.corrections, folder.corrections)
-            if inputs_digest(folder, []) is None:
+            if (inputs := inputs_digest(folder, read_corrections(folder))) is None:
                 return self
+            held = current_snapshot(folder)
+            # Forced, or a build would take what the user has since removed for lost.
+            force = not (held and held.is_whole and held.manifest["inputs"] == inputs)
             say("The export comes from a build of the workspace's inputs without ricedata.cn.")
-            build(folder, self._snapshot().manifest["method"], load_store=False)
+            build(folder, self._snapshot().manifest["method"], force, load_store=False)
         return twin
 
 

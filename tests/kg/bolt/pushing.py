@@ -30,8 +30,9 @@ def rebuild(workspace, nodes=lambda rows: rows, edges=lambda rows: rows, **manif
     for table, change in (("nodes", nodes), ("edges", edges)):
         change(pl.read_parquet(snapshot.file(table))).write_parquet(snapshot.file(table))
         snapshot.manifest["files"][table] = snapshot.file(table).stat().st_size
-    manifest["content"] = digest(snapshot.manifest["content"])
-    (snapshot.path / "manifest.json").write_text(json.dumps(snapshot.manifest | manifest))
+    manifest["content"] = digest(*(snapshot.file(table).read_bytes() for table in snapshot.manifest["files"]))
+    kept = {key: value for key, value in snapshot.manifest.items() if key not in ("checksums", "seal")}
+    (snapshot.path / "manifest.json").write_text(json.dumps(kept | manifest))
     for store in snapshot.path.glob("*.grafeo"):
         store.unlink()
 
