@@ -1,9 +1,13 @@
 """Models that annotate the graph from users' tables."""
 
+from collections.abc import Callable
+from inspect import Signature, signature
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer import Option
 
 from ricekg.cli.options import Format, Output, emit, is_for_reading, workspace_of
 from ricekg.cli.text import evaluate
@@ -23,40 +27,56 @@ app.add_typer(predictions, name="predictions", rich_help_panel=_PANEL)
 Table = Annotated[
     str, typer.Argument(help="A CSV or Excel file, `varieties` for the graph's, or `sample` for an example.")
 ]
-Id = Annotated[str | None, typer.Option(help="The column that names each row.")]
-Label = Annotated[str | None, typer.Option(help="The column to predict. Default: class, label or grade.")]
-Labels = Annotated[Path | None, typer.Option(help="A second table that holds the labels, by id.")]
-Features = Annotated[str | None, typer.Option(help="Columns to learn from, as a,b. Default: all others.")]
-Exclude = Annotated[str | None, typer.Option(help="Columns not to learn from, as a,b.")]
-Group = Annotated[str | None, typer.Option(help="Rows that share this column's value are held out together.")]
-Positive = Annotated[str | None, typer.Option(help="selection, toxicity: the labels to look for, as a,b.")]
-References = Annotated[Path | None, typer.Option(help="quality: graded rows, or each grade's means.")]
-Clusters = Annotated[int | None, typer.Option(help="quality: how many clusters.")]
-Folds = Annotated[int | None, typer.Option(help="Default: 10, or 5 for toxicity and quality.")]
-Trees = Annotated[int | None, typer.Option(help="Trees per forest. Default: 100; TBDForest's paper has 500.")]
-Seed = Annotated[int, typer.Option(help="Seeds the folds and the models.")]
 RunName = Annotated[str, typer.Argument(help="As `predictions list` names it.")]
 
 
+def _table_options(
+    *,
+    id: Annotated[str | None, Option(help="The column that names each row.")] = None,
+    label: Annotated[
+        str | None, Option(help="The column to predict. Default: class, label or grade.")
+    ] = None,
+    labels: Annotated[Path | None, Option(help="A second table that holds the labels, by id.")] = None,
+    features: Annotated[
+        str | None, Option(help="Columns to learn from, as a,b. Default: all others.")
+    ] = None,
+    exclude: Annotated[str | None, Option(help="Columns not to learn from, as a,b.")] = None,
+    group: Annotated[
+        str | None, Option(help="Rows with one value of this column are held out together.")
+    ] = None,
+    positive: Annotated[str | None, Option(help="selection, toxicity: labels to look for, as a,b.")] = None,
+    references: Annotated[Path | None, Option(help="quality: graded rows, or each grade's means.")] = None,
+    clusters: Annotated[int | None, Option(help="quality: how many clusters.")] = None,
+    folds: Annotated[int | None, Option(help="Default: 10, or 5 for toxicity and quality.")] = None,
+    trees: Annotated[
+        int | None, Option(help="Trees per forest. Default: 100; TBDForest's paper has 500.")
+    ] = None,
+    seed: Annotated[int, Option(help="Seeds the folds and the models.")] = 0,
+) -> None:
+    """What `annotate` and `evaluate` share. The names are those of the API's settings."""
+
+
+def _with_table_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer reads options from a signature, so the shared ones take the place of `**settings`."""
+    context, *own, _ = signature(command).parameters.values()
+    parameters = sorted(
+        [context, *signature(_table_options).parameters.values(), *own], key=attrgetter("kind")
+    )
+    vars(command)["__signature__"] = Signature(parameters)
+    command.__annotations__ |= _table_options.__annotations__
+    return command
+
+
+@_with_table_options
 def evaluate_table(
     context: typer.Context,
     table: Table,
-    id: Id = None,
-    label: Label = None,
-    labels: Labels = None,
-    features: Features = None,
-    exclude: Exclude = None,
-    group: Group = None,
-    positive: Positive = None,
-    references: References = None,
-    clusters: Clusters = None,
-    models: Annotated[str | None, typer.Option("--model", help="Only these, as a,b. Default: all.")] = None,
-    folds: Folds = None,
-    trees: Trees = None,
-    seed: Seed = 0,
-    plots: Annotated[Path | None, typer.Option(help="A folder for the plots.")] = None,
+    *,
+    models: Annotated[str | None, Option("--model", help="Only these, as a,b. Default: all.")] = None,
+    plots: Annotated[Path | None, Option(help="A folder for the plots.")] = None,
     format: Format = None,
     output: Output = None,
+    **settings: Any,
 ) -> None:
     rows = workspace_of(context).evaluate(str(context.info_name), **_given(context))
     if is_for_reading(format, output):
@@ -69,29 +89,20 @@ for _name, _question in _METHODS.items():
 
 
 @app.command()
+@_with_table_options
 def annotate(
     context: typer.Context,
     method: Annotated[str, typer.Argument(help=", ".join(_METHODS))],
     table: Table,
-    id: Id = None,
-    label: Label = None,
-    labels: Labels = None,
-    features: Features = None,
-    exclude: Exclude = None,
-    group: Group = None,
-    positive: Positive = None,
-    references: References = None,
-    clusters: Clusters = None,
-    model: Annotated[str, typer.Option(help="published, or any that `evaluate` lists.")] = "default",
-    name: Annotated[str | None, typer.Option(help="Names the run, and replaces one of that name.")] = None,
-    using: Annotated[str | None, typer.Option(help="Apply a run's model, or a file from --save.")] = None,
-    save: Annotated[Path | None, typer.Option(help="Also save the model, with its training rows.")] = None,
-    kind: Annotated[str | None, typer.Option(help="Match rows only to this kind, such as Gene.")] = None,
-    folds: Folds = None,
-    trees: Trees = None,
-    seed: Seed = 0,
+    *,
+    model: Annotated[str, Option(help="published, or any that `evaluate` lists.")] = "default",
+    name: Annotated[str | None, Option(help="Names the run, and replaces one of that name.")] = None,
+    using: Annotated[str | None, Option(help="Apply a run's model, or a file from --save.")] = None,
+    save: Annotated[Path | None, Option(help="Also save the model, with its training rows.")] = None,
+    kind: Annotated[str | None, Option(help="Match rows only to this kind, such as Gene.")] = None,
     format: Format = None,
     output: Output = None,
+    **settings: Any,
 ) -> None:
     """Predict every row of a table, and write the predictions into the graph."""
     _emit_predictions(workspace_of(context).annotate(**_given(context)), format, output)
