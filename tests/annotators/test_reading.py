@@ -101,8 +101,8 @@ def test_the_whole_table_decides_what_a_comma_means(read, other, first):
 
 def test_rows_with_no_values_are_skipped_and_the_rest_keep_their_numbers(read, capsys):
     data = read("line,height,class\n,cm,\nA,90,x\nB,95,y\nC,80,y\n* measured in 2020,,\n")
-    assert data.numbers.tolist() == [2, 3, 4]
-    assert "skipped 2 row(s)" in capsys.readouterr().err
+    assert data.numbers.tolist() == [1, 2, 3]
+    assert "skipped 1 row(s)" in capsys.readouterr().err
 
 
 def test_the_uci_mushroom_file_needs_no_header(read):
@@ -115,6 +115,14 @@ def test_the_uci_mushroom_file_needs_no_header(read):
         "stalk-root missing",
         "habitat u",
     ]
+
+
+def test_mushroom_columns_in_another_order_are_not_misnamed(read):
+    rows = ["pxsntpfcnkeesswwpwopksu", "exsytafcbkecsswwpwopnng"]
+    class_last = read("".join(",".join(row[1:] + row[0]) + "\n" for row in rows))
+    assert (class_last.labels.tolist(), class_last.shown(4, class_last.X[0, 4])) == (["p", "e"], "odor p")
+    with pytest.raises(RicekgError, match="Give every column a name"):
+        read("".join(",".join(row[0] + row[:0:-1]) + "\n" for row in rows))
 
 
 @pytest.mark.parametrize(

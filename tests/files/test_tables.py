@@ -52,6 +52,7 @@ def workbook(*sheets):
         CLEAN.replace("region", "#ＲＥＧＩＯＮ"),
         CLEAN.replace("3\n", "3\nregion,trait,lod\n"),
         CLEAN.replace("株高", "\xa0株高\u200b"),
+        CLEAN.replace("lod\n", "lod\n,-,-\n"),
         CLEAN + "合计,,3\n",
         workbook(
             [],
@@ -223,3 +224,21 @@ def test_r_leaves_row_names_without_a_header(saved, separator, quote, names):
 def test_a_forgotten_header_shifts_no_column(saved, text):
     with pytest.raises(RicekgError, match="line 2 has"):
         read_table(saved(text), COLUMNS)
+
+
+@pytest.mark.parametrize(
+    ("row", "header"),
+    [
+        (",cm,kg/亩", ["line", "height(cm)", "yield(kg/亩)"]),
+        ("单位,（厘米）,t ha-1", ["line", "height(厘米)", "yield(t ha-1)"]),
+        ("-,[1-9 scale],", ["line", "height(1-9 scale)", "yield"]),
+    ],
+)
+def test_a_row_of_units_joins_the_header(saved, row, header):
+    table = read_table(saved(f"line,height,yield\n{row}\n007,95,8.5\n"), {})
+    assert (table.columns, table.rows()) == (header, [("007", "95", "8.5")])
+
+
+@pytest.mark.parametrize("rows", ["m,g,d\ns,t,h", "A,g,3\nB,4,5", "A,(1.5),(2)\nB,4,5", "A,,\nB,4,5"])
+def test_data_is_not_taken_for_units(saved, rows):
+    assert read_table(saved(f"line,a,b\n{rows}\n"), {}).height == 2

@@ -136,8 +136,8 @@ def test_a_resaved_table_gives_the_same_records(tmp_path, resave):
     assert records(resave(GENES)) == records(GENES)
 
 
-def test_a_malformed_row_is_reported_and_the_rest_is_read():
-    rows = list(rows_of(table("a¦b", "1¦2", "3", "4¦5"), "t.txt", ["b"]))
+def test_a_malformed_row_is_reported_and_the_rest_is_read(tmp_path):
+    rows = list(rows_of(RawFile("t.txt", saved(tmp_path, "t.txt", table("a¦b", "1¦2", "3", "4¦5"))), ["b"]))
     assert rows == [{"b": "2"}, Skipped("t.txt, line 3: 3", "row has the wrong number of cells"), {"b": "5"}]
 
 

@@ -8,9 +8,8 @@ import polars as pl
 from ricekg.analysis.gene_lists import genes_among, pieces_of
 from ricekg.analysis.graph import Graph
 from ricekg.errors import RicekgError
-from ricekg.files.documents import OLE_MAGIC, ZIP_MAGIC, source_name
-from ricekg.files.tables import HEADER_WITHIN_ROWS, loosely, read_list, read_placed
-from ricekg.files.text import read_bytes, read_text
+from ricekg.files.sheets import HEADER_WITHIN_ROWS, SEPARATORS, open_table
+from ricekg.files.tables import loosely, read_headless, read_list, read_placed
 from ricekg.loci import is_rap, parse_locus
 from ricekg.progress import say
 
@@ -20,8 +19,7 @@ _HEADERS = (
     *("基因", "基因号", "基因ID", "基因符号", "基因名", "基因名称"),
 )
 _LOOSE_HEADERS = set(map(loosely, _HEADERS))
-_SEPARATORS = "\t,;|，； "
-_CELL = re.compile(f'[^{_SEPARATORS[:-1]}"]+')
+_CELL = re.compile(f'[^{SEPARATORS}"]+')
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?(e[-+]?\d+)?", re.IGNORECASE)
 _EMPTY = ["", "-", "NA", "None"]
 _ROWS_SAMPLED = 200
@@ -29,37 +27,28 @@ _ROWS_SAMPLED = 200
 
 def read_genes(graph: Graph, path: Path, column: str | None) -> tuple[list[str], pl.DataFrame | None]:
     """The cells that name genes, and the whole table if the file is one."""
-    is_workbook = read_bytes(path).startswith((ZIP_MAGIC, OLE_MAGIC))
-    text = "" if is_workbook else read_text(path).replace("\ufeff", "")
-    lines = [line for line in text.splitlines() if line.strip(_SEPARATORS) and not line.startswith("#")]
+    file = open_table(path)
+    lines = [line for line in file.lines() if not line.startswith("#")]
     header = column or _header_in(lines)
     try:
-        placed = read_placed(path, {header: [header]} if header else {})
+        placed = read_placed(file, {header: [header]} if header else {})
     except RicekgError:
         # A pasted list may be ragged. A table, which has a header or numbers, may not.
-        if header or not lines or "\0" in text or any(map(_NUMBER.fullmatch, _CELL.findall(lines[-1]))):
+        if header or not lines or any(map(_NUMBER.fullmatch, _CELL.findall(lines[-1]))):
             raise
         return lines, None
     table = placed.cells
     if table.width == 1 and not (placed.has_several_sheets and (header or _is_header(table.columns[0]))):
-        return read_list(path, [header] if header else _HEADERS), None
+        return read_list(file, [header] if header else _HEADERS), None
     holders = _gene_columns(graph, table)
     if not header and _is_headless(graph, table, holders):
-        if is_workbook:
-            # The first row was taken for a header, but holds genes like the rest.
-            rows = [tuple(table.columns), *table.rows()]
-            if len(holders) != 1:
-                placed.warn(source_name(path))
-                return [cell for row in rows for cell in row if cell and not cell.startswith("column_")], None
-            return read_list(path, _HEADERS), None
-        separator = next(mark for mark in _SEPARATORS if mark in lines[-1] + " ")
-        cells = [line.split(separator) for line in lines]
-        if len(holders) != 1 or {len(row) for row in cells} != {table.width}:
-            return lines, None
-        names = [f"column_{number}" for number in range(1, table.width + 1)]
-        table = pl.DataFrame(cells, schema=names, orient="row").select(pl.all().str.strip_chars(' "'))
-    else:
-        placed.warn(source_name(path))
+        rows = read_headless(file)
+        if len(holders) != 1 or len(set(map(len, rows))) > 1:
+            return [cell for row in rows for cell in row if cell] if file.text is None else lines, None
+        columns = (cells for cells in zip(*rows, strict=True) if any(cells))
+        table = pl.DataFrame({f"column_{number}": cells for number, cells in enumerate(columns, 1)})
+        return gene_column(graph, table, None), table
+    placed.warn(file.name)
     genes = gene_column(graph, table, column)
     if placed.has_several_sheets:
         label = "sheet"

@@ -6,18 +6,24 @@ from pathlib import Path
 import polars as pl
 
 from ricekg.errors import RicekgError
-from ricekg.files.documents import OLE_MAGIC, ZIP_MAGIC, source_name
-from ricekg.files.tables import loosely, read_list, read_table
-from ricekg.files.text import read_bytes, read_text
+from ricekg.files.sheets import TableFile, open_table
+from ricekg.files.tables import find_header, read_headless, read_table
+from ricekg.progress import say
 
 _HEADERS = {
     "region": ("region", "regions", "interval", "区间", "区域", "定位区间"),
     "trait": ("trait", "phenotype", "性状", "表型"),
-    "chromosome": ("chromosome", "chr", "chrom", "染色体"),
-    "start": ("start", "from", "begin", "起点", "起始", "起始位置"),
-    "end": ("end", "to", "stop", "终点", "终止", "终止位置"),
-    "position": ("position", "pos", "bp", "ps", "peak", "位置", "物理位置"),
-    "name": ("name", "qtl", "snp", "marker", "rs", "名称", "标记"),
+    "chromosome": ("chromosome", "chr", "chrom", "chr id", "chr no", "染色体", "染色体号"),
+    "start": ("start", "from", "begin", "chrom start", "start position", "起点", "起始", "起始位置"),
+    "end": ("end", "to", "stop", "chrom end", "end position", "终点", "终止", "终止位置"),
+    "position": (
+        *("position", "pos", "bp", "ps", "peak", "peak position", "snp position", "physical position"),
+        *("genpos", "base pair location", "位置", "物理位置"),
+    ),
+    "name": (
+        *("name", "qtl", "snp", "marker", "rs", "名称", "标记"),
+        *("lead snp", "peak snp", "snp id", "marker id", "rsid", "id"),
+    ),
 }
 _UNITS = ("bp", "kb", "Mb")
 _MEASURED = ("start", "end", "position")
@@ -27,39 +33,43 @@ _COLUMNS = _HEADERS | {
     for key in _MEASURED
     for unit in _UNITS
 }
-_PLACING = {loosely(header) for key in ("region", "chromosome") for header in _HEADERS[key]}
+_SNP = r"([A-Za-z]*\d{1,2}[:_]\d+)(?:[:_][A-Za-z]+)*"  # named for its place: S1_38382385, 1:38382385:A:G
+# EMMAX writes no header: a SNP, its effect, maybe its error, and its p-value.
+_EMMAX_LINE = re.compile(rf"{_SNP}(?:\s+(?:[-+\d.eE]+|-?nan)){{2,3}}")
 _BED_LINE = re.compile(r"([^\s:]+)\s+(\d{1,12})\s+(\d{1,12})(?:\s+(\S[^\t]*)(?:\t.*)?)?")
 _NO_DATA = ("#", "track", "browser")
 
 
 def read_regions(path: Path) -> pl.DataFrame:
     """The column `region`, with `trait` and `name` if the file has them."""
-    if read_bytes(path).startswith((ZIP_MAGIC, OLE_MAGIC)):
-        return _table(path)
-    lines = [line for raw in read_text(path).splitlines() if (line := raw.strip(" \t\ufeff"))]
-    is_bed = ".bed" in map(str.lower, path.suffixes)
-    cells = (cell for line in lines[:50] for cell in re.split(r'[\t,;|，； "]', line))
-    if not is_bed and any(loosely(cell) in _PLACING for cell in cells):
-        return _table(path)
-    lines = [line for line in lines if not line.startswith(_NO_DATA)]
-    if not lines:
-        raise RicekgError(f"{source_name(path)} holds no regions. Check that it is the right file.")
-    rows = [_bed_row(line) for line in lines]
+    file = open_table(path)
+    if not file.has_suffix(".bed"):
+        if find_header(file.sheets, {}, _COLUMNS).matches.keys() & {"region", "chromosome", "name"}:
+            return _table(file)
+        # PLINK and R line their columns up with spaces. A comment is no header.
+        spaced = file.by_spaces()
+        header = find_header(spaced or file.sheets, {}, _COLUMNS)
+        if header.cells[0] != "#" and header.matches.keys() & {"region", "chromosome"}:
+            return _table(file._replace(sheets=spaced))
+    lines = file.lines() if file.text else ["\t".join(filter(None, row)) for row in read_headless(file)]
+    rows = [_row(line) for line in map(str.strip, lines) if not line.startswith(_NO_DATA)]
+    if not rows:
+        raise RicekgError(f"{file.name} holds no regions. Check that it is the right file.")
     return pl.DataFrame(rows, schema={"region": pl.String, "name": pl.String}, orient="row")
 
 
-def _bed_row(line: str) -> tuple[str, str | None]:
+def _row(line: str) -> tuple[str, str | None]:
     """BED counts from 0 and leaves out the end."""
     if match := _BED_LINE.fullmatch(line):
         start, end = int(match[2]), int(match[3])
         return f"{match[1]}:{start + (start != end)}-{end}", match[4]
+    if match := _EMMAX_LINE.fullmatch(line):
+        return match[1], line.split()[0]
     return line.strip('"'), None
 
 
-def _table(path: Path) -> pl.DataFrame:
-    table = read_table(path, {}, _COLUMNS)
-    if table.width == 1 and "region" not in table.columns and " " in table.columns[0]:
-        table = read_table(path, {"chromosome": _HEADERS["chromosome"]}, _COLUMNS)
+def _table(file: TableFile) -> pl.DataFrame:
+    table = read_table(file, {}, _COLUMNS)
     measured = {key: pl.col(key) for key in _MEASURED if key in table.columns} | {
         key: pl.col(f"{key} {unit}") + unit
         for key in _MEASURED
@@ -78,11 +88,18 @@ def _table(path: Path) -> pl.DataFrame:
     elif has_chromosome and span:
         numbers = pl.concat_str(span, separator="-").str.replace_all(r"\s", "")
         region = pl.format("{}:{}", pl.col("chromosome").str.replace(r"\.0+$", ""), numbers)
+    elif "name" in table.columns and table["name"].str.contains(f"^{_SNP}$").all():
+        region = pl.col("name").str.extract(_SNP)
     elif table.width == 1:
-        return pl.DataFrame({"region": read_list(path, _HEADERS["region"])})
+        region = pl.first()
     else:
         raise RicekgError(
-            f"{source_name(path)} needs a column headed region; or chromosome, start and end; or chromosome "
+            f"{file.name} needs a column headed region; or chromosome, start and end; or chromosome "
             f"and position. Found: {', '.join(table.columns[:30])}."
         )
-    return table.select(region.alias("region"), *(key for key in ("trait", "name") if key in table.columns))
+    rows = table.select(region.alias("region"), *(key for key in ("trait", "name") if key in table.columns))
+    # Such as a footnote, or TASSEL's row for the model without markers.
+    placed = rows.filter(pl.col("region").str.strip_chars(":-").is_in(["", *_UNITS]).not_())
+    if len(placed) < len(rows):
+        say(f"{file.name}: skipped {len(rows) - len(placed):,} row(s) that give no place.")
+    return placed

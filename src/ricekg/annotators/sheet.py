@@ -11,15 +11,14 @@ from typing import Self
 import polars as pl
 
 from ricekg.annotators.cells import bare
+from ricekg.annotators.mushroom import mushroom_header
 from ricekg.annotators.settings import Table
 from ricekg.errors import RicekgError
 from ricekg.files.documents import source_name
 from ricekg.files.tables import loosely, read_table
 from ricekg.progress import say
 
-UCI_MUSHROOM = """class cap-shape cap-surface cap-color bruises odor gill-attachment gill-spacing gill-size
-gill-color stalk-shape stalk-root stalk-surface-above-ring stalk-surface-below-ring stalk-color-above-ring
-stalk-color-below-ring veil-type veil-color ring-number ring-type spore-print-color population habitat"""
+_BRACKETED_END = re.compile(r"[(\[（][^(\[（]*[)\]）]$")
 _DECIMAL = re.compile(r"-?\d+[.,]\d+")
 
 
@@ -36,12 +35,11 @@ class Sheet:
         path = Path(table).expanduser()
         name, cells = source_name(path), read_table(path, {})
         header = written_header(cells)
-        mushroom = UCI_MUSHROOM.split()
         codes = [cell for cell in header if re.fullmatch(r"[a-zA-Z?]?", cell)]
         is_coded = len(codes) > 20 and 5 < len(set(codes)) < len(codes)
-        if is_coded and len(codes) == len(header) in (22, 23):
-            names = mushroom[-len(header) :]
-            cells = pl.DataFrame([header, *cells.rows()], names, orient="row")
+        rows = pl.DataFrame([header], cells.columns, orient="row").vstack(cells) if is_coded else cells
+        if is_coded and (names := mushroom_header(rows)):
+            cells = rows.rename(dict(zip(rows.columns, names, strict=True)))
         elif is_coded or 2 * sum(bool(_DECIMAL.fullmatch(cell)) for cell in header) >= len(header):
             raise RicekgError(
                 f"{name} has values such as {header[-1]!r} where its header should be. "
@@ -102,7 +100,7 @@ class Sheet:
         backwards = self.headers[::-1]
         return {
             spell(name): name
-            for spell in (lambda name: loosely(bare(name)), loosely, str)
+            for spell in (lambda name: loosely(_BRACKETED_END.sub("", name)), loosely, str)
             for name in backwards
         }
 

@@ -19,11 +19,15 @@ from ricekg.files.text import MAX_BYTES, decode, read_bytes
 from ricekg.progress import say
 
 if TYPE_CHECKING:
-    from pypdfium2 import PdfPage
+    from pypdfium2 import PdfDocument, PdfPage, PdfTextPage
 
 SUFFIXES = (".txt", ".md", ".markdown", ".html", ".htm", ".jsonl", ".pdf", ".docx")
 ZIP_MAGIC = b"PK\x03\x04"
 OLE_MAGIC = b"\xd0\xcf\x11\xe0"  # old Office files, and new ones with a password
+
+MOST_PAGES = 5_000
+MOST_PDF_CHARACTERS = 20_000_000
+MOST_MARKUP_BYTES = 64 * 2**20  # a parsed page takes up to 30 times its size in memory
 
 _HAN = "\u3400-\u9fff\uf900-\ufaff"
 _CHINESE = _HAN + "\u3001-\u303f\uff01-\uffef"
@@ -102,6 +106,13 @@ def check_unpacked_size(data: bytes, name: str) -> None:
             raise RicekgError(f"{name} unpacks to more than the limit of {MAX_BYTES // 2**20} MB. Split it.")
 
 
+def _check_markup_size(size: int, name: str) -> None:
+    if size > MOST_MARKUP_BYTES:
+        raise RicekgError(
+            f"{name} holds more than the limit of {MOST_MARKUP_BYTES // 2**20} MB of markup. Split it."
+        )
+
+
 def _json_lines(text: str, name: str) -> list[Document]:
     documents: dict[str, Document] = {}
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
@@ -127,6 +138,7 @@ def _json_lines(text: str, name: str) -> list[Document]:
 def _html_text(source: str, name: str) -> tuple[str, str]:
     from lxml import etree, html
 
+    _check_markup_size(len(source), name)
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     try:
         root = html.document_fromstring(source.encode(), parser=parser)
@@ -158,6 +170,8 @@ def _word_text(data: bytes, name: str) -> tuple[str, str]:
         raise RicekgError(f"{name} has a password or is in Word's old format. Save it as a plain .docx.")
     check_unpacked_size(data, name)
     try:
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        _check_markup_size(sum(one.file_size for one in members if "/media/" not in one.filename), name)
         document = docx.Document(io.BytesIO(data))
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, etree.XMLSyntaxError) as error:
         raise RicekgError(f"{name} is damaged or is not a Word file. Save it again as .docx.") from error
@@ -179,7 +193,7 @@ def _pdf_text(data: bytes, name: str) -> str:
 
     try:
         with _PDFIUM, pypdfium2.PdfDocument(data) as pdf:
-            pages = [list(_pdf_lines(page)) for page in pdf]
+            pages = list(_pdf_pages(pdf, name))
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
             raise RicekgError(f"{name} is encrypted. Save a copy without the password.") from error
@@ -196,10 +210,23 @@ def _pdf_text(data: bytes, name: str) -> str:
     return _dehyphenated(_SPACE_IN_CHINESE.sub("", text))
 
 
-def _pdf_lines(page: "PdfPage") -> Iterator[_PdfLine]:
+def _pdf_pages(pdf: "PdfDocument", name: str) -> Iterator[list[_PdfLine]]:
+    if len(pdf) > MOST_PAGES:
+        raise RicekgError(f"{name} has more than the limit of {MOST_PAGES:,} pages. Split it.")
+    characters = 0
+    for page in pdf:
+        layer = page.get_textpage()
+        if (characters := characters + layer.count_chars()) > MOST_PDF_CHARACTERS:
+            raise RicekgError(
+                f"{name} has more than the limit of {MOST_PDF_CHARACTERS:,} characters. Split it."
+            )
+        yield list(_pdf_lines(page, layer))
+        page.close()
+
+
+def _pdf_lines(page: "PdfPage", layer: "PdfTextPage") -> Iterator[_PdfLine]:
     from pypdfium2 import raw
 
-    layer = page.get_textpage()
     _, page_bottom, _, page_top = page.get_bbox()
     margin = _PAGE_MARGIN * (page_top - page_bottom)
     for line in re.finditer(r"\S[^\r\n]*", layer.get_text_range()):
@@ -210,7 +237,6 @@ def _pdf_lines(page: "PdfPage") -> Iterator[_PdfLine]:
         raw.FPDFText_GetMatrix(layer, first, matrix)
         type_size = raw.FPDFText_GetFontSize(layer, first) * math.hypot(matrix.c, matrix.d)
         yield _PdfLine(line[0].strip(), type_size, in_margin)
-    page.close()
 
 
 def _without_running_heads(pages: list[list[_PdfLine]]) -> list[list[_PdfLine]]:

@@ -31,6 +31,8 @@ _GAP = "  "
 _NARROWEST_WRAP = 16
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _SIGN_OR_NUMBER = re.compile(r"[+-](?:\d*\.?\d+(?:[eE][+-]?\d+)?%?)?")
+_PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE](-[0-9]{1,3}|\+?[0-9]{1,2}))?$"
+_GAPS = ("", "NA")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # A line may break at a space or beside a Chinese character, and so never inside an id.
 _UNBREAKABLE = re.compile(r"[^ \u2e80-\uffef]+ *|. *")
@@ -77,7 +79,8 @@ def _print(frame: pl.DataFrame, format: Format) -> None:
     on_terminal = sys.stdout.isatty()
     if format != Format.xlsx:
         width = shutil.get_terminal_size().columns if on_terminal else None
-        data = _text(frame, format, width).encode("utf-8", "backslashreplace")
+        encoding = sys.stdout.encoding if on_terminal else "utf-8"
+        data = _text(frame, format, width).encode(encoding, "backslashreplace")
     elif on_terminal:
         raise RicekgError("An Excel workbook cannot be shown in a terminal. Add --output FILE.xlsx.")
     else:
@@ -158,7 +161,7 @@ def _workbook(frame: pl.DataFrame) -> bytes:
             f"Excel holds {EXCEL_ROWS:,} rows of {EXCEL_COLUMNS:,} columns, and the result has "
             f"{frame.height:,} of {frame.width:,}. Use csv, tsv or json."
         )
-    columns = [[_excel_cell(cell, column.name) for cell in _cells(column)] for column in frame]
+    columns = [[_excel_cell(cell, column.name) for cell in _with_numbers(column)] for column in frame]
     content = io.BytesIO()
     with Workbook(content, {"constant_memory": True}) as workbook:
         sheet = workbook.add_worksheet()
@@ -175,6 +178,17 @@ def _workbook(frame: pl.DataFrame) -> bytes:
                 elif cell:
                     sheet.write_string(number, index, cell)
     return content.getvalue()
+
+
+def _with_numbers(column: pl.Series) -> list[Cell]:
+    """A user's own measurements come back as text. Whole numbers alone may be names, such as 9311."""
+    cells = _cells(column)
+    if column.dtype != pl.String:
+        return cells
+    filled = column.filter(~column.is_in(_GAPS))
+    if not (filled.str.contains(_PLAIN_NUMBER).all() and filled.str.contains("[-.]").any()):
+        return cells
+    return [cells[0], *(cell if cell is None or cell in _GAPS else float(cell) for cell in cells[1:])]
 
 
 def _excel_cell(cell: Cell, column: str) -> Cell:

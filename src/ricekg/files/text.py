@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import sys
 import zlib
 from collections.abc import Sequence
@@ -11,8 +12,9 @@ from typing import IO
 from ricekg.errors import RicekgError
 
 MAX_BYTES = 512 * 2**20
-COMMON_ENCODINGS = ("utf-8", "gb18030", "cp1252")
-_MARKED = ("utf-16le", "utf-16be", "utf-32le", "utf-32be")
+COMMON_ENCODINGS = ("gb18030", "utf-8", "cp1252")
+_MARKED = ("utf-8-sig", "utf-16", "utf-32")
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -37,16 +39,24 @@ def unpack(data: bytes, name: str) -> bytes:
         raise RicekgError(f"{name} is truncated or damaged ({error}). Download or copy it again.") from error
 
 
-def decode(data: bytes, name: str, encodings: Sequence[str] = COMMON_ENCODINGS) -> str:
-    """By its byte-order mark, or else in the first of `encodings` that fits every byte."""
-    from bs4.dammit import UnicodeDammit
+def decode(
+    data: bytes, name: str, encodings: Sequence[str] = COMMON_ENCODINGS, errors: str = "strict"
+) -> str:
+    """By its byte-order mark, or else in the likeliest of `encodings`."""
+    import chardet
 
-    decoded = UnicodeDammit(data, user_encodings=encodings)
-    if data and (
-        decoded.contains_replacement_characters or decoded.original_encoding not in (*encodings, *_MARKED)
-    ):
-        raise RicekgError(f"{name} is not text in a known encoding. Save it as UTF-8 and try again.")
-    return decoded.unicode_markup or ""
+    # The detector reads only the start of what it is given, and a file's first Chinese may come late.
+    first = _BEYOND_ASCII.search(data)
+    telling = data[max(0, first.start() - 100) :] if first else b""
+    found = chardet.detect(
+        telling, include_encodings=(*encodings, *_MARKED), no_match_encoding=encodings[0], compat_names=False
+    )
+    try:
+        return data.decode(found["encoding"] or encodings[0], errors)
+    except UnicodeDecodeError as error:
+        raise RicekgError(
+            f"{name} is not text in a known encoding. Save it as UTF-8 and try again."
+        ) from error
 
 
 def read_text(path: Path) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ricekg.files.text import read_text
 from ricekg.sources.records import Article, Record, Skipped
 from ricekg.sources.source import RawFile
 from ricekg.sources.tables import rows_of
@@ -11,7 +10,7 @@ _OPTIONAL = ("url", "openTypeList", "baseInfoKeyList", "baseInfoValueList")
 
 
 def read(file: RawFile) -> Iterator[Record]:
-    for row in rows_of(read_text(file.path), file.name, ("title", "detail"), _OPTIONAL):
+    for row in rows_of(file, ("title", "detail"), _OPTIONAL):
         if isinstance(row, Skipped):
             yield row
             continue

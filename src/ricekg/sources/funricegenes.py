@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
-from ricekg.files.text import read_bytes, read_text
+from ricekg.files.sheets import ToText
+from ricekg.files.text import decode
 from ricekg.kg.schema import EXTRACTED
 from ricekg.loci import find_loci, is_rap
 from ricekg.names import minted_id
@@ -19,7 +20,7 @@ _GENE_COLUMNS = ("Symbol", "RAPdb", "MSU")
 
 
 def read_genes(file: RawFile) -> Iterator[Record]:
-    return _read(read_text(file.path), file, (), lambda key, row: iter(()))
+    return _read(file, (), lambda key, row: iter(()))
 
 
 def read_families(file: RawFile) -> Iterator[Record]:
@@ -28,7 +29,7 @@ def read_families(file: RawFile) -> Iterator[Record]:
         yield from declaration
         yield Link(key, None, family, f"{_SITE}/famInfo.table.txt")
 
-    return _read(read_text(file.path), file, ("Name",), membership)
+    return _read(file, ("Name",), membership)
 
 
 def read_keywords(file: RawFile) -> Iterator[Record]:
@@ -44,17 +45,24 @@ def read_keywords(file: RawFile) -> Iterator[Record]:
         yield Link(key, None, term, address, EXTRACTED, paper, f"Keyword in the paper: {row['Keyword']}")
 
     # The published file is UTF-8 with a few stray GBK letters in titles, so no one encoding reads it.
-    return _read(read_bytes(file.path).decode("utf-8-sig", "replace"), file, ("Keyword", "Title"), occurrence)
+    return _read(
+        file, ("Keyword", "Title"), occurrence, partial(decode, encodings=["utf-8"], errors="replace")
+    )
 
 
 def _read(
-    text: str, file: RawFile, columns: Sequence[str], links: Callable[[str, Row], Iterator[Record]]
+    file: RawFile,
+    columns: Sequence[str],
+    links: Callable[[str, Row], Iterator[Record]],
+    to_text: ToText = decode,
 ) -> Iterator[Record]:
+    def mended(data: bytes, name: str) -> str:
+        """The tables are unquoted, so a title that opens a quotation must not swallow the rows after it."""
+        return _LONE_QUOTE.sub(r'\1"""\2"', to_text(data, name))
+
     seen: set[tuple[str, ...]] = set()
     keys: dict[tuple[str, ...], str] = {}
-    # The tables are unquoted, so a title that opens a quotation must not swallow the rows after it.
-    text = _LONE_QUOTE.sub(r'\1"""\2"', text)
-    for row in rows_of(text, file.name, (*_GENE_COLUMNS, *columns)):
+    for row in rows_of(file, (*_GENE_COLUMNS, *columns), to_text=mended):
         if isinstance(row, Skipped):
             yield row
             continue

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from ricekg.files.text import decode, read_bytes, read_text
+from ricekg.files.text import COMMON_ENCODINGS, decode
 from ricekg.loci import find_loci, is_rap
 from ricekg.sources.records import (
     Citation,
@@ -45,11 +45,12 @@ _REFERENCE_COLUMNS = ("PubMedId", "Author", "Journal", "Year", "Gene Name Synony
 # Term names hold commas, so a cell is cut at its ids.
 _TERM_ID = re.compile(r"((?:TO|GO|PO):\d{7})")
 _NO_SYMBOL = ("_", "-")
+_ENCODINGS = (*COMMON_ENCODINGS, "cp932")  # the references are published in Shift JIS
 
 
 def read_genes(file: RawFile) -> Iterator[Record]:
     declared: set[tuple[str, str]] = set()
-    for row in rows_of(_standard_quotes(read_text(file.path)), file.name, _GENE_COLUMNS, _OPTIONAL):
+    for row in rows_of(file, _GENE_COLUMNS, _OPTIONAL, _text):
         if isinstance(row, Skipped):
             yield row
         elif row["Trait Gene Id"].isdecimal():
@@ -87,8 +88,7 @@ def _gene(row: Row, declared: set[tuple[str, str]]) -> Iterator[Record]:
 
 
 def read_references(file: RawFile) -> Iterator[Record]:
-    text = _standard_quotes(decode(read_bytes(file.path), file.name, ("utf-8", "cp932", "gb18030")))
-    for row in rows_of(text, file.name, ("Reference_id", "Title", "CGSNL Gene Symbol"), _REFERENCE_COLUMNS):
+    for row in rows_of(file, ("Reference_id", "Title", "CGSNL Gene Symbol"), _REFERENCE_COLUMNS, _text):
         if isinstance(row, Skipped):
             yield row
             continue
@@ -150,6 +150,6 @@ def _synonym_pieces(cell: str) -> list[str]:
     return [piece for piece in pieces if piece]
 
 
-def _standard_quotes(text: str) -> str:
+def _text(data: bytes, name: str) -> str:
     """Oryzabase escapes a quotation mark with a backslash, where other tables double it."""
-    return text.replace('\\"', '""')
+    return decode(data, name, _ENCODINGS).replace('\\"', '""')

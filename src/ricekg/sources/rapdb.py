@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ricekg.files.text import read_text
+from ricekg.files.sheets import open_table
+from ricekg.files.text import decode
 from ricekg.loci import find_loci, is_rap, parse_locus
 from ricekg.sources.records import (
     CrossReference,
@@ -19,7 +20,7 @@ from ricekg.sources.records import (
     gene_at,
 )
 from ricekg.sources.source import RawFile
-from ricekg.sources.tables import Row, rows_of, split_names, truncated
+from ricekg.sources.tables import Row, require_line_end, rows_of, split_names, truncated
 
 # Column, field, whether its first name is the usual one, and whether it repeats Oryzabase.
 _NAME_COLUMNS = (
@@ -44,7 +45,7 @@ _GFF_GENES = ("gene", "ncRNA_gene", "pseudogene", "transposable_element_gene")
 
 def read_annotation(file: RawFile) -> Iterator[Record]:
     declared: set[str] = set()
-    for row in rows_of(read_text(file.path), file.name, ("Locus_ID", "Description"), _OPTIONAL):
+    for row in rows_of(file, ("Locus_ID", "Description"), _OPTIONAL):
         if isinstance(row, Skipped):
             yield row
         elif locus := parse_locus(row["Locus_ID"]):
@@ -81,8 +82,8 @@ def _transcript(locus: str, row: Row, declared: set[str]) -> Iterator[Record]:
 
 
 def read_map(file: RawFile) -> Iterator[Record]:
-    text = read_text(file.path)
-    lines = [line for line in text.splitlines() if line.strip(' \t,;"')]
+    table = open_table(file.path)
+    lines = table.lines()
     for line in lines:
         cells = re.findall(r'[^\s,;|"]+', line)
         is_whole = len(cells) > 1 and all(cell.lower() == "none" or parse_locus(cell) for cell in cells)
@@ -95,10 +96,12 @@ def read_map(file: RawFile) -> Iterator[Record]:
         rap: list[str | None] = [*filter(is_rap, loci)]
         msu: list[str | None] = [locus for locus in loci if not is_rap(locus)]
         yield from (Mapping(one, other) for one in rap or [None] for other in msu or [None])
+    require_line_end(table, file)
 
 
 def read_coordinates(file: RawFile) -> Iterator[Record]:
-    lines = [line for line in read_text(file.path).partition("##FASTA")[0].splitlines() if line.strip()]
+    table = open_table(file.path, lambda data, name: decode(data, name).partition("##FASTA")[0])
+    lines = table.lines()
     for line in lines:
         cells = line.split("\t")
         if line.startswith("#") or (len(cells) >= 9 and cells[2] not in _GFF_GENES):
@@ -114,6 +117,7 @@ def read_coordinates(file: RawFile) -> Iterator[Record]:
             raise truncated(file.name, f"it ends in {line[-30:]!r}")
         else:
             yield Skipped(f"{file.name}: {line[:80]}", "not a locus with a place on chromosomes 1 to 12")
+    require_line_end(table, file)
 
 
 def _is_span(start: str, end: str) -> bool:

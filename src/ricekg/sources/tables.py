@@ -1,56 +1,56 @@
 """Publishers' tables. Unlike in a user's table, a malformed row is reported and the rest is read."""
 
-import csv
 import html
-import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ricekg.errors import RicekgError
-from ricekg.files.tables import HEADER_WITHIN_ROWS, loosely
+from ricekg.files.sheets import TableFile, ToText, open_table
+from ricekg.files.tables import find_header, unread_sheets
+from ricekg.files.text import decode
 from ricekg.sources.records import Skipped
+from ricekg.sources.source import RawFile
 
 type Row = dict[str, str]
 
-_SEPARATORS = "\t,;|"
 _INLINE_TAG = re.compile(r"</?(?:i|b|u|em|strong|su[bp]|scp?|span)\b[^<>]{0,80}>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,10};")
-_LONGEST_CELL = 2**24
 
 
 def rows_of(
-    text: str, name: str, columns: Sequence[str], optional: Sequence[str] = ()
+    file: RawFile, columns: Sequence[str], optional: Sequence[str] = (), to_text: ToText = decode
 ) -> Iterator[Row | Skipped]:
     """Rows by column name, with single spaces in cells. An optional column that is absent is empty."""
-    csv.field_size_limit(_LONGEST_CELL)
-    lines = io.StringIO(text, newline="")
-    header_line, separator, header = _find_header(lines, name, columns)
-    places = {
-        column: header.index(key) for column in (*columns, *optional) if (key := loosely(column)) in header
-    }
-    absent = dict.fromkeys(optional, "")
-    reader = csv.reader(lines, delimiter=separator)
-    short_row = None
-    try:
-        for cells in reader:
-            if not "".join(cells).strip():
-                continue
-            short_row = None
-            if len(cells) >= len(header) and not any(cells[len(header) :]):
-                yield absent | {column: _plain(cells[place]) for column, place in places.items()}
-                continue
-            line = header_line + reader.line_num
-            short_row = line if len(cells) < len(header) else None
-            yield Skipped(f"{name}, line {line}: {cells[0][:40]}", "row has the wrong number of cells")
-    except csv.Error as error:
+    table = open_table(file.path, to_text)
+    header = find_header(table.sheets, dict.fromkeys(columns, ()), dict.fromkeys(optional, ()))
+    if missing := [column for column in columns if column not in header.matches]:
         raise RicekgError(
-            f"{name} cannot be read at line {header_line + reader.line_num}: {error}."
-        ) from error
+            f"{file.name} has no column {', '.join(map(repr, missing))}. Add the file as it was published."
+        )
+    width = max(place for place, title in enumerate(header.cells, 1) if title)
+    absent = dict.fromkeys(optional, "")
+    short_row = None
+    for line, cells in islice(header.sheet.rows(strict=False), header.position + 1, None):
+        short_row = line if len(cells) < width else None
+        if short_row or any(cells[width:]):
+            yield Skipped(f"{file.name}, line {line}: {cells[0][:40]}", "row has the wrong number of cells")
+        elif cells != header.cells:
+            yield absent | {column: _plain(cells[place]) for column, place in header.matches.items()}
     if short_row:
-        raise truncated(name, f"its last row (line {short_row}) stops short")
-    if not text.endswith(("\n", "\r")):
-        yield Skipped(name, "file has no final line end, so its last cell may be cut short")
+        raise truncated(file.name, f"its last row (line {short_row}) stops short")
+    require_line_end(table, file)
+    for note in unread_sheets(table.sheets, [header.sheet]):
+        yield Skipped(f"{file.name}: {note}", "sheet is not read")
+
+
+def require_line_end(table: TableFile, file: RawFile) -> None:
+    """Publishers and spreadsheets end every row. Nothing else shows a cut inside the last cell."""
+    if table.text and not file.is_kept and not table.text.rstrip(" ").endswith(("\n", "\r")):
+        raise RicekgError(
+            f"{file.name} is truncated: its last line has no line end. Download or copy it again. "
+            "If you wrote it yourself and it is whole, press Enter after the last line and add it again."
+        )
 
 
 def _plain(cell: str) -> str:
@@ -59,7 +59,8 @@ def _plain(cell: str) -> str:
         cell = _ENTITY.sub(
             lambda entity: html.unescape(entity[0]), _INLINE_TAG.sub("", cell.replace("<br>", " "))
         )
-    return " ".join(cell.split())
+    # pandas saves a column of ids that has gaps as 470.0.
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else " ".join(cell.split())
 
 
 def truncated(name: str, sign: str) -> RicekgError:
@@ -73,18 +74,3 @@ def split_names(cell: str, separator: str = ",") -> list[str]:
     pattern = rf"(?:\([^()]*\)|(?<=\d),(?=\d)|[^{separator}])+"
     names = (name.strip(' "') for name in re.findall(pattern, cell))
     return [name for name in dict.fromkeys(names) if name not in ("", "_", "-", "None", "NA")]
-
-
-def _find_header(lines: Iterator[str], name: str, columns: Sequence[str]) -> tuple[int, str, list[str]]:
-    missing = list(columns)
-    for number, line in enumerate(islice(lines, HEADER_WITHIN_ROWS), 1):
-        for separator in _SEPARATORS:
-            header = [loosely(cell.strip('" \r\n\ufeff')) for cell in line.rstrip("\r\n").split(separator)]
-            missing = min(missing, [column for column in columns if loosely(column) not in header], key=len)
-            if not missing:
-                while not header[-1]:
-                    header.pop()
-                return number, separator, header
-    raise RicekgError(
-        f"{name} has no column {', '.join(map(repr, missing))}. Add the file as it was published."
-    )

@@ -55,6 +55,7 @@ _HEADER = re.compile(
     r"(?P<label>.+?)(?P<end>[_ ]?(?:min|max|最小值?|最大值?|下限|上限))?"
     r"(?:\((?P<unit>.*)\)|/(?P<per>[a-z%].*|[天克粒]|[厘毫]米))?"
 )
+_SCIENTIFIC = re.compile(r"\d(?:\.\d+)?[eE][-+]?0?\d")
 _FRACTION = re.compile(r"0(?:\.\d+)?|1")
 
 
@@ -132,6 +133,7 @@ def _values(cells: dict[str, str], columns: list[_Column]) -> tuple[list[Observa
         if header not in cells:
             continue
         phrase, text = f"{header}: {cells[header]}", notice.tidy(cells[header])
+        text = f"{float(text):f}" if _SCIENTIFIC.fullmatch(text) else text
         if key in TRAITS and (value := read_cell(TRAITS[key], text, unit)) and value.low is not None:
             ends = [*value[:2], *(values[key][2:4] if key in values else ())]
             values[key] = Observation("", key, min(ends), max(ends), None, phrase)  # type: ignore[type-var]

@@ -1,0 +1,82 @@
+import gzip
+import io
+import zipfile
+
+import docx
+import pypdfium2
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+from xlsxwriter import Workbook
+
+from ricekg.errors import RicekgError
+from ricekg.files.documents import read_documents
+from ricekg.files.tables import read_list, read_table
+
+
+@pytest.mark.parametrize("cells", [["XFD1048576"], ["A1", "XFD1048576"], ["XFD1", "A1048576"]])
+def test_a_far_cell_is_refused_before_room_is_made_for_it(tmp_path, cells):
+    with Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for cell in cells:
+            sheet.write(cell, "sd1")
+    with pytest.raises(RicekgError, match="25,000,000 cells"):
+        read_list(tmp_path / "a.xlsx", ["gene"])
+
+
+def test_a_far_cell_that_is_only_formatted_does_no_harm(tmp_path):
+    with Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "sd1")
+        sheet.write_blank("XFD1048576", None, book.add_format({"bold": True}))
+    assert read_list(tmp_path / "a.xlsx", ["gene"]) == ["sd1"]
+
+
+@pytest.mark.parametrize(
+    ("parts", "message"),
+    [
+        ([("a\n", 2_000_001)], "2,000,000 lines"),
+        ([("a\r", 2_000_001)], "2,000,000 lines"),
+        ([(",", 25_000_001)], "25,000,000 cells"),
+        ([("a,", 10_000), ("\n1", 3_000)], "25,000,000 cells"),
+    ],
+)
+def test_text_past_a_limit(tmp_path, parts, message):
+    (tmp_path / "a.csv").write_text("".join(text * times for text, times in parts))
+    with pytest.raises(RicekgError, match=message):
+        read_table(tmp_path / "a.csv", {"a": []})
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_file_past_the_limit_packed_or_not(tmp_path, monkeypatch, pack):
+    monkeypatch.setattr("ricekg.files.text.MAX_BYTES", 10_000)
+    (tmp_path / "a").write_bytes(pack(b"sd1\n" * 2_501))
+    with pytest.raises(RicekgError, match="holds more than the limit"):
+        read_list(tmp_path / "a", ["gene"])
+
+
+def test_documents_past_a_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("ricekg.files.documents.MOST_MARKUP_BYTES", 1_000)
+    monkeypatch.setattr("ricekg.files.documents.MOST_PDF_CHARACTERS", 10)
+    docx.Document().save(tmp_path / "a.docx")
+    (tmp_path / "a.html").write_text("<p>a" * 300)
+    with pypdfium2.PdfDocument.new() as pdf:
+        for _ in range(5_001):
+            pdf.new_page(10, 10).close()
+        pdf.save(tmp_path / "long.pdf")
+    canvas = Canvas(str(tmp_path / "dense.pdf"))
+    canvas.drawString(100, 400, "More than ten characters")
+    canvas.save()
+    limits = {"a.docx": "markup", "a.html": "markup", "long.pdf": "5,000 pages", "dense.pdf": "10 characters"}
+    for name, limit in limits.items():
+        with pytest.raises(RicekgError, match=f"limit of .*{limit}"):
+            read_documents(tmp_path / name)
+
+
+def test_a_workbook_that_understates_its_size_is_damaged(tmp_path):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", " " * 100_000)
+        archive.infolist()[0].file_size = 10
+    (tmp_path / "a.xlsx").write_bytes(content.getvalue())
+    with pytest.raises(RicekgError, match=r"damaged.*CRC"):
+        read_table(tmp_path / "a.xlsx", {})
