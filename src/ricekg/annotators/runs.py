@@ -15,7 +15,7 @@ from pathlib import Path
 import polars as pl
 
 from ricekg.errors import RicekgError
-from ricekg.files.atomic import replacing, write_text
+from ricekg.files.atomic import clear_abandoned, replacing, write_text
 from ricekg.fingerprint import digest, sealed, unsealed
 from ricekg.folder import Folder
 
@@ -84,6 +84,7 @@ def write_run(folder: Folder, run: Run, parts: Mapping[str, bytes]) -> Path | No
     """Returns where the run that had this name went, if there was one."""
     home = folder.annotations / run.name
     with folder.lock():
+        clear_abandoned(home)
         former = (
             shutil.copytree(home, _place_in_removed(folder, run.name))
             if (home / "run.json").exists()
