@@ -5,7 +5,8 @@ import pytest
 
 from ricekg import Workspace
 from ricekg.analysis.drawable import in_answer
-from ricekg.analysis.statements import _mentions
+from ricekg.analysis.graph import Graph
+from ricekg.analysis.statements import _apart, _named, sentences, with_mentions
 
 D1, HEIGHT = "Os05g0333200", "TO:0000207"
 
@@ -39,14 +40,14 @@ def test_neighbours_count_what_is_left_after_filtering(sample_workspace):
 
 def test_every_sentence_of_a_gene_is_listed_once(sample_workspace):
     expected = set(sample_workspace.evidence(D1)["sentence"].drop_nulls())
-    sentences = sample_workspace.sentences(D1)
-    assert set(sentences["sentence"]) == expected
-    assert not sentences.select("sentence", "address", "tier", "paper").is_duplicated().any()
+    listed = sample_workspace.sentences(D1)
+    assert set(listed["sentence"]) == expected
+    assert not listed.select("sentence", "address", "tier", "paper").is_duplicated().any()
 
 
 def test_mentions_take_whole_names_and_the_longest():
     sentence = "İ sd1 与 D1、D11 影响植株高度"
-    found = _mentions(sentence, [("d1", "Gene"), ("株高", "Phenotype"), ("植株高度", "Phenotype")])
+    found = _apart(_named(sentence, [("d1", "Gene"), ("株高", "Phenotype"), ("植株高度", "Phenotype")]))
     assert [sentence[one["start"] : one["end"]] for one in found] == ["D1", "植株高度"]
 
 
@@ -73,3 +74,27 @@ def test_a_path_in_an_answer_is_drawable(sample_workspace):
     ids, edges = in_answer(sample_workspace.query(cypher))
     assert ids == [D1, HEIGHT]
     assert edges.select(pl.exclude("tier")).rows() == [(D1, "AFFECTS", HEIGHT)]
+
+
+def test_evidence_highlights_what_extraction_found(small_copy, tmp_path):
+    text = "引言。\n过表达  Os05g0333200\u3000 增强了对冷、盐和干旱的抗性。"
+    (tmp_path / "note.txt").write_text(text, encoding="utf-8")
+    small_copy.add("documents", tmp_path / "note.txt")
+    small_copy.build()
+    rows = small_copy.with_mentions(small_copy.sentences(D1)).filter(source="documents")
+    ((sentence, mentions),) = rows.select("sentence", "mentions").rows()
+    marked = [sentence[one["start"] : one["end"]] for one in mentions]
+    assert marked == [D1, "冷、盐和干旱的抗性"]
+
+
+def test_a_snapshot_without_mentions_highlights_names(sample_workspace):
+    class FirstRelease(Graph):
+        def table(self, name):
+            return super().table(name).drop("mentions", strict=False)
+
+    graph = FirstRelease(sample_workspace._snapshot())
+    rows = with_mentions(graph, sentences(graph, D1), pl.col("ids"))
+    marked = {
+        row["sentence"][one["start"] : one["end"]] for row in rows.to_dicts() for one in row["mentions"]
+    }
+    assert "D1" in marked

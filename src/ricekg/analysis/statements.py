@@ -11,6 +11,8 @@ from ricekg.kg.schema import EXTRACTED
 _MENTIONS = pl.List(pl.Struct({"start": pl.Int64, "end": pl.Int64, "kind": pl.String}))
 _LATIN = re.compile("[A-Za-z0-9]")
 
+type _Span = tuple[int, int, str]
+
 
 def statements(graph: Graph, subject: str, type: str, object: str) -> pl.DataFrame:
     return _titled(graph, graph.table("evidence").filter(subject=subject, type=type, object=object))
@@ -35,6 +37,7 @@ def sentences(graph: Graph, id: str) -> pl.DataFrame:
         .group_by("sentence", "tier", "source", "address", "paper", "paper_title", maintain_order=True)
         .agg(
             pl.col("hedged").all(),
+            pl.col("mentions").explode().drop_nulls().unique().sort(),
             links=link,
             ids=pl.col("subject").append(pl.col("object")).unique(maintain_order=True),
         )
@@ -50,28 +53,36 @@ def sentences(graph: Graph, id: str) -> pl.DataFrame:
 
 
 def with_mentions(graph: Graph, rows: pl.DataFrame, ids: pl.Expr) -> pl.DataFrame:
-    """Adds `mentions`: where `sentence` uses a name of the entities in the list `ids`."""
-    quoted = rows.select("sentence", ids=ids)
+    """Fills in `mentions` where extraction left none, from the names of the entities in the list `ids`."""
+    quoted = rows.select("sentence", "mentions", ids=ids)
     known = graph.table("names").filter(one_of("id", quoted["ids"].explode().drop_nulls().unique()))
     names = known.select("id", "name", "kind").collect().rows_by_key("id")
     mentions = [
-        _mentions(sentence or "", [name for id in ends for name in names.get(id, ())])
-        for sentence, ends in quoted.iter_rows()
+        _apart(
+            [(one["start"], one["end"], one["kind"]) for one in found or ()]
+            or _named(sentence or "", [name for id in ends for name in names.get(id, ())])
+        )
+        for sentence, found, ends in quoted.iter_rows()
     ]
     return rows.with_columns(pl.Series("mentions", mentions, _MENTIONS))
 
 
 def _titled(graph: Graph, evidence: pl.LazyFrame) -> pl.DataFrame:
     rows = evidence.collect()
+    if "mentions" not in rows.columns:  # The first release's snapshots have none.
+        rows = rows.with_columns(mentions=pl.lit(None, _MENTIONS))
     titles = graph.nodes(rows["paper"].drop_nulls().unique()).select(paper="id", paper_title="name")
     return rows.join(titles, on="paper", how="left", maintain_order="left")
 
 
-def _mentions(sentence: str, names: Iterable[tuple[str, str]]) -> list[dict[str, int | str]]:
-    """Of two that overlap, the earlier wins, and then the longer."""
+def _named(sentence: str, names: Iterable[tuple[str, str]]) -> set[_Span]:
     # Letter by letter, because lower-casing a few letters makes them longer and would shift the places.
     folded = "".join(letter.lower()[0] for letter in sentence)
-    found = {(*place, kind) for name, kind in names for place in _places(folded, name.lower())}
+    return {(*place, kind) for name, kind in names for place in _places(folded, name.lower())}
+
+
+def _apart(found: Iterable[_Span]) -> list[dict[str, int | str]]:
+    """Of two that overlap, the earlier wins, and then the longer."""
     mentions: list[dict[str, int | str]] = []
     reached = 0
     for start, end, kind in sorted(found, key=lambda span: (span[0], -span[1], span[2])):

@@ -100,7 +100,7 @@ class Explore(WorkspaceBase):
         return sentences(self._graph(), id)
 
     def with_mentions(self, sentences: pl.DataFrame) -> pl.DataFrame:
-        """Rows of `sentences`, with the places where each uses a name of its entities."""
+        """Rows of `sentences`, with the `mentions` of their entities, also where a database gave the sentence."""
         import polars as pl
 
         from ricekg.analysis.statements import with_mentions

@@ -11,6 +11,8 @@ EVIDENCE_SCHEMA = {
         (*EDGE, "tier", "source", "address", "paper", "sentence", "effect", "perturbation"), pl.String
     ),
     "hedged": pl.Boolean,
+    # Where extraction found the link's ends in `sentence`.
+    "mentions": pl.List(pl.Struct({"start": pl.Int64, "end": pl.Int64, "kind": pl.String})),
 }
 _TYPE_BY_OBJECT = {
     "Phenotype": "AFFECTS",
@@ -39,6 +41,7 @@ def stated_evidence(
         effect=None,
         perturbation=None,
         hedged=False,
+        mentions=None,
     )
     unplaced = links.filter(~is_placed).select(
         "source", "record", reason=pl.lit("link has no two distinct ends")
@@ -47,8 +50,22 @@ def stated_evidence(
 
 
 def in_order(evidence: pl.DataFrame) -> pl.DataFrame:
-    """Without exact repeats; within a relationship, curated statements come first."""
-    return evidence.unique().sort(list(EVIDENCE_SCHEMA))
+    """Without repeats; within a relationship, curated statements come first.
+
+    A sentence that states a link twice is one statement, with the mentions of both.
+    """
+    statement = [column for column in EVIDENCE_SCHEMA if column != "mentions"]
+    mentions = (
+        evidence.drop_nulls("mentions")
+        .explode("mentions")
+        .drop_nulls("mentions")
+        .unique()
+        .sort("mentions")
+        .group_by(statement)
+        .agg("mentions")
+    )
+    distinct = evidence.select(statement).unique()
+    return distinct.join(mentions, on=statement, how="left", nulls_equal=True).sort(statement)
 
 
 def merge_edges(evidence: pl.DataFrame) -> pl.DataFrame:

@@ -132,6 +132,25 @@ def _as_curators_would(
     )
 
 
+class _Quote(NamedTuple):
+    sentence: str
+    mentions: list[dict[str, int | str]]
+
+
+def _quote(text: str, start: int, end: int, *mentions: Mention) -> _Quote:
+    """A stretch of text with single spaces, and the places in it of those mentions that it holds."""
+
+    def spaced(until: int, tail: str = "") -> str:
+        return " ".join((text[start:until] + tail).split())
+
+    places: list[dict[str, int | str]] = [
+        {"start": len(spaced(one.start, "x")) - 1, "end": len(spaced(one.end)), "kind": one.type}
+        for one in mentions
+        if start <= one.start < one.end <= end
+    ]
+    return _Quote(spaced(end), places)
+
+
 class _Harvest:
     def __init__(self, kinds: dict[str, str], filing: Filing) -> None:
         self._kinds = kinds
@@ -144,9 +163,9 @@ class _Harvest:
         text, origin = passage.text, (EXTRACTED, source, passage.address, passage.paper)
         bounds = list(sentences(fold(text)))
 
-        def sentence_of(mention: Mention) -> str:
+        def sentence_of(mention: Mention) -> _Quote:
             start, end = bounds[max(bisect_right(bounds, mention.start, key=lambda bound: bound[0]) - 1, 0)]
-            return " ".join(text[start : max(end, mention.end)].split())
+            return _quote(text, start, max(end, mention.end), mention)
 
         def nodes_for(mention: Mention) -> list[str]:
             # A page that covers several loci speaks for each of them.
@@ -154,7 +173,7 @@ class _Harvest:
 
         in_graph = set()
         for relation in self._filed(passage, reading.relations):
-            sentence = " ".join(text[relation.start : relation.end].split())
+            sentence, places = _quote(text, relation.start, relation.end, relation.subject, relation.object)
             pairs = [
                 (subject, other)
                 for subject in nodes_for(relation.subject)
@@ -164,16 +183,17 @@ class _Harvest:
             for subject, other in pairs:
                 ends = sorted((subject, other)) if relation.type == "INTERACTS_WITH" else (subject, other)
                 facts = (relation.effect, relation.perturbation, relation.hedged)
-                self.evidence.append((ends[0], relation.type, ends[1], *origin, sentence, *facts))
+                self.evidence.append((ends[0], relation.type, ends[1], *origin, sentence, *facts, places))
                 in_graph.add(relation.object)
             if not pairs:
                 self._skip(passage, source, relation, "extracted link names a gene that fits none or several")
         if passage.paper:
             first_mentions = {(mention.id or mention.text): mention for mention in reversed(reading.mentions)}
             for mention in first_mentions.values():
+                sentence, places = sentence_of(mention)
                 for node in nodes_for(mention):
                     self.evidence.append(
-                        (passage.paper, "MENTIONS", node, *origin, sentence_of(mention), None, None, False)
+                        (passage.paper, "MENTIONS", node, *origin, sentence, None, None, False, places)
                     )
                     in_graph.add(mention)
         new = [
@@ -183,7 +203,7 @@ class _Harvest:
         ]
         for mentions, is_in_graph in ((reading.doubtful, False), (new, True)):
             self.review += (
-                (one.text, one.type, one.probability, is_in_graph, sentence_of(one), passage.address)
+                (one.text, one.type, one.probability, is_in_graph, sentence_of(one).sentence, passage.address)
                 for one in mentions
             )
 
