@@ -97,4 +97,4 @@ def test_a_snapshot_without_mentions_highlights_names(sample_workspace):
     marked = {
         row["sentence"][one["start"] : one["end"]] for row in rows.to_dicts() for one in row["mentions"]
     }
-    assert "D1" in marked
+    assert {"RGA1", "株高"} <= marked

@@ -100,7 +100,7 @@ class Explore(WorkspaceBase):
         return sentences(self._graph(), id)
 
     def with_mentions(self, sentences: pl.DataFrame) -> pl.DataFrame:
-        """Rows of `sentences`, with the `mentions` of their entities, also where a database gave the sentence."""
+        """Rows of `sentences`, with `mentions` also where a database gave the sentence."""
         import polars as pl
 
         from ricekg.analysis.statements import with_mentions
@@ -127,3 +127,18 @@ class Explore(WorkspaceBase):
         from ricekg.annotators.sheet import Sheet
 
         return Sheet.read(table).cells
+
+    def variety_cells(self) -> pl.DataFrame:
+        """The table that the annotators read as `varieties`."""
+        from ricekg.analysis.varieties import approvals
+        from ricekg.annotators.approvals import approval_sheet
+        from ricekg.annotators.settings import Settings
+
+        return approval_sheet("selection", approvals(self._graph()), Settings(label="name"))[0].cells
+
+    def run_model(self, run: str) -> bytes:
+        """A run's model as a file for `annotate(using=...)`. It holds the training rows."""
+        from ricekg.annotators.runs import MODEL, read_run
+
+        self._folder.require()
+        return read_run(self._folder, run).read_bytes(self._folder, MODEL)

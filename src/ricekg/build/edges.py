@@ -6,7 +6,7 @@ from ricekg.kg.schema import CURATED, EXTRACTED
 from ricekg.sources.records import Link, Records
 
 EDGE = ("subject", "type", "object")
-EVIDENCE_SCHEMA = {
+EVIDENCE_SCHEMA: dict[str, pl.DataType | type[pl.DataType]] = {
     **dict.fromkeys(
         (*EDGE, "tier", "source", "address", "paper", "sentence", "effect", "perturbation"), pl.String
     ),

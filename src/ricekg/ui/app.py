@@ -5,11 +5,10 @@ from types import ModuleType
 
 import streamlit as st
 
-from ricekg import RicekgError
 from ricekg.ui import session
 from ricekg.ui.components import follow_links
 from ricekg.ui.language import LANGUAGES, choose_language, t
-from ricekg.ui.markup import link, mistakes_shown, notice, show_mistake
+from ricekg.ui.markup import link, mistakes_shown, notice
 from ricekg.ui.pages import (
     annotators,
     cypher,
@@ -23,6 +22,7 @@ from ricekg.ui.pages import (
     text,
     varieties,
 )
+from ricekg.ui.warming import warm
 
 _STATIC = Path(__file__).with_name("static")
 
@@ -37,27 +37,14 @@ def main() -> None:
     with st.sidebar:
         _sidebar()
     with mistakes_shown():
-        if session.workspace().build_number or page.url_path == "sources":
+        if session.workspace().build_number or page.url_path in ("sources", "annotators"):
             page.run()
         else:
             advice = t(
                 "There is no graph yet. Add data and build it under ", "还没有图谱。请先添加数据并构建："
             )
-            notice(advice, link("sources", t("Sources", "数据来源")), tone="warning")
-
-
-def show_failure(error: Exception) -> bool:
-    """Streamlit logs the traceback where the server runs. The page gets only what to do next."""
-    if isinstance(error, RicekgError):
-        show_mistake(error)
-    else:
-        advice = t(
-            "Something went wrong in ricekg. Reload the page. If it happens again, report it with "
-            "the messages in the window where ricekg runs.",
-            "ricekg 出现了内部错误。请刷新页面；如再次出现，请连同运行 ricekg 的窗口中的信息一起反馈。",
-        )
-        notice(advice, tone="error")
-    return True
+            notice(advice, link("sources", t("Sources", "数据来源"), tab="add"), tone="warning")
+    warm(session.workspace())
 
 
 def _pages() -> dict[str, list[st.Page]]:

@@ -1,7 +1,10 @@
 """Chinese and English. Each text stands beside its translation, so neither can be forgotten."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
+from ricekg.ui.messages import in_chinese, phrase_in_chinese
 from ricekg.ui.vocabulary import INCOMING, WORDS
 
 LANGUAGES = {"zh": "中文", "en": "English"}
@@ -17,6 +20,16 @@ def choose_language() -> None:
 
 def t[T](english: T, chinese: T) -> T:
     return chinese if st.session_state.get("language") == "zh" else english
+
+
+def translated(message: str, names: Mapping[str, str] | None = None) -> str:
+    """Sentences from the API. `names` has the Chinese for entities that they may name."""
+    return in_chinese(message, names) if t(False, True) else message
+
+
+def phrase(text: str | None) -> str:
+    """Words from the API that make no sentence."""
+    return phrase_in_chinese(text) if text and t(False, True) else text or ""
 
 
 def word(name: str) -> str:

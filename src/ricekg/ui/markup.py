@@ -9,10 +9,13 @@ import streamlit as st
 from markupsafe import Markup, escape
 
 from ricekg import RicekgError
-from ricekg.ui.language import name_of, t, word
+from ricekg.ui.language import name_of, t, translated, word
+from ricekg.ui.remedies import in_browser_terms
 from ricekg.ui.vocabulary import KIND_COLOURS, OTHER_COLOUR
 
 type Row = Mapping[str, Any]
+
+_KEYWORD = "Keyword in the paper: "
 
 
 def tag(name: str, *children: object, **attributes: str | None) -> Markup:
@@ -44,6 +47,15 @@ def link_out(url: str | None, text: object, style: str = "") -> Markup:
     if not url or not url.startswith(("http://", "https://")):
         return tag("span", text, title=url)
     return tag(f"a.outside.{style}", text, href=url)
+
+
+def told(message: str) -> Markup:
+    """A message of the API in the visitor's language, with links to the pages that do its commands' work."""
+    parts = (
+        part if isinstance(part, str) else link(part.page, t(*part.label), style="remedy", tab=part.tab or [])
+        for part in in_browser_terms(translated(message))
+    )
+    return joined(parts, "")
 
 
 def tinted(name: str, kind: str | None, *children: object, **attributes: str | None) -> Markup:
@@ -106,7 +118,7 @@ def chips(items: Iterable[object], most: int | None = None) -> Markup:
 
 def statement(row: Row, *heading: object) -> Markup:
     """One piece of evidence: its sentence, if it has one, and where it comes from."""
-    sentence = row["sentence"] and tag("p", highlighted(row["sentence"], row.get("mentions", ())))
+    sentence = row["sentence"] and tag("p", _sentence(row))
     is_title = row["paper_title"] and row["paper_title"].rstrip(".") == (row["sentence"] or "").rstrip(".")
     paper = row["paper"] and link(
         "entity", row["paper"] if is_title else row["paper_title"] or row["paper"], id=row["paper"]
@@ -123,6 +135,14 @@ def statement(row: Row, *heading: object) -> Markup:
         sentence,
         tag("div.quiet", tier_badge(row["tier"]), " ", joined(notes)),
     )
+
+
+def _sentence(row: Row) -> object:
+    """A source's words stay as they are. Those that ricekg wrote are translated."""
+    if row["tier"] == "predicted":
+        return translated(row["sentence"])
+    marked = highlighted(row["sentence"], row.get("mentions", ()))
+    return marked.replace(_KEYWORD, translated(_KEYWORD), 1) if marked.startswith(_KEYWORD) else marked
 
 
 def facts(pairs: Iterable[tuple[str, object]], style: str = "") -> Markup:
@@ -150,8 +170,9 @@ def notice(*children: object, tone: str = "plain") -> None:
 
 
 def show_remarks(remarks: Iterable[str]) -> None:
-    if lines := [tag("p.quiet", remark) for remark in dict.fromkeys(remarks)]:
-        put(*lines[:12])
+    if lines := [tag("p.quiet.remark", told(remark)) for remark in dict.fromkeys(remarks)]:
+        more = tag("summary", t(f"{len(lines) - 8:,} more", f"另有 {len(lines) - 8:,} 条"))
+        put(*lines[:8], tag("details", more, *lines[8:200]) if lines[8:] else None)
 
 
 @contextmanager
@@ -163,5 +184,19 @@ def mistakes_shown() -> Iterator[None]:
         show_mistake(error)
 
 
+def show_failure(error: Exception) -> bool:
+    """The traceback is logged where the server runs. The page gets only what to do next."""
+    if isinstance(error, RicekgError):
+        show_mistake(error)
+    else:
+        advice = t(
+            "Something went wrong in ricekg. Reload the page. If it happens again, report it with "
+            "the messages in the window where ricekg runs.",
+            "ricekg 出现了内部错误。请刷新页面；如再次出现，请连同运行 ricekg 的窗口中的信息一起反馈。",
+        )
+        notice(advice, tone="error")
+    return True
+
+
 def show_mistake(error: RicekgError) -> None:
-    notice(tag("b", t("That did not work. ", "未能完成。")), str(error), tone="error")
+    notice(tag("b", t("That did not work. ", "未能完成。")), told(str(error)), tone="error")

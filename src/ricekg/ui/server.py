@@ -23,7 +23,9 @@ from ricekg import RicekgError, Workspace
 from ricekg.progress import say
 from ricekg.ui import app, session
 from ricekg.ui.access import access_for
+from ricekg.ui.markup import show_failure
 from ricekg.ui.remarks import Overheard
+from ricekg.ui.warming import warm
 
 _OPTIONS = {
     "browser.gatherUsageStats": False,
@@ -58,7 +60,8 @@ def serve(
 ) -> None:
     """Runs until interrupted. Off loopback it is read-only, unless a `password` opens a login."""
     access = access_for(host, read_only=read_only, password=password)
-    workspace.status()  # Refuses a workspace that is missing or damaged.
+    if workspace.exists or not (access.is_open or password):
+        workspace.status()  # Refuses a damaged workspace, and a missing one that nobody could fill.
     session.open_site(workspace, access)
     with _listen(host, port) as listener:
         shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
@@ -68,6 +71,9 @@ def serve(
         async def announce(_: st.App) -> AsyncIterator[None]:
             mode = "" if access.is_open else " (editing needs the login)" if password else " (read-only)"
             say(f"ricekg is at {address}{mode}\nPress Ctrl+C to stop.")
+            if not workspace.exists:
+                say(f"There is no workspace at {workspace.path} yet. Adding data in the browser makes it.")
+            warm(workspace)
             if open_browser:
                 webbrowser.open(address)
             yield
@@ -77,7 +83,7 @@ def serve(
             lifespan=announce,
             routes=[Mount("/assets", StaticFiles(directory=Path(__file__).with_name("static")))],
             middleware=[Middleware(_SameOrigin)],
-            on_script_error=app.show_failure,
+            on_script_error=show_failure,
         )
         # Where anyone may edit, a web page must not get in by pointing its own name at 127.0.0.1.
         names = ["localhost", host] if access.is_open else ["*"]

@@ -8,7 +8,7 @@ import polars as pl
 import streamlit as st
 
 from ricekg.files.output import Format, to_bytes
-from ricekg.ui.language import relationship, t, word
+from ricekg.ui.language import phrase, relationship, t, word
 from ricekg.ui.markup import Row, entity, joined, kind_badge, link_out, notice, put, tag, tier_badge
 
 type Cells = Mapping[str, Callable[[Row], object]]
@@ -27,6 +27,8 @@ USUAL: Cells = {
     "tier": lambda row: row["tier"] and tier_badge(row["tier"]),
     "source": lambda row: word(row["source"]),
     "sources": lambda row: joined(map(word, row["sources"] or ()), ", "),
+    "reason": lambda row: phrase(row["reason"]),
+    "note": lambda row: phrase(row["note"]),
     "address": lambda row: row["address"] and link_out(row["address"], t("open", "打开")),
 }
 

@@ -100,6 +100,8 @@ _PROVENANCE = {
     "lexicon": ("Lexicon", "词典"),
     "documents": ("Your documents", "自有文档"),
     "sample": ("Sample", "示例"),
+    "annotator": ("Annotator", "表格注释"),
+    "review": ("Your review", "人工审核"),
 }
 _COLUMNS = {
     "id": ("ID", "编号"),
@@ -184,6 +186,12 @@ _COLUMNS = {
     "about": ("About", "涉及"),
     "detail": ("Detail", "详情"),
     "value": ("Value", "数值"),
+    "record": ("Record", "记录"),
+    "measure": ("Measure", "指标"),
+    "listed": ("Listed", "列表中的页面"),
+    "fetched": ("Fetched", "已抓取"),
+    "fresh": ("Already up to date", "无需更新"),
+    "problems": ("Problems", "有问题"),
 }
 _VALUES = {
     "increases": ("increases", "增加"),
@@ -194,6 +202,16 @@ _VALUES = {
     "reject": ("Rejected", "已拒绝"),
     "retype": ("Type changed", "已改类型"),
     "merge": ("Merged", "已合并"),
+    "accuracy": ("accuracy", "准确率"),
+    "precision": ("precision", "精确率"),
+    "recall": ("recall", "召回率"),
+    "f1": ("F1", "F1"),
+    "auc": ("AUC", "AUC"),
+    "average_precision": ("average precision", "平均精确率"),
+    "selection": ("selection", "品系选择"),
+    "quality": ("quality", "稻米品质"),
+    "expression": ("expression", "基因表达"),
+    "toxicity": ("toxicity", "毒性"),
     "removed": ("Removed", "删除"),
     "altered": ("Altered", "修改"),
     "node": ("Entity", "实体"),

@@ -46,9 +46,12 @@ def saved(*uploads: Upload | None) -> Iterator[list[Path | None]]:
             raise RicekgError(without_upload_folder(str(error))) from error
 
 
-def tabs(key: str, parts: Mapping[str, Callable[[], object]]) -> None:
-    """Only the open tab is worked out."""
-    for tab, show in zip(st.tabs(list(parts), key=key, on_change="rerun"), parts.values(), strict=True):
+def tabs(key: str, parts: Mapping[str, Callable[[], object]], names: Sequence[str] = ()) -> None:
+    """Only the open tab is worked out. `?tab=` in the address opens the one with that name in `names`."""
+    wanted = dict(zip(names, parts, strict=False)).get(parameter("tab"))
+    key = f"{key}-{parameter('tab')}" if wanted else key
+    drawn = st.tabs(list(parts), default=wanted, key=key, on_change="rerun")
+    for tab, show in zip(drawn, parts.values(), strict=True):
         if tab.open:
             with tab, mistakes_shown():
                 show()

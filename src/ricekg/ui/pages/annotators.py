@@ -1,5 +1,8 @@
 """Learn from a table of the visitor's own: how well it can be predicted, and the predictions."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,15 +12,16 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
+from ricekg.api.annotators import VARIETY_TABLE
 from ricekg.ui.charts import score_plot
-from ricekg.ui.language import t
-from ricekg.ui.markup import heading, link, notice, put, show_remarks, tag, title
+from ricekg.ui.language import t, translated, word
+from ricekg.ui.markup import Row, heading, link, notice, put, show_remarks, tag, title
+from ricekg.ui.pages import annotator_settings
 from ricekg.ui.remarks import listening
-from ricekg.ui.session import ask_aloud, editable, may_edit, workspace
-from ricekg.ui.tables import table
+from ricekg.ui.session import ask, ask_aloud, editable, may_edit, workspace
+from ricekg.ui.tables import USUAL, table
 from ricekg.ui.widgets import Upload, is_editable, saved, tabs, upload_of, working
 
-_MOST_COLUMNS_OFFERED = 500
 _METHODS = {
     "selection": (
         ("Selection", "Which breeding lines are worth keeping, from their traits."),
@@ -36,6 +40,7 @@ _METHODS = {
         ("毒性", "根据形态特征预测样本是否有毒。切勿据此食用任何东西。"),
     ),
 }
+_NAMED = {column: lambda row, column=column: word(row[column]) for column in ("metric", "measure")}
 
 
 def page() -> None:
@@ -46,7 +51,8 @@ def page() -> None:
             "用您的表格训练模型。预测结果始终与已有发现分开标示。",
         ),
     )
-    tabs("annotator-tabs", {t("New table", "新表格"): _new, t("Stored predictions", "已保存的预测"): _stored})
+    parts = {t("New table", "新表格"): _new, t("Stored predictions", "已保存的预测"): _stored}
+    tabs("annotator-tabs", parts, ("new", "stored"))
 
 
 def _new() -> None:
@@ -63,43 +69,59 @@ def _new() -> None:
             )
         )
         put(tag("p.quiet", t(*_METHODS[method])[1]))
-        is_example = st.toggle(t("Try an invented table", "试用虚构的示例表格"), key="invented")
-    upload = upload_of(
-        right.file_uploader(t("Upload a CSV or Excel table", "上传 CSV 或 Excel 表格"), key="sheet")
-    )
-    if not upload and is_example:
+        origin = _origin(method)
+    sheet: Upload | None = None
+    if origin == "invented":
         example = files("ricekg.sample") / "tables" / f"invented_{method}.csv"
-        upload = Upload(example.name, example.read_bytes())
-    elif not upload:
-        notice(
-            t(
-                "Upload a table with one row for each line or sample. Rows with no label are predicted.",
-                "请上传表格，每行一个品系或样本；没有标签的行将被预测。",
+        sheet = Upload(example.name, example.read_bytes())
+    elif origin == "upload":
+        label = t("Upload a CSV or Excel table", "上传 CSV 或 Excel 表格")
+        if not (sheet := upload_of(right.file_uploader(label, key="sheet"))):
+            notice(
+                t(
+                    "Upload a table with one row for each line or sample. Rows with no label are predicted.",
+                    "请上传表格，每行一个品系或样本；没有标签的行将被预测。",
+                )
             )
-        )
-        return
-    else:
-        is_example = False
-    cells, _ = ask_aloud(_cells, upload)
-    table(cells, "your-table", cells={}, header=str, page_size=4)
-    settings = _settings(method, cells.columns, str(hash(upload)))
-    question = (method, upload, str(settings))
+            return
+    cells = ask_aloud(_cells, sheet)[0] if sheet else ask(Workspace.variety_cells)
+    table(cells, "your-table", cells={}, header=str if sheet else word, page_size=4)
+    settings = annotator_settings.choose(method, cells.columns, str(hash(sheet)), str if sheet else word)
     # Invented rows stay out of a real graph.
-    may_store = may_edit() and (workspace().is_sample or not is_example)
+    _work(method, sheet, settings, may_edit() and (workspace().is_sample or origin != "invented"))
+
+
+def _origin(method: str) -> str:
+    origins = {"upload": t("Your table", "您的表格"), "invented": t("An invented table", "虚构的示例表格")}
+    if method in ("selection", "quality") and workspace().build_number and len(ask(Workspace.varieties)):
+        origins[VARIETY_TABLE] = t("The graph's varieties", "图谱中的品种")
+    label = t("Rows", "数据")
+    return st.radio(
+        label, origins, format_func=origins.__getitem__, horizontal=True, label_visibility="collapsed"
+    )
+
+
+def _work(method: str, sheet: Upload | None, settings: dict[str, Any], may_store: bool) -> None:
+    is_trained = "using" not in settings
     with st.container(horizontal=True, vertical_alignment="center"):
-        is_scored = st.button(t("Evaluate", "评估"), type="primary")
+        is_scored = is_trained and st.button(t("Evaluate", "评估"), type="primary")
         is_predicted = st.button(t("Predict and add to the graph", "预测并写入图谱"), disabled=not may_store)
-        is_compared = st.checkbox(t("Compare all models (slower)", "比较全部模型（较慢）"))
+        is_compared = is_trained and st.checkbox(t("Compare all models (slower)", "比较全部模型（较慢）"))
+    if is_editable() and not may_store:
+        put(tag("p.quiet", t("Invented rows stay out of a real graph.", "虚构的数据不会写入真实图谱。")))
+    learnt = {name: value for name, value in settings.items() if name not in ("model", "name", "kind")}
+    question = (method, sheet, learnt)
     if is_scored:
-        st.session_state["evaluation"] = question, _evaluate(method, upload, settings, is_compared)
+        models = () if is_compared else settings["model"]
+        st.session_state["evaluation"] = question, _evaluate(method, sheet, learnt | {"models": models})
     if is_predicted:
         with (
             working(t("Predicting, then building the graph ...", "正在预测并构建图谱……")),
-            saved(upload) as (file,),
+            _on_disk(sheet, settings) as (file, given),
             listening() as remarks,
         ):
-            rows = editable().annotate(method, str(file), **settings)
-        st.session_state["annotation"] = question, (rows, remarks)
+            rows = editable().annotate(method, file, **given)
+        st.session_state["annotation"] = question, (method, rows, remarks)
     for key, show in (("evaluation", _evaluation), ("annotation", _predictions)):
         asked, answer = st.session_state.get(key, (None, ()))
         if asked == question:
@@ -111,47 +133,24 @@ def _cells(workspace: Workspace, upload: Upload) -> pl.DataFrame:
         return workspace.table_cells(str(file))
 
 
-def _settings(method: str, columns: list[str], key: str) -> dict[str, Any]:
-    offered = list(dict.fromkeys([*columns[:_MOST_COLUMNS_OFFERED], *columns[-10:]]))
-    guess = t("Let ricekg guess", "自动识别")
-    roles = {
-        "id": (t("Names each row", "名称列"), guess),
-        "label": (t("To predict", "标签列"), guess),
-        "group": (t("Held out together", "分组列（整组留出）"), t("None", "无")),
-    }
-    with st.container(horizontal=True):
-        settings: dict[str, Any] = {
-            role: st.selectbox(label, offered, None, placeholder=blank, key=f"{role}-{key}")
-            for role, (label, blank) in roles.items()
-        }
-        settings["features"] = tuple(
-            st.multiselect(
-                t("To learn from", "特征列"),
-                offered,
-                placeholder=t("All others", "其余全部"),
-                key=f"features-{key}",
-            )
-        )
-        if method in ("selection", "toxicity"):
-            settings["positive"] = (
-                st.text_input(t("Label to look for", "目标标签值"), placeholder=guess, key=f"positive-{key}")
-                or ()
-            )
-    return settings
+@contextmanager
+def _on_disk(sheet: Upload | None, settings: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The table and the settings as the API takes them, with a path for each upload."""
+    uploads = {name: value for name, value in settings.items() if isinstance(value, Upload)}
+    with saved(sheet, *uploads.values()) as (file, *paths):
+        yield str(file or VARIETY_TABLE), settings | dict(zip(uploads, paths, strict=True))
 
 
 def _evaluate(
-    method: str, upload: Upload, settings: dict[str, Any], is_compared: bool
+    method: str, sheet: Upload | None, settings: dict[str, Any]
 ) -> tuple[pl.DataFrame, list[bytes], list[str]]:
     with (
         working(t("Cross-validating ...", "正在交叉验证……")),
-        saved(upload) as (file,),
+        _on_disk(sheet, settings) as (file, given),
         TemporaryDirectory() as folder,
         listening() as remarks,
     ):
-        scores = workspace().evaluate(
-            method, str(file), models=() if is_compared else "default", plots=folder, **settings
-        )
+        scores = workspace().evaluate(method, file, plots=folder, **given)
         return scores, [plot.read_bytes() for plot in sorted(Path(folder).glob("*.png"))], remarks
 
 
@@ -165,34 +164,61 @@ def _evaluation(scores: pl.DataFrame, plots: list[bytes], remarks: list[str]) ->
     )
     show_remarks(remarks)
     score_plot(scores)
-    table(scores, "evaluation", cells={})
+    table(scores, "evaluation", cells=_NAMED)
     with st.expander(t("More plots", "更多图表"), type="compact"):
         st.image(plots, width=520)
 
 
-def _predictions(rows: pl.DataFrame, remarks: list[str]) -> None:
+def _predictions(method: str, rows: pl.DataFrame, remarks: list[str], name: str = "predictions") -> None:
     heading(t("Predictions", "预测结果"))
     show_remarks(remarks)
-    cells = {"id": lambda row: row["id"] and link("entity", t("open", "打开"), id=row["id"])}
-    columns = [name for name in rows.columns if name not in ("run", "kind") and rows[name].count()]
-    table(rows, "predictions", columns, cells)
+
+    def reason(row: Row) -> str:
+        """One with a number lists the visitor's own columns."""
+        text: str = row["reason"] or ""
+        return text if method != "toxicity" and any(map(str.isdigit, text)) else translated(text)
+
+    cells = {
+        "id": lambda row: row["id"] and link("entity", t("open", "打开"), id=row["id"]),
+        "prediction": lambda row: (translated if method == "toxicity" else str)(row["prediction"] or ""),
+        "reason": reason,
+        "note": USUAL["note"],
+    }
+    columns = [column for column in rows.columns if column not in ("run", "kind") and rows[column].count()]
+    table(rows, name, columns, cells)
 
 
 def _stored() -> None:
-    runs = workspace().runs()
+    runs = workspace().runs() if workspace().exists else pl.DataFrame()
     empty = t(
         "There are none yet. Predict a table under “New table”.", "还没有预测结果，请在“新表格”中开始。"
     )
+    cells = {**_NAMED, "method": lambda row: t(*_METHODS[row["method"]])[0]}
     table(
-        runs, "runs", ["name", "method", "model", "label", "rows", "metric", "score", "date"], {}, empty=empty
+        runs,
+        "runs",
+        ["name", "method", "model", "label", "rows", "metric", "score", "date"],
+        cells,
+        empty=empty,
     )
     if runs.is_empty():
         return
-    run = str(st.selectbox(t("Show", "查看"), runs["name"].to_list(), width=360))
-    _predictions(workspace().predictions(run), [])
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        run = str(st.selectbox(t("Show", "查看"), runs["name"].to_list(), width=360))
+        # A model holds its training rows, which the graph does not show to visitors.
+        if may_edit():
+            st.download_button(
+                t("Save its model", "保存其模型"),
+                partial(workspace().run_model, run),
+                f"{run}.model",
+                help=t("The file holds your training rows.", "文件中包含您的训练数据。"),
+                on_click="ignore",
+                icon=":material/download:",
+            )
+            if st.button(t("Take this run out of the graph", "从图谱中移除这次预测")):
+                with working():
+                    editable().remove_runs(run)
+                st.rerun()
+    _predictions(runs.filter(name=run)["method"][0], workspace().predictions(run), [], "stored-predictions")
     heading(t("What lies behind them", "预测依据"))
-    table(workspace().run_features(run), "features", cells={}, page_size=10)
-    if is_editable() and st.button(t("Take this run out of the graph", "从图谱中移除这次预测")):
-        with working():
-            editable().remove_runs(run)
-        st.rerun()
+    table(workspace().run_features(run), "features", cells=_NAMED, page_size=10)

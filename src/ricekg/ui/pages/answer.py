@@ -5,8 +5,9 @@ from collections.abc import Callable
 import polars as pl
 
 from ricekg.api.asking import Answer
-from ricekg.ui.language import t
+from ricekg.ui.language import phrase, t, translated
 from ricekg.ui.markup import Row, joined, link, notice, put, show_remarks, tag
+from ricekg.ui.pages.region import reason
 from ricekg.ui.tables import USUAL, as_text, table
 
 _MOST_COLUMNS = 7
@@ -15,12 +16,18 @@ _DETAIL = r"input|status|suggestions|assembly|strand|msu|address|path|score|plac
 
 
 def show(answer: Answer, remarks: list[str]) -> None:
-    notice(tag("b", answer.summary), tone="done")
+    notice(tag("b", translated(answer.summary, _chinese_names(answer.rows))), tone="done")
     cypher = answer.cypher and link("cypher", t("Edit as Cypher", "用 Cypher 修改"), cypher=answer.cypher)
-    put(tag("p.quiet", joined((t("Read as: ", "理解为：") + answer.reading, cypher))))
+    put(tag("p.quiet", joined((t("Read as: ", "理解为：") + phrase(answer.reading), cypher))))
     if len(rows := answer.rows):
         table(rows, "answer", _columns(rows, answer.command), _cells(rows))
     show_remarks([*answer.notes, *remarks])
+
+
+def _chinese_names(rows: pl.DataFrame) -> dict[str, str]:
+    if not {"name", "name_zh"} <= set(rows.columns):
+        return {}
+    return dict(rows.select("name", "name_zh").drop_nulls().iter_rows())
 
 
 def _columns(rows: pl.DataFrame, command: str) -> list[str]:
@@ -46,6 +53,7 @@ def _cells(rows: pl.DataFrame) -> dict[str, Callable[[Row], object]]:
     cells = {
         **USUAL,
         "evidence": evidence,
+        "reason": reason,
         "id": lambda row: row["id"] and link("entity", row["id"], id=row["id"]),
     }
     return cells if "id" in rows.columns else {key: cell for key, cell in cells.items() if key != "symbol"}

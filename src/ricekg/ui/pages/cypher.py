@@ -9,12 +9,13 @@ from ricekg.files.output import Format, to_bytes
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect
 from ricekg.ui.language import t
-from ricekg.ui.markup import chips, link, notice, put, tag, title
-from ricekg.ui.session import ask, ask_aloud
+from ricekg.ui.markup import chips, link, notice, put, tag, title, told
+from ricekg.ui.remedies import control
+from ricekg.ui.session import ask, ask_aloud, may_edit
 from ricekg.ui.tables import table
 from ricekg.ui.widgets import parameter, set_parameters, tabs, working
 
-_SECONDS = 30
+_SECONDS = (30, 120, 600)
 _MOST_DRAWN = 300
 _MOST_PRINTED = 200
 _EXAMPLES = {
@@ -42,12 +43,13 @@ _EXAMPLES = {
 
 def page() -> None:
     title("Cypher", t("Ask the graph anything. Queries only read.", "用 Cypher 自由查询图谱，查询为只读。"))
-    tabs("cypher-tabs", {t("Query", "查询"): _query, t("Schema", "图模式"): _schema})
+    tabs("cypher-tabs", {t("Query", "查询"): _query, t("Schema", "图模式"): _schema}, ("query", "schema"))
 
 
 def _query() -> None:
     cypher = parameter("cypher")
     put(chips(link("cypher", t(*names), style="chip", cypher=text) for names, text in _EXAMPLES.items()))
+    limits = _SECONDS if may_edit() else _SECONDS[:1]
     with st.form(f"cypher-{hash(cypher)}", border=False):
         typed = st.text_area(
             "Cypher",
@@ -56,14 +58,27 @@ def _query() -> None:
             placeholder="MATCH (g:Gene) RETURN g.id, g.name LIMIT 5",
             label_visibility="collapsed",
         )
-        if st.form_submit_button(t("Run", "运行"), type="primary", icon=":material/play_arrow:"):
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
+            is_run = st.form_submit_button(t("Run", "运行"), type="primary", icon=":material/play_arrow:")
+            seconds = st.selectbox(
+                control("timeout"),
+                limits,
+                limits.index(kept) if (kept := st.session_state.get("seconds")) in limits else 0,
+                format_func=lambda number: control("timeout") + t(f": {number} s", f"：{number} 秒"),
+                label_visibility="collapsed",
+                width=180,
+            )
+        if is_run:
+            st.session_state.seconds = seconds
             set_parameters(cypher=typed)
             st.rerun()
     if not cypher:
         notice(t("Pick an example, or write a query and run it.", "请选择一个示例，或输入查询后运行。"))
         return
     with working():
-        rows, _ = ask_aloud(Workspace.query, cypher, timeout=_SECONDS)
+        rows, remarks = ask_aloud(Workspace.query, cypher, timeout=seconds)
+    for remark in remarks:
+        notice(told(remark), tone="warning")
     _answer(rows, str(hash(cypher)))
 
 

@@ -10,7 +10,7 @@ from ricekg.analysis.regions import CHROMOSOME_LENGTHS
 from ricekg.kg.schema import TERM_KINDS
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect
-from ricekg.ui.language import name_of, relationship, t, word
+from ricekg.ui.language import name_of, phrase, relationship, t, translated, word
 from ricekg.ui.markup import (
     Row,
     chips,
@@ -66,6 +66,7 @@ def _header(card: Row) -> None:
     name = name_of(card["name"], card["name_zh"], card["kind"])
     other = card["name_zh"] if name == card["name"] else card["name"]
     summary = next((one["text"] for one in card["descriptions"] if len(one["text"]) <= 400), None)
+    summary = summary and (translated(summary) if card["kind"] == "Outcome" else summary)
     aliases = sorted(
         (alias for alias in card["aliases"] if not _AN_ID.match(alias)),
         key=lambda alias: (alias.isascii() != t(True, card["kind"] == "Gene"), len(alias)),
@@ -215,7 +216,7 @@ def _descriptions(card: Row) -> None:
     )
     if card["conflicts"]:
         heading(t("Where sources disagree", "来源之间的分歧"))
-        put(*(tag("p", one["detail"]) for one in card["conflicts"]))
+        put(*(tag("p", phrase(one["detail"])) for one in card["conflicts"]))
 
 
 def _links(id: str) -> None:

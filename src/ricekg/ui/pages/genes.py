@@ -7,6 +7,7 @@ from ricekg import Workspace
 from ricekg.ui.charts import enrichment_plot
 from ricekg.ui.language import t
 from ricekg.ui.markup import Row, figures, joined, link, notice, put, show_remarks, tag, title
+from ricekg.ui.remedies import control
 from ricekg.ui.session import ask_aloud
 from ricekg.ui.tables import USUAL, table
 from ricekg.ui.widgets import Upload, parameter, saved, tabs, upload_of, working
@@ -31,6 +32,10 @@ def page() -> None:
             chosen.file_uploader(t("Or upload a text, CSV or Excel file", "或上传文本、CSV、Excel 文件"))
         )
         st.form_submit_button(t("Annotate", "注释"), type="primary")
+    guess = t("Let ricekg guess", "自动识别")
+    column = (
+        st.text_input(control("column"), placeholder=guess, width=260).strip() if upload else ""
+    ) or None
     if not text and not upload:
         notice(
             t("Paste or upload a list, or ", "请粘贴或上传基因列表，或"),
@@ -40,21 +45,22 @@ def page() -> None:
     tabs(
         "gene-tabs",
         {
-            t("Annotation", "注释"): lambda: _annotation(text, upload),
-            t("Enrichment", "富集分析"): lambda: _enrichment(text, upload),
+            t("Annotation", "注释"): lambda: _annotation(text, upload, column),
+            t("Enrichment", "富集分析"): lambda: _enrichment(text, upload, column),
         },
     )
 
 
-def _annotated(workspace: Workspace, text: str, upload: Upload | None) -> pl.DataFrame:
+def _annotated(workspace: Workspace, text: str, upload: Upload | None, column: str | None) -> pl.DataFrame:
     with saved(upload) as (file,):
-        return workspace.genes([text] if text else [], file=file)
+        return workspace.genes([text] if text else [], file=file, column=column)
 
 
 def _enriched(
     workspace: Workspace,
     text: str,
     upload: Upload | None,
+    column: str | None,
     background: Upload | None,
     ontologies: tuple[str, ...],
     extracted: bool,
@@ -63,15 +69,16 @@ def _enriched(
         return workspace.enrich(
             [text] if text else [],
             file=file,
+            column=column,
             background_file=background_file,
             ontologies=ontologies,
             extracted=extracted,
         )
 
 
-def _annotation(text: str, upload: Upload | None) -> None:
+def _annotation(text: str, upload: Upload | None, column: str | None) -> None:
     with working():
-        rows, remarks = ask_aloud(_annotated, text, upload)
+        rows, remarks = ask_aloud(_annotated, text, upload, column)
     labels = {
         "matched": t("Matched", "已匹配"),
         "ambiguous": t("Ambiguous", "有歧义"),
@@ -99,7 +106,7 @@ def _annotation(text: str, upload: Upload | None) -> None:
     show_remarks(remarks)
 
 
-def _enrichment(text: str, upload: Upload | None) -> None:
+def _enrichment(text: str, upload: Upload | None, column: str | None) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         ontologies = st.pills(
             t("Ontologies", "本体"),
@@ -108,7 +115,7 @@ def _enrichment(text: str, upload: Upload | None) -> None:
             default=_ONTOLOGIES,
             key="ontologies",
         )
-        most = st.selectbox(t("FDR at most", "FDR 阈值"), (0.01, 0.05, 0.1, 1.0), 1, width=120, key="fdr")
+        most = st.selectbox(control("fdr"), (0.01, 0.05, 0.1, 1.0), 1, width=120, key="fdr")
         extracted = st.toggle(t("Count links from text too", "计入文本抽取的关系"), key="extracted")
         with st.popover(t("Background", "背景基因集")):
             background = upload_of(
@@ -118,7 +125,7 @@ def _enrichment(text: str, upload: Upload | None) -> None:
             )
     with working():
         terms, remarks = ask_aloud(
-            _enriched, text, upload, background, tuple(ontologies) or _ONTOLOGIES, extracted
+            _enriched, text, upload, column, background, tuple(ontologies) or _ONTOLOGIES, extracted
         )
     terms = terms.filter(pl.col("fdr") <= most)
     if len(terms):

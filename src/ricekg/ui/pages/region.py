@@ -2,12 +2,14 @@
 
 import polars as pl
 import streamlit as st
+from markupsafe import Markup
 
 from ricekg import Workspace
 from ricekg.ui.charts import gene_track
-from ricekg.ui.language import t, word
+from ricekg.ui.language import phrase, t, translated, word
 from ricekg.ui.markup import Row, joined, link, notice, show_remarks, tag, tier_badge, title
-from ricekg.ui.session import ask_aloud
+from ricekg.ui.remedies import control
+from ricekg.ui.session import ask, ask_aloud
 from ricekg.ui.tables import USUAL, table
 from ricekg.ui.widgets import Upload, parameter, saved, set_parameters, upload_of, working
 
@@ -38,7 +40,7 @@ def page() -> None:
         if st.form_submit_button(t("Find candidates", "查找候选基因"), type="primary"):
             set_parameters(**typed)
             st.rerun()
-    with st.expander(t("Upload many regions", "批量上传区间"), type="compact"):
+    with st.expander(control("file"), type="compact"):
         upload = upload_of(
             st.file_uploader(
                 t(
@@ -55,14 +57,19 @@ def page() -> None:
         )
         return
     with working():
-        rows, remarks = ask_aloud(_candidates, region, trait, upload)
+        rows, remarks = ask_aloud(_candidates, region, trait, upload, st.session_state.get("unplaced", False))
     results(rows)
     show_remarks(remarks)
+    st.toggle(control("unplaced"), key="unplaced")
 
 
-def _candidates(workspace: Workspace, region: str, trait: str, upload: Upload | None) -> pl.DataFrame:
+def _candidates(
+    workspace: Workspace, region: str, trait: str, upload: Upload | None, unplaced: bool
+) -> pl.DataFrame:
     with saved(upload) as (file,):
-        return workspace.candidates(*([region] if region else []), trait=trait or None, file=file)
+        return workspace.candidates(
+            *([region] if region else []), trait=trait or None, file=file, unplaced=unplaced
+        )
 
 
 def results(rows: pl.DataFrame) -> None:
@@ -76,7 +83,11 @@ def results(rows: pl.DataFrame) -> None:
         rows,
         "candidates",
         ["region"] * (len(parts) > 1) + columns,
-        {**USUAL, "reason": _reason},
+        {
+            **USUAL,
+            "reason": lambda row: reason(row) + tag("div.quiet", row["description"]),
+            "position": _place,
+        },
         empty=empty,
         header=lambda column: t("Region", "区间") if column == "region" else word(column),
     )
@@ -90,6 +101,17 @@ def results(rows: pl.DataFrame) -> None:
             gene_track(parts[shown])
 
 
-def _reason(row: Row) -> object:
-    reason = joined((row["known"] and tier_badge(row["known"]), row["reason"]), " ")
-    return reason + tag("div.quiet", row["description"])
+def _place(row: Row) -> object:
+    return USUAL["position"](row) if row["start"] else tag("span.quiet", phrase(row["placement"]))
+
+
+def reason(row: Row) -> Markup:
+    """The terms that it names are on its `path`, which gives their Chinese names."""
+    terms = ask(Workspace.entities, tuple((row.get("path") or "").split())) if t(False, True) else None
+    names = (
+        {}
+        if terms is None
+        else dict(terms.filter(pl.col("kind") != "Gene")["name", "name_zh"].drop_nulls().rows())
+    )
+    badge = row.get("known") and tier_badge(row["known"])
+    return joined((badge, translated(row["reason"] or "", names)), " ")

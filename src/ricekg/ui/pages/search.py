@@ -17,6 +17,7 @@ from ricekg.ui.markup import (
     notice,
     put,
     tag,
+    told,
 )
 from ricekg.ui.pages import answer, genes, region
 from ricekg.ui.session import ask, ask_aloud, workspace
@@ -222,7 +223,7 @@ def _is_answered(text: str) -> bool:
             reply, remarks = ask_aloud(Workspace.ask, text)
     except RicekgError as error:
         if text.endswith(("?", "？")):
-            notice(str(error), tone="warning")
+            notice(told(str(error)), tone="warning")
         return False
     answer.show(reply, remarks)
     return True

@@ -1,30 +1,27 @@
 """What the graph is made from, what its last build did, and adding more."""
 
 from collections.abc import Callable
-from functools import partial
 
 import polars as pl
 import streamlit as st
 
-from ricekg import Workspace
-from ricekg.sources.registry import SOURCES
-from ricekg.ui.language import t, word
+from ricekg import RicekgError, Workspace
+from ricekg.ui import tasks
+from ricekg.ui.language import phrase, t, word
 from ricekg.ui.markup import (
     facts,
     figures,
-    heading,
     link,
-    mistakes_shown,
     notice,
     put,
-    show_remarks,
     tag,
     title,
+    told,
 )
-from ricekg.ui.remarks import listening
+from ricekg.ui.pages import adding
 from ricekg.ui.session import ask, editable, may_edit, workspace
 from ricekg.ui.tables import USUAL, downloads, table
-from ricekg.ui.widgets import is_editable, saved, tabs, upload_of, working
+from ricekg.ui.widgets import tabs, working
 
 
 def page() -> None:
@@ -35,37 +32,58 @@ def page() -> None:
             "图谱所用的数据，以及最近一次构建的情况。",
         ),
     )
-    status = workspace().status()
-    _state(dict(status.filter(group="workspace").select("item", "value").iter_rows()))
-    parts: dict[str, Callable[[], None]] = {t("Versions and licences", "版本与许可"): _inputs}
-    if workspace().build_number:
-        parts |= {t("Last build", "构建报告"): lambda: _report(status), t("What changed", "变化"): _changes}
-    tabs("source-tabs", parts | {t("Add data", "添加数据"): _add})
+    has_graph = _state()
+    adding.show_task()
+    parts: dict[str, Callable[[], None]] = {t("Add data", "添加数据"): adding.show}
+    names: tuple[str, ...] = ("add",)
+    if has_graph:
+        parts = {t("Last build", "构建报告"): _report, t("What changed", "变化"): _changes} | parts
+        names = ("report", "changes", *names)
+    if workspace().exists:
+        parts, names = {t("Versions and licences", "版本与许可"): _inputs} | parts, ("inputs", *names)
+    tabs("source-tabs", parts, names)
 
 
-def _state(facts: dict[str, str]) -> None:
-    is_current = facts["graph"] == "up to date"
-    if "build" not in facts:
-        text = t("There is no graph yet. Add data, then build.", "还没有图谱。请先添加数据，再构建。")
-    else:
-        number, when = facts["build"], facts["built"].replace("T", " ", 1)
-        text = t(f"Build {number}, made {when}. ", f"第 {number} 次构建，时间 {when}。") + (
-            t("It is up to date.", "图谱已是最新。")
-            if is_current
-            else t("The inputs, verdicts or ricekg have changed since.", "此后数据、审核结果或程序已有变动。")
-        )
+def _state() -> bool:
+    """Says whether the graph is up to date. Returns whether there is one to read."""
+    is_current, text = (
+        None,
+        t("There is no graph yet. Add data, then build.", "还没有图谱。请先添加数据，再构建。"),
+    )
+    try:
+        if workspace().build_number:
+            facts = dict(workspace().status().filter(group="workspace").select("item", "value").iter_rows())
+            is_current, number = facts["graph"] == "up to date", facts["build"]
+            when = facts["built"].replace("T", " ", 1)
+            text = t(f"Build {number}, made {when}. ", f"第 {number} 次构建，时间 {when}。") + (
+                t("It is up to date.", "图谱已是最新。")
+                if is_current
+                else t(
+                    "The inputs, verdicts or ricekg have changed since.", "此后数据、审核结果或程序已有变动。"
+                )
+            )
+    except RicekgError as error:
+        text = told(str(error))
     with st.container(horizontal=True, vertical_alignment="center"):
         notice(text, tone="done" if is_current else "warning")
-        is_asked = may_edit() and not is_current and st.button(t("Build now", "立即构建"), type="primary")
-    if is_asked:
-        with (
-            mistakes_shown(),
-            working(
-                t("Building ... A full graph takes a minute or two.", "正在构建……完整图谱约需一两分钟。")
-            ),
-        ):
-            editable().build()
-            st.rerun()
+        if may_edit() and workspace().exists:
+            st.button(
+                t("Build now", "立即构建"),
+                type="secondary" if is_current else "primary",
+                disabled=tasks.is_busy(),
+                on_click=_build,
+                args=[bool(is_current)],
+            )
+    return is_current is not None
+
+
+def _build(is_forced: bool) -> None:
+    target = editable()
+
+    def build() -> None:
+        target.build(force=is_forced)
+
+    tasks.start(("Building the graph", "构建图谱"), build)
 
 
 def _inputs() -> None:
@@ -76,13 +94,18 @@ def _inputs() -> None:
             "div.card",
             tag("h3", word(row["source"])),
             tag("p", row["citation"]),
-            tag("p.quiet", word("licence"), ": ", row["licence"]),
+            tag("p.quiet", word("licence"), t(": ", "："), phrase(row["licence"])),
         )
         for row in rows.unique("source", keep="first", maintain_order=True).iter_rows(named=True)
     )
     put(tag("div.cards", *cards))
     empty = t("There are no inputs. See “Add data”.", "还没有数据，请前往“添加数据”。")
-    cells = {**USUAL, "added": lambda row: (row["added"] or "")[:10]}
+    cells = {
+        **USUAL,
+        "part": lambda row: phrase(row["part"]),
+        "version": lambda row: phrase(row["version"]),
+        "added": lambda row: (row["added"] or "")[:10],
+    }
     table(
         rows,
         "sources",
@@ -91,10 +114,29 @@ def _inputs() -> None:
         empty=empty,
         page_size=20,
     )
+    if may_edit() and len(rows) and not workspace().is_sample:
+        _removal(rows)
 
 
-def _report(status: pl.DataFrame) -> None:
-    counts = status.filter(pl.col("group") != "workspace").drop("value")
+def _removal(rows: pl.DataFrame) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.selectbox(
+            t("Remove an input", "移除数据"),
+            rows.select("source", "file").unique(maintain_order=True).rows(),
+            None,
+            format_func=lambda one: f"{word(one[0])}: {one[1]}",
+            placeholder=t(
+                "It moves to the workspace's folder “removed”", "文件将移至工作区的 removed 文件夹"
+            ),
+            width=460,
+        )
+        if st.button(t("Remove", "移除"), disabled=not chosen or tasks.is_busy()) and chosen:
+            editable().remove(*chosen)
+            st.rerun()
+
+
+def _report() -> None:
+    counts = workspace().status().filter(pl.col("group") != "workspace").drop("value")
     totals = ("nodes", "relationships", "skipped", "conflicts", "waiting for review")
     put(figures((word(group), int(counts.filter(group=group)["count"].sum())) for group in totals))
     views = {"counts": t("Counts", "统计"), "skipped": word("skipped"), "conflicts": word("conflicts")}
@@ -111,7 +153,7 @@ def _report(status: pl.DataFrame) -> None:
             tag(
                 "div.card",
                 tag("h3", word(rows["group"][0])),
-                facts(((word(item), f"{count:,}") for _, item, count in rows.iter_rows()), "counts"),
+                facts(((phrase(word(item)), f"{count:,}") for _, item, count in rows.iter_rows()), "counts"),
             )
             for rows in counts.partition_by("group")
         )
@@ -121,7 +163,11 @@ def _report(status: pl.DataFrame) -> None:
     elif view == "skipped":
         table(ask(Workspace.skipped), "skipped", empty=t("The build skipped nothing.", "没有跳过任何记录。"))
     else:
-        cells = {"id": lambda row: link("entity", row["id"], id=row["id"])}
+        cells = {
+            "id": lambda row: tag("span.number", link("entity", row["id"], id=row["id"])),
+            "about": lambda row: phrase(row["about"]),
+            "detail": lambda row: phrase(row["detail"]),
+        }
         table(
             ask(Workspace.conflicts),
             "conflicts",
@@ -146,54 +192,3 @@ def _changes() -> None:
     )
     cells = {column: lambda row, column=column: word(row[column]) for column in ("change", "what", "kind")}
     table(rows, "changes", cells=cells, empty=t("The graph is the same as before.", "图谱与上次构建相同。"))
-
-
-def _add() -> None:
-    if workspace().is_sample:
-        notice(
-            t(
-                "The sample never mixes with real data. Open a workspace of your own to add some.",
-                "示例数据不与真实数据混用。请打开您自己的工作区来添加数据。",
-            )
-        )
-        return
-    if not is_editable():
-        return
-    heading(t("From files", "从文件添加"))
-    with st.form("add", clear_on_submit=True, border=False):
-        kinds = list(SOURCES)
-        kind = st.selectbox(
-            t("They are from", "文件来源"), kinds, kinds.index("documents"), format_func=word, width=300
-        )
-        files = st.file_uploader(t("Files", "文件"), accept_multiple_files=True)
-        is_asked = st.form_submit_button(t("Add", "添加"), type="primary")
-    if is_asked and files:
-        with mistakes_shown(), saved(*map(upload_of, files)) as paths:
-            _take_in(lambda: editable().add(kind, filter(None, paths)))
-    heading(
-        t("From the internet", "从网络获取"),
-        t(
-            "The crawl asks for one page a second, so it takes hours. It resumes if it is stopped.",
-            "抓取速度为每秒一页，需数小时；中断后可继续。",
-        ),
-    )
-    jobs: dict[str, Callable[[Workspace], pl.DataFrame]] = {
-        t("Download the open databases", "下载开放数据库"): Workspace.fetch,
-        t("Crawl ricedata.cn's genes", "抓取国家水稻数据中心的基因"): Workspace.crawl_genes,
-        t("Crawl its varieties", "抓取其品种"): Workspace.crawl_varieties,
-    }
-    with st.container(horizontal=True):
-        asked = [job for label, job in jobs.items() if st.button(label)]
-    for job in asked:
-        with mistakes_shown():
-            _take_in(partial(job, editable()))
-    if done := st.session_state.get("taken-in"):
-        heading(t("Done. Build to put it in the graph.", "已完成。构建后即写入图谱。"))
-        table(done[0], "added")
-        show_remarks(done[1])
-
-
-def _take_in(work: Callable[[], pl.DataFrame]) -> None:
-    with working(), listening() as remarks:
-        st.session_state["taken-in"] = work(), remarks
-    st.rerun()

@@ -34,7 +34,7 @@ def page() -> None:
             "This graph has no variety pages. Crawl or add them under ",
             "图谱中还没有品种页面。可在此抓取或添加：",
         )
-        notice(text, link("sources", t("Sources", "数据来源")))
+        notice(text, link("sources", t("Sources", "数据来源"), tab="add"))
         return
     rows, chosen = _filtered(everything)
     if rows.is_empty():
