@@ -16,7 +16,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[1] / "src" / "ricekg"
 CATALOGUE = PACKAGE / "ui" / "messages.toml"
 # No page shows what these say, or they hold their own Chinese.
-UNREACHED = re.compile(r"^(cli|ui|sample|classifiers)/|neo4j|export|cluster|plots|registry|kg/schema")
+UNREACHED = re.compile(r"^(cli|ui|sample|classifiers)/|neo4j|export|cluster|plots|registry")
 # A message is whatever is given to one of these, and any other sentence.
 SPEAKERS = re.compile(r"(?<!Value)(?<!Type)(?<!Runtime)Error$|^(say|progress|stage|Skipped|Conflict|note)$")
 SENTENCE = re.compile(r"[A-Z{`-].*[a-z]{2} .*[a-z{].*[.?]", re.DOTALL)

@@ -15,11 +15,11 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def browsing(workspace, *options, password=None):
+def browsing(workspace, *options, password=None, **variables):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "ricekg", "--workspace", workspace.path, "browse", "--no-open"]
-    environment = os.environ | ({"RICEKG_PASSWORD": password} if password else {})
+    environment = os.environ | variables | ({"RICEKG_PASSWORD": password} if password else {})
     with subprocess.Popen(
         [*command, "--port", str(port), *options], stderr=subprocess.PIPE, encoding="utf-8", env=environment
     ) as server:
@@ -78,11 +78,12 @@ class Visitor:
     def click(self, role, name):
         self.page.get_by_role(role, name=name).first.click()
 
-    def upload(self, name, content):
-        self.page.locator("input[type=file]").first.set_input_files(
+    def upload(self, name, content, key=None):
+        box = self.page.locator(f".st-key-{key}") if key else self.page
+        box.locator("input[type=file]").first.set_input_files(
             {"name": name, "mimeType": "application/octet-stream", "buffer": content}
         )
-        self.page.locator("[data-testid=stFileChipDeleteBtn]").first.wait_for()
+        box.locator("[data-testid=stFileChipDeleteBtn]").first.wait_for()
 
     def download(self, name):
         with self.page.expect_download() as caught:

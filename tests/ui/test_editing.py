@@ -1,6 +1,7 @@
-"""A shared site: read-only until the login, and then a graph is made without a terminal."""
+"""A shared site with no workspace: read-only until the login, and then a graph is made without a terminal."""
 
 from playwright.sync_api import expect
+from websites import gene_site, website
 
 from ricekg import Workspace
 
@@ -11,33 +12,65 @@ FIRST = f"{HEAD}\n[Term]\nid: TO:0000001\nname: grain colour\n"
 SECOND = f'{FIRST}\n[Term]\nid: TO:0000002\nname: {NAME}\ndef: "<script>alert(1)</script>" []\n'
 
 
-def test_login_upload_and_build(tmp_path, serving, open_tab):
+def test_login_download_crawl_upload_and_build(tmp_path, serving, open_tab):
     workspace = Workspace(tmp_path / "shared")
-    (tmp_path / "to.obo").write_text(FIRST)
-    workspace.add("ontology", tmp_path / "to.obo")
-    with serving(workspace, "--allow-editing", password=PASSWORD) as server:
-        visitor = open_tab(server)
-        page = visitor.page
-        visitor.sees("There is no graph yet")
-        visitor.go("/sources")
-        visitor.click("tab", "Add data")
-        visitor.sees("Log in, in the side bar")
-        expect(page.get_by_role("button", name="Build now")).to_have_count(0)
+    with website(gene_site(2) | {"/obo/to.obo": FIRST.encode()}) as site:
+        # Should a field be missed, the request still goes no further than this site.
+        variables = {"http_proxy": site.url, "https_proxy": site.url, "no_proxy": "127.0.0.1"}
+        options = ("--host", "0.0.0.0", "--allow-editing")
+        with serving(workspace, *options, password=PASSWORD, RICEKG_MIRROR=site.url, **variables) as server:
+            visitor = open_tab(server, "zh")
+            log_in(visitor)
+            download_and_crawl(visitor, site)
+            upload_and_remove(visitor)
+            assert workspace.sources()["source"].to_list() == ["ontology"]
 
-        for guess, outcome in (("wrong", "Wrong password"), (PASSWORD, "Log out")):
-            page.get_by_label("Password for editing").fill(guess)
-            visitor.click("button", "Log in")
-            visitor.sees(outcome, "[data-testid=stSidebar]")
+            visitor.click("button", "立即构建")
+            visitor.sees("图谱已是最新")
+            visitor.go("/entity?id=TO:0000002")
+            expect(visitor.page.locator("h1")).to_have_text(NAME)
+            visitor.sees("<script>alert(1)</script>", ".lead")
+            assert visitor.problems == []
 
-        page.get_by_role("combobox", name="They are from").click()
-        visitor.click("option", "Ontologies")
-        visitor.upload("to.obo", SECOND.encode())
-        page.get_by_role("button", name="Add", exact=True).click()
-        visitor.sees("to.obo", "#table-added")
-        visitor.click("button", "Build now")
-        visitor.sees("It is up to date")
 
-        visitor.go("/entity?id=TO:0000002")
-        expect(page.locator("h1")).to_have_text(NAME)
-        visitor.sees("<script>alert(1)</script>", ".lead")
-        assert visitor.problems == []
+def log_in(visitor):
+    visitor.sees("还没有图谱")
+    visitor.page.locator(".notice a").click()
+    visitor.sees("请在侧栏登录")
+    expect(visitor.page.get_by_role("button", name="下载开放数据库")).to_have_count(0)
+    for guess, outcome in (("wrong", "密码错误"), (PASSWORD, "退出登录")):
+        visitor.page.get_by_label("编辑密码").fill(guess)
+        visitor.page.get_by_role("button", name="登录", exact=True).click()
+        visitor.sees(outcome, "[data-testid=stSidebar]")
+
+
+def download_and_crawl(visitor, site):
+    page = visitor.page
+    page.get_by_text("地址与速度").click()
+    expect(page.get_by_label("数据库镜像")).to_have_value(site.url)
+    page.get_by_label("抓取的网站").fill(site.url)
+    page.get_by_label("抓取间隔（秒）").fill("0")
+    visitor.click("button", "下载开放数据库")
+    visitor.sees("失败：HTTP 404", "#table-added")
+    expect(page.locator(".remark").first).to_contain_text("未能下载 RAP-DB 的注释")
+    expect(page.locator(".remark a").first).to_have_attribute("href", "/sources?tab=add")
+
+    expect(page.get_by_label("抓取的网站")).to_have_value(site.url)
+    visitor.click("button", "抓取国家水稻数据中心的基因")
+    visitor.sees("已抓取", "#table-added")
+    assert len(site.requests("/gene/list/")) == 2
+
+
+def upload_and_remove(visitor):
+    page = visitor.page
+    page.get_by_role("combobox", name="文件来源").click()
+    visitor.click("option", "本体")
+    visitor.upload("to.obo", SECOND.encode())
+    page.get_by_role("button", name="添加", exact=True).click()
+    visitor.sees("已替换", "#table-added")
+
+    visitor.click("tab", "版本与许可")
+    page.get_by_role("combobox", name="移除数据").click()
+    visitor.click("option", "pages.sqlite")
+    page.get_by_role("button", name="移除", exact=True).click()
+    expect(page.locator("#table-sources tbody tr")).to_have_count(1)

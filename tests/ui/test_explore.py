@@ -7,6 +7,8 @@ from ricekg import Workspace
 from ricekg.analysis.drawable import in_answer
 from ricekg.analysis.graph import Graph
 from ricekg.analysis.statements import _apart, _named, sentences, with_mentions
+from ricekg.build.reading import _quote
+from ricekg.nlp.reading import Mention
 
 D1, HEIGHT = "Os05g0333200", "TO:0000207"
 
@@ -76,15 +78,21 @@ def test_a_path_in_an_answer_is_drawable(sample_workspace):
     assert edges.select(pl.exclude("tier")).rows() == [(D1, "AFFECTS", HEIGHT)]
 
 
-def test_evidence_highlights_what_extraction_found(small_copy, tmp_path):
-    text = "引言。\n过表达  Os05g0333200\u3000 增强了对冷、盐和干旱的抗性。"
-    (tmp_path / "note.txt").write_text(text, encoding="utf-8")
-    small_copy.add("documents", tmp_path / "note.txt")
-    small_copy.build()
-    rows = small_copy.with_mentions(small_copy.sentences(D1)).filter(source="documents")
-    ((sentence, mentions),) = rows.select("sentence", "mentions").rows()
-    marked = [sentence[one["start"] : one["end"]] for one in mentions]
-    assert marked == [D1, "冷、盐和干旱的抗性"]
+def test_evidence_highlights_what_extraction_found(sample_workspace):
+    rows = sample_workspace.statements(D1, "AFFECTS", HEIGHT).filter(tier="extracted")
+    stored = sample_workspace._graph().table("evidence").filter(tier="extracted", source="sample").collect()
+    assert stored["mentions"].list.len().fill_null(0).min() > 0
+    assert all("Phenotype" in {one["kind"] for one in found} for found in rows["mentions"]) and len(rows)
+
+
+def test_mentions_keep_their_place_when_spaces_are_tidied():
+    text = "引言。\n 过表达  D1\u3000 增强了对冷、\n盐的抗性。D2"
+    found = [
+        Mention(text.index(words), text.index(words) + len(words), words, "Gene", None, 1)
+        for words in ("D1", "冷、\n盐的抗性", "D2")
+    ]
+    sentence, places = _quote(text, 3, len(text) - 2, *found)
+    assert [sentence[one["start"] : one["end"]] for one in places] == ["D1", "冷、 盐的抗性"]
 
 
 def test_a_snapshot_without_mentions_highlights_names(sample_workspace):

@@ -152,11 +152,16 @@ def test_a_variety_has_its_approvals_side_by_side_and_a_pedigree(visitor):
 
 
 def test_predictions_reach_the_graph_and_look_unlike_findings(visitor, workspace):
-    lines = "".join(f"line{n},{80 + n},{'tall' if n > 9 else 'short'}\n" for n in range(20))
+    lines = "".join(f"line{n},{80 + n}\n" for n in range(20))
+    labels = "".join(f"line{n},{'tall' if n > 9 else 'short'}\n" for n in range(20))
     visitor.go("/annotators")
     visitor.page.get_by_text("Grain quality").click()
     visitor.sees("Grades, or groups")
-    visitor.upload("lines.csv", f"name,height,grade\n{lines}明恢63,98,\n".encode())
+    visitor.upload("lines.csv", f"name,height\n{lines}明恢63,98\n".encode())
+    visitor.sees("line0", "#table-your-table")
+    visitor.page.get_by_text("More settings").click()
+    visitor.upload("labels.csv", f"name,grade\n{labels}".encode(), "labels-table")
+    visitor.page.get_by_role("textbox", name="To predict").wait_for()
     visitor.click("button", "Predict and add")
     visitor.sees("line0", "#table-predictions")
     predicted = workspace.predictions(workspace.runs()["name"][0]).row(-1, named=True)
@@ -165,6 +170,19 @@ def test_predictions_reach_the_graph_and_look_unlike_findings(visitor, workspace
     visitor.drawing("cy.edges().some(edge => edge.data('tier') === 'predicted')")
     styles = visitor.drawing("cy.edges().map(edge => [edge.data('tier'), edge.style('line-style')])")
     assert dict(styles) == {"curated": "solid", "predicted": "dashed"}
+
+    visitor.go("/annotators?tab=stored")
+    model = visitor.download("Save its model").read_bytes()
+    visitor.click("tab", "New table")
+    visitor.page.get_by_text("Grain quality").click()
+    visitor.sees("Grades, or groups")
+    visitor.upload("next.csv", b"name,height\nq1,81.5\nq2,97.5\n")
+    visitor.page.get_by_role("combobox", name="Predict by").click()
+    visitor.click("option", "A saved model's file")
+    visitor.upload("lines.model", model, "saved-model")
+    visitor.click("button", "Predict and add")
+    visitor.sees("q2", "#table-predictions")
+    assert workspace.predictions("quality-next")["prediction"].to_list() == ["short", "tall"]
 
 
 def test_an_unknown_address_says_what_to_do(visitor):

@@ -15,9 +15,9 @@ from ricekg.ui.access import access_for
 from ricekg.ui.server import serve
 
 
-def test_a_missing_workspace_is_refused(tmp_path):
+def test_a_missing_workspace_that_nobody_may_fill_is_refused(tmp_path):
     with pytest.raises(RicekgError, match="There is no workspace"):
-        serve(Workspace(tmp_path / "nothing"), 8501, open_browser=False)
+        serve(Workspace(tmp_path / "nothing"), 8501, open_browser=False, read_only=True)
 
 
 def test_a_busy_port_is_refused(sample_workspace):

@@ -8,6 +8,7 @@ import polars as pl
 
 from ricekg.analysis.entity import neighbourhood
 from ricekg.analysis.graph import Graph
+from ricekg.kg.schema import TERM_KINDS
 from ricekg.names import HAN, name_key, plain
 
 # CHR4 in capitals is a chromatin remodeller, so a chromosome with no position must be written chr4 or Chr4.
@@ -35,6 +36,11 @@ def completions(graph: Graph, text: str, limit: int) -> pl.DataFrame:
         .collect()
     )
     return best.join(graph.nodes(best["id"]), on="id", maintain_order="left")
+
+
+def chinese_names(graph: Graph) -> pl.DataFrame:
+    terms = graph.table("nodes").filter(pl.col("kind").is_in(TERM_KINDS), pl.col("name_zh").is_not_null())
+    return terms.select("name", "name_zh").filter(pl.col("name_zh").n_unique().over("name") == 1).collect()
 
 
 def is_region(text: str) -> bool:

@@ -38,6 +38,12 @@ class Explore(WorkspaceBase):
         """The name and kind of the entities with exactly these ids. Unknown ids are left out."""
         return self._graph().nodes(texts(ids))
 
+    def chinese_names(self) -> pl.DataFrame:
+        """The `name` and `name_zh` of terms, for answers that list them in English."""
+        from ricekg.analysis.explore import chinese_names
+
+        return chinese_names(self._graph())
+
     def neighbours(
         self,
         name: str,

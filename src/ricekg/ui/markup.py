@@ -141,8 +141,11 @@ def _sentence(row: Row) -> object:
     """A source's words stay as they are. Those that ricekg wrote are translated."""
     if row["tier"] == "predicted":
         return translated(row["sentence"])
-    marked = highlighted(row["sentence"], row.get("mentions", ()))
-    return marked.replace(_KEYWORD, translated(_KEYWORD), 1) if marked.startswith(_KEYWORD) else marked
+    return in_own_words(highlighted(row["sentence"], row.get("mentions", ())))
+
+
+def in_own_words(sentence: str) -> str:
+    return sentence.replace(_KEYWORD, translated(_KEYWORD), 1) if sentence.startswith(_KEYWORD) else sentence
 
 
 def facts(pairs: Iterable[tuple[str, object]], style: str = "") -> Markup:

@@ -41,7 +41,7 @@ class Template(NamedTuple):
         values, reached = [], len(first)
         for place, piece in enumerate(rest, 1):
             if place < len(rest):
-                start = text.find(piece, reached)
+                start = _outside_brackets(text, piece, reached)
             elif whole:
                 start = len(text) - len(piece) if text.endswith(piece) else -1
             else:
@@ -122,11 +122,15 @@ class _Translator(NamedTuple):
                 return self._fill(template, found[0], depth), found[1]
         end = match.start() if (match := _SENTENCE_END.search(text)) else len(text)
         body = text[:end].removesuffix(".")
+        # A reader's notes follow the name of the file.
+        name, _, note = text[:end].partition(": ")
+        if note.endswith(".") and note[0].islower() and (said := self._filled(note, depth + 1)):
+            return f"{name}：{said}", end
         translated = self._labelled(body, depth)
         return (text[:end] if translated == body else translated + "。" * (len(body) < end)), end
 
     def _labelled(self, text: str, depth: int) -> str:
-        """`Parents: A, B` is a label and names. `lines.csv: skipped ...` is a name and a message."""
+        """`Parents: A, B` is a label and names."""
         if translated := self._filled(text, depth):
             return translated
         label, colon, rest = text.partition(": ")
@@ -176,8 +180,19 @@ def _word(text: str) -> str | None:
     return WORDS[text][1] if text in WORDS else None
 
 
+def _outside_brackets(text: str, piece: str, start: int) -> int:
+    """Where `piece` next stands. The comma of `SD1 (Gene, Os01g0883800)` is passed over."""
+    first = text.find(piece, start)
+    if first > 0 and text.count("(", start, first) > text.count(")", start, first):
+        later = text.find(piece, closing) if (closing := text.find(")", first)) >= 0 else -1
+        return max(first, later)
+    return first
+
+
 def _closing(text: str, piece: str, start: int) -> int:
     """Where `piece` ends a sentence. The dot of `lines.csv` does not."""
+    if text[start : start + 1] in ("'", '"'):  # Nor does one in the user's quoted words.
+        start = max(start, text.find(text[start], start + 1))
     ends = (text.find(piece + gap, start) for gap in " \n")
     last = len(text) - len(piece) if text.endswith(piece) else -1
     return min((end for end in (*ends, last) if end >= start), default=-1)

@@ -7,9 +7,11 @@ from functools import partial
 import polars as pl
 import streamlit as st
 
+from ricekg import Workspace
 from ricekg.files.output import Format, to_bytes
 from ricekg.ui.language import phrase, relationship, t, word
 from ricekg.ui.markup import Row, entity, joined, kind_badge, link_out, notice, put, tag, tier_badge
+from ricekg.ui.session import ask
 
 type Cells = Mapping[str, Callable[[Row], object]]
 
@@ -27,6 +29,8 @@ USUAL: Cells = {
     "tier": lambda row: row["tier"] and tier_badge(row["tier"]),
     "source": lambda row: word(row["source"]),
     "sources": lambda row: joined(map(word, row["sources"] or ()), ", "),
+    "terms": lambda row: _terms(row["terms"]),
+    "traits": lambda row: _terms(row["traits"]),
     "reason": lambda row: phrase(row["reason"]),
     "note": lambda row: phrase(row["note"]),
     "address": lambda row: row["address"] and link_out(row["address"], t("open", "打开")),
@@ -92,6 +96,17 @@ def downloads(rows: pl.DataFrame, name: str) -> None:
             type="tertiary",
             icon=":material/download:",
         )
+
+
+def term_name(name: str) -> str:
+    """For answers that give a term by its English name alone."""
+    if t(True, False):
+        return name
+    return next(iter(ask(Workspace.chinese_names).filter(name=name)["name_zh"]), name)
+
+
+def _terms(names: list[str] | None) -> str:
+    return t("; ", "；").join(map(term_name, (names or [])[:3])) + " …" * (len(names or ()) > 3)
 
 
 def position(row: Row) -> str:

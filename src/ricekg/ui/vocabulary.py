@@ -124,6 +124,8 @@ _COLUMNS = {
     "input": ("You gave", "输入"),
     "status": ("Status", "状态"),
     "symbol": ("Gene", "基因"),
+    "gene": ("Gene", "基因"),
+    "aliases": ("Other names", "别名"),
     "loci": ("Loci", "位点"),
     "model": ("Model", "模型"),
     "metric": ("Metric", "指标"),

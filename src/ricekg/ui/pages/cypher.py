@@ -8,7 +8,7 @@ from ricekg.analysis.drawable import in_answer
 from ricekg.files.output import Format, to_bytes
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect
-from ricekg.ui.language import t
+from ricekg.ui.language import phrase, t
 from ricekg.ui.markup import chips, link, notice, put, tag, title, told
 from ricekg.ui.remedies import control
 from ricekg.ui.session import ask, ask_aloud, may_edit
@@ -43,7 +43,8 @@ _EXAMPLES = {
 
 def page() -> None:
     title("Cypher", t("Ask the graph anything. Queries only read.", "用 Cypher 自由查询图谱，查询为只读。"))
-    tabs("cypher-tabs", {t("Query", "查询"): _query, t("Schema", "图模式"): _schema}, ("query", "schema"))
+    parts = {t("Query", "查询"): _query, t("Schema", "图模式"): _schema}
+    tabs(f"tabs-{hash(parameter('cypher'))}", parts, ("query", "schema"))
 
 
 def _query() -> None:
@@ -158,5 +159,6 @@ def _schema() -> None:
             ),
         )
     )
-    table(Workspace.schema(), "schema", cells={}, page_size=20)
+    cells = {"what": lambda row: phrase(row["what"]), "meaning": lambda row: phrase(row["meaning"])}
+    table(Workspace.schema(), "schema", cells=cells, page_size=20)
     table(links, "schema-counts", cells={}, page_size=10)

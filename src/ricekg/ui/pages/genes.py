@@ -95,7 +95,6 @@ def _annotation(text: str, upload: Upload | None, column: str | None) -> None:
         **USUAL,
         "status": status,
         "loci": lambda row: joined((row["id"], *(row["msu"] or ())), "<br>"),
-        "traits": lambda row: joined((row["traits"] or [])[:3], "; ") + " …" * (len(row["traits"] or ()) > 3),
     }
     table(
         rows,

@@ -2,7 +2,6 @@
 
 import polars as pl
 import streamlit as st
-from markupsafe import Markup
 
 from ricekg import Workspace
 from ricekg.ui.charts import gene_track
@@ -85,7 +84,7 @@ def results(rows: pl.DataFrame) -> None:
         ["region"] * (len(parts) > 1) + columns,
         {
             **USUAL,
-            "reason": lambda row: reason(row) + tag("div.quiet", row["description"]),
+            "reason": _reason,
             "position": _place,
         },
         empty=empty,
@@ -105,13 +104,13 @@ def _place(row: Row) -> object:
     return USUAL["position"](row) if row["start"] else tag("span.quiet", phrase(row["placement"]))
 
 
-def reason(row: Row) -> Markup:
+def _reason(row: Row) -> object:
     """The terms that it names are on its `path`, which gives their Chinese names."""
-    terms = ask(Workspace.entities, tuple((row.get("path") or "").split())) if t(False, True) else None
+    terms = ask(Workspace.entities, tuple((row["path"] or "").split())) if t(False, True) else None
     names = (
         {}
         if terms is None
         else dict(terms.filter(pl.col("kind") != "Gene")["name", "name_zh"].drop_nulls().rows())
     )
-    badge = row.get("known") and tier_badge(row["known"])
-    return joined((badge, translated(row["reason"] or "", names)), " ")
+    badge = row["known"] and tier_badge(row["known"])
+    return joined((badge, translated(row["reason"] or "", names)), " ") + tag("div.quiet", row["description"])

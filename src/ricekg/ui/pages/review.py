@@ -25,7 +25,7 @@ from ricekg.ui.markup import (
     title,
 )
 from ricekg.ui.session import ask, ask_aloud, editable, workspace
-from ricekg.ui.tables import table
+from ricekg.ui.tables import table, term_name
 from ricekg.ui.widgets import is_editable, tabs
 
 
@@ -85,9 +85,8 @@ def _terms(rows: pl.DataFrame) -> None:
 
 def _links(rows: pl.DataFrame) -> None:
     def in_words(row: Row) -> object:
-        return claim(
-            {**row, "subject_id": row["subject"], "object_id": row["object"], "subject_kind": "Gene"}
-        )
+        ids = {"subject_id": row["subject"], "object_id": row["object"]}
+        return claim({**row, **ids, "subject_kind": "Gene", "object_name_zh": term_name(row["object_name"])})
 
     if row := _next(rows, "links"):
         about = [row["subject"], row["type"], row["object"]]

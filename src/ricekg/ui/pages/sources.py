@@ -93,7 +93,7 @@ def _inputs() -> None:
         tag(
             "div.card",
             tag("h3", word(row["source"])),
-            tag("p", row["citation"]),
+            tag("p", phrase(row["citation"])),
             tag("p.quiet", word("licence"), t(": ", "："), phrase(row["licence"])),
         )
         for row in rows.unique("source", keep="first", maintain_order=True).iter_rows(named=True)
@@ -113,6 +113,7 @@ def _inputs() -> None:
         cells,
         empty=empty,
         page_size=20,
+        header=lambda column: word("date" if column == "added" else column),
     )
     if may_edit() and len(rows) and not workspace().is_sample:
         _removal(rows)

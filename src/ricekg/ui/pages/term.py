@@ -8,9 +8,9 @@ from ricekg.ui.charts import chromosome_map
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect
 from ricekg.ui.language import t
-from ricekg.ui.markup import chips, entity, heading, joined, notice, put
+from ricekg.ui.markup import chips, entity, heading, notice, put
 from ricekg.ui.session import ask
-from ricekg.ui.tables import USUAL, table
+from ricekg.ui.tables import table
 from ricekg.ui.widgets import working
 
 
@@ -35,8 +35,7 @@ def genes(id: str) -> None:
         ),
     )
     above = st.container()
-    cells = {**USUAL, "terms": lambda row: joined(row["terms"][:3], "; ") + " …" * (len(row["terms"]) > 3)}
-    table(rows, "genes", ["symbol", "id", "name_zh", "position", "tier", "terms", "sources"], cells)
+    table(rows, "genes", ["symbol", "id", "name_zh", "position", "tier", "terms", "sources"])
     if placed:
         with above:
             chromosome_map(rows)
