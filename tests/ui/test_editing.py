@@ -67,7 +67,8 @@ def upload_and_remove(visitor):
     visitor.click("option", "本体")
     visitor.upload("to.obo", SECOND.encode())
     page.get_by_role("button", name="添加", exact=True).click()
-    visitor.sees("已替换", "#table-added")
+    visitor.sees("已替换 to.obo", "#table-added")
+    expect(page.locator("#table-added .breakable")).to_have_text("to.obo")
 
     visitor.click("tab", "版本与许可")
     page.get_by_role("combobox", name="移除数据").click()

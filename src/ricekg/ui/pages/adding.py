@@ -14,6 +14,7 @@ from ricekg.sources.registry import RAP_RELEASE, SOURCES
 from ricekg.ui import tasks
 from ricekg.ui.language import phrase, t, word
 from ricekg.ui.markup import heading, notice, show_failure, show_remarks, tag, told
+from ricekg.ui.remarks import without_upload_folder
 from ricekg.ui.remedies import control
 from ricekg.ui.session import editable, may_edit, workspace
 from ricekg.ui.tables import USUAL, table
@@ -93,7 +94,8 @@ def _from_files() -> None:
 
 def _add(target: Workspace, kind: str, uploads: list[Upload | None]) -> pl.DataFrame:
     with saved(*uploads) as paths:
-        return target.add(kind, filter(None, paths))
+        rows = target.add(kind, filter(None, paths))
+    return rows.with_columns(pl.col("file", "outcome").map_elements(without_upload_folder, pl.String))
 
 
 def show_task() -> None:
