@@ -8,7 +8,7 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
-from ricekg.files.output import Format, to_bytes
+from ricekg.files.output import EXCEL_CELL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, Format, to_bytes
 from ricekg.ui.language import phrase, relationship, t, word
 from ricekg.ui.markup import Row, entity, joined, kind_badge, link_out, notice, put, tag, tier_badge
 from ricekg.ui.session import ask
@@ -87,15 +87,31 @@ def page_of(rows: pl.DataFrame, name: str, page_size: int) -> pl.DataFrame:
 
 def downloads(rows: pl.DataFrame, name: str) -> None:
     for label, format in (("Excel", Format.xlsx), ("CSV", Format.csv)):
+        is_refused = format == Format.xlsx and not _fits_excel(rows)
         st.download_button(
             label,
             partial(to_bytes, rows, format),
             f"{name}.{format}",
             key=f"{name}-{format}",
             on_click="ignore",
+            disabled=is_refused,
+            help=t("Too large for Excel. Take the CSV.", "超出 Excel 的容量，请下载 CSV。")
+            if is_refused
+            else None,
             type="tertiary",
             icon=":material/download:",
         )
+
+
+def _fits_excel(rows: pl.DataFrame) -> bool:
+    """Known beforehand, as a download that fails cannot say why."""
+    texts = (
+        column.list.join("; ") if column.dtype == pl.List(pl.String) else column
+        for column in rows
+        if column.dtype in (pl.String, pl.List(pl.String))
+    )
+    is_long = any((text.str.len_chars() > EXCEL_CELL_CHARACTERS).any() for text in texts)
+    return rows.height <= EXCEL_ROWS and rows.width <= EXCEL_COLUMNS and not is_long
 
 
 def term_name(name: str) -> str:

@@ -244,6 +244,8 @@ _VARIETIES = {
     "quality_grade": ("Quality grade", "米质等级"),
     "area": ("Grown in", "适宜区域"),
     "parentage": ("Parentage", "亲本来源"),
+    "subspecies": ("Subspecies", "亚种"),
+    "breeding": ("Breeding", "育种类型"),
     "breeder": ("Breeder", "选育单位"),
     "indica": ("indica", "籼稻"),
     "japonica": ("japonica", "粳稻"),
