@@ -80,3 +80,23 @@ def test_a_workbook_that_understates_its_size_is_damaged(tmp_path):
     (tmp_path / "a.xlsx").write_bytes(content.getvalue())
     with pytest.raises(RicekgError, match=r"damaged.*CRC"):
         read_table(tmp_path / "a.xlsx", {})
+
+
+@pytest.mark.parametrize("has_far_value", [True, False])
+def test_repeats_in_open_document_count_only_up_to_the_last_value(tmp_path, has_far_value):
+    cell = '<table:table-cell office:value-type="string"><text:p>sd1</text:p></table:table-cell>'
+    gap = '<table:table-cell table:number-columns-repeated="16383"/>'
+    with zipfile.ZipFile(file := tmp_path / "a.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<table:table table:name="a"><table:table-row>{cell}{gap}</table:table-row>'
+            f'<table:table-row table:number-rows-repeated="1048574">{gap}</table:table-row>'
+            f"<table:table-row>{gap}{cell * has_far_value}</table:table-row></table:table>",
+        )
+    if has_far_value:
+        with pytest.raises(RicekgError, match="25,000,000 cells"):
+            read_list(file, ["gene"])
+    else:
+        assert read_list(file, ["gene"]) == ["sd1"]
