@@ -37,8 +37,7 @@ services:
       NEO4J_server_memory_pagecache_size: ${NEO4J_PAGE_CACHE:-1g}
       NEO4J_db_memory_transaction_max: 1g
       NEO4J_db_transaction_timeout: 30m
-      # No plug-ins, and LOAD CSV reads neither files nor addresses.
-      NEO4J_dbms_security_procedures_allowlist: db.*,dbms.*
+      # LOAD CSV reads neither files nor addresses.
       NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
       NEO4J_internal_dbms_cypher__ip__blocklist: 0.0.0.0/0,::/0
       NEO4J_dbms_usage__report_enabled: "false"

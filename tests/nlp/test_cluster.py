@@ -94,6 +94,7 @@ def test_a_cluster_gives_what_one_machine_gives_though_a_worker_is_killed(
     assert readings == extractor.on_cluster(None).read(passages)
     assert {link.object.id for link in readings[0].relations} == {"TO:0000207", "TO:0000734"}
     until(lambda: not any(client.has_what().values()))
+    assert not client.run_on_scheduler(lambda: "polars" in sys.modules)
 
     expected = small_copy.status().filter(item="content")["value"].item()
     shutil.rmtree(small_copy.path / "cache" / "readings")
@@ -114,7 +115,7 @@ def test_a_worker_with_other_code_is_refused(client, start_worker, tmp_path):
         cluster.check_cluster(client.scheduler.address)
     # One that joins during a run is caught by its first task.
     with pytest.raises(RicekgError, match=f"{worker} does not have this version"):
-        client.submit(cluster._read, cluster.code_digest(), b"", "[]").result()
+        client.submit(cluster.read_batch, cluster.code_digest(), b"", "[]").result()
 
 
 def test_a_cluster_with_no_workers_is_refused(client, small_copy, monkeypatch):

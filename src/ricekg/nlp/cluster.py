@@ -2,24 +2,17 @@
 
 import json
 import secrets
-import tempfile
-import threading
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from functools import lru_cache
-from io import BytesIO
-from pathlib import Path
 from typing import TYPE_CHECKING
-
-import polars as pl
 
 from ricekg.errors import RicekgError
 from ricekg.fingerprint import code_digest
-from ricekg.nlp.reader import Reader, Settings
+from ricekg.nlp.cluster_tasks import other_code, pack, read_batch
+from ricekg.nlp.reader import Settings
 from ricekg.nlp.reading import Passage, Reading, decode_reading
-from ricekg.nlp.term_types import load_typer
 from ricekg.progress import say
 
 if TYPE_CHECKING:
@@ -27,8 +20,6 @@ if TYPE_CHECKING:
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_A_WORKER_TO_RETURN = 30
-# A reader keeps Python busy, so a worker's threads gain nothing by each having one.
-_one_batch_at_a_time = threading.Lock()
 
 
 def check_cluster(scheduler: str) -> None:
@@ -48,9 +39,11 @@ def read_on_cluster(
         # Unlike scattered data, a task's result outlives the workers that hold it. Unlike a plug-in, it
         # leaves the cluster when this process ends, however it ends.
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
-            packed = client.submit(bytes, _pack(settings), key=f"ricekg-settings-{job}")
+            packed = client.submit(bytes, pack(settings), key=f"ricekg-settings-{job}")
             waiting = deque(
-                client.submit(_read, code_digest(), packed, json.dumps(batch), key=(f"ricekg-read-{job}", at))
+                client.submit(
+                    read_batch, code_digest(), packed, json.dumps(batch), key=(f"ricekg-read-{job}", at)
+                )
                 for at, batch in enumerate(batches)
             )
         while waiting:
@@ -102,18 +95,11 @@ def _require_same_code(client: "Client") -> None:
     try:
         digests = {client.scheduler_info(n_workers=0)["address"]: client.run_on_scheduler(code_digest)}
     except ImportError as error:
-        raise _other_code(client.scheduler_info(n_workers=0)["address"]) from error
+        raise other_code(client.scheduler_info(n_workers=0)["address"]) from error
     for address, theirs in (digests | client.run(code_digest, on_error="return")).items():
         # A worker that has just died answers with an OSError, and gets no work.
         if theirs != code_digest() and not isinstance(theirs, OSError):
-            raise _other_code(address)
-
-
-def _other_code(address: str) -> RicekgError:
-    return RicekgError(
-        f"The Dask process at {address} does not have this version of ricekg. "
-        "Install the same version on the scheduler and on every worker, and restart them."
-    )
+            raise other_code(address)
 
 
 def _result(client: "Client", future: "Future[str]") -> str:
@@ -122,36 +108,3 @@ def _result(client: "Client", future: "Future[str]") -> str:
         with suppress(TimeoutError):
             return str(future.result(timeout=_SECONDS_TO_CONNECT))
         _require_workers(client, _SECONDS_FOR_A_WORKER_TO_RETURN)
-
-
-def _pack(settings: Settings) -> bytes:
-    names = BytesIO()
-    settings.names.write_parquet(names)
-    with tempfile.TemporaryDirectory() as scratch:
-        settings.typer.save(file := Path(scratch, "typer"))
-        header = json.dumps([names.tell(), dict(settings.corrections), settings.noun_rule])
-        return b"".join([header.encode(), b"\n", names.getvalue(), file.read_bytes()])
-
-
-@lru_cache(maxsize=2)
-def _reader(packed: bytes) -> Reader:
-    header, _, body = packed.partition(b"\n")
-    names_size, corrections, noun_rule = json.loads(header)
-    with tempfile.TemporaryDirectory() as scratch:
-        (file := Path(scratch, "typer")).write_bytes(body[names_size:])
-        typer = load_typer(file)
-    verdicts = {term: tuple(verdict) for term, verdict in corrections.items()}
-    return Reader(Settings(pl.read_parquet(body[:names_size]), typer, verdicts, noun_rule))
-
-
-def _read(code: str, packed: bytes, batch: str) -> str:
-    """Runs on a worker, which may have joined after the others were checked."""
-    if code != code_digest():
-        from distributed import get_worker
-
-        raise _other_code(get_worker().address)
-    passages = [
-        Passage(text, gene, tuple(names), section) for text, gene, names, section in json.loads(batch)
-    ]
-    with _one_batch_at_a_time:
-        return json.dumps(_reader(bytes(packed)).read(passages))

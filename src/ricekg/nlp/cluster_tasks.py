@@ -1,0 +1,64 @@
+"""What a Dask worker is sent and runs. It stays light, as a scheduler stands still to import it."""
+
+import json
+import tempfile
+import threading
+from functools import lru_cache
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ricekg.errors import RicekgError
+from ricekg.fingerprint import code_digest
+from ricekg.nlp.reading import Passage
+
+if TYPE_CHECKING:
+    from ricekg.nlp.reader import Reader, Settings
+
+# A reader keeps Python busy, so a worker's threads gain nothing by each having one.
+_one_batch_at_a_time = threading.Lock()
+
+
+def other_code(address: str) -> RicekgError:
+    return RicekgError(
+        f"The Dask process at {address} does not have this version of ricekg. "
+        "Install the same version on the scheduler and on every worker, and restart them."
+    )
+
+
+def pack(settings: "Settings") -> bytes:
+    names = BytesIO()
+    settings.names.write_parquet(names)
+    with tempfile.TemporaryDirectory() as scratch:
+        settings.typer.save(file := Path(scratch, "typer"))
+        header = json.dumps([names.tell(), dict(settings.corrections), settings.noun_rule])
+        return b"".join([header.encode(), b"\n", names.getvalue(), file.read_bytes()])
+
+
+@lru_cache(maxsize=2)
+def _reader(packed: bytes) -> "Reader":
+    import polars as pl
+
+    from ricekg.nlp.reader import Reader, Settings
+    from ricekg.nlp.term_types import load_typer
+
+    header, _, body = packed.partition(b"\n")
+    names_size, corrections, noun_rule = json.loads(header)
+    with tempfile.TemporaryDirectory() as scratch:
+        (file := Path(scratch, "typer")).write_bytes(body[names_size:])
+        typer = load_typer(file)
+    verdicts = {term: tuple(verdict) for term, verdict in corrections.items()}
+    return Reader(Settings(pl.read_parquet(body[:names_size]), typer, verdicts, noun_rule))
+
+
+def read_batch(code: str, packed: bytes, batch: str) -> str:
+    """Runs on a worker, which may have joined after the others were checked."""
+    if code != code_digest():
+        from distributed import get_worker
+
+        raise other_code(get_worker().address)
+    passages = [
+        Passage(text, gene, tuple(names), section) for text, gene, names, section in json.loads(batch)
+    ]
+    with _one_batch_at_a_time:
+        return json.dumps(_reader(bytes(packed)).read(passages))
