@@ -1,6 +1,7 @@
 """Reading passages on a Dask cluster. Its machines share no disk with this one."""
 
 import json
+import logging
 import secrets
 from collections import deque
 from collections.abc import Iterator
@@ -35,15 +36,13 @@ def read_on_cluster(
         import dask
 
         say(f"Dask workers reading the text: {len(client.nthreads())}.")
-        job = secrets.token_hex(8)
+        code, job = code_digest(), secrets.token_hex(8)
         # Unlike scattered data, a task's result outlives the workers that hold it. Unlike a plug-in, it
         # leaves the cluster when this process ends, however it ends.
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
             packed = client.submit(bytes, pack(settings), key=f"ricekg-settings-{job}")
             waiting = deque(
-                client.submit(
-                    read_batch, code_digest(), packed, json.dumps(batch), key=(f"ricekg-read-{job}", at)
-                )
+                client.submit(read_batch, code, packed, json.dumps(batch), key=(f"ricekg-read-{job}", at))
                 for at, batch in enumerate(batches)
             )
         while waiting:
@@ -54,6 +53,7 @@ def read_on_cluster(
 def _connected(scheduler: str) -> Iterator["Client"]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.utils import silence_logging_cmgr
     except ImportError as error:
         raise RicekgError(
             "--scheduler needs Dask. In ricekg's folder, run: pip install -c constraints.txt '.[cluster]'"
@@ -65,7 +65,8 @@ def _connected(scheduler: str) -> Iterator["Client"]:
             f"No Dask scheduler answers at {scheduler} ({error}). "
             "Check that it runs and that the address is like tcp://host:8786; tls:// needs your certificates."
         ) from error
-    with client:
+    # Dask would log a traceback for each fault that is explained here.
+    with silence_logging_cmgr(logging.CRITICAL), client:
         try:
             _require_workers(client, _SECONDS_TO_CONNECT)
             _require_same_code(client)
