@@ -96,7 +96,12 @@ def test_a_cluster_gives_what_one_machine_gives_though_a_worker_is_killed(
     until(lambda: not any(client.has_what().values()))
     assert not client.run_on_scheduler(lambda: "polars" in sys.modules)
 
-    expected = small_copy.status().filter(item="content")["value"].item()
+    expected = (
+        ricekg.Workspace(small_copy.path, store="neo4j")
+        .build(force=True)
+        .filter(item="content")["value"]
+        .item()
+    )
     shutil.rmtree(small_copy.path / "cache" / "readings")
     command = ["--workspace", str(small_copy.path), "--store", "neo4j", "build", "--force"]
     done = CliRunner().invoke(app, command, env={"RICEKG_SCHEDULER": address}, catch_exceptions=False)
