@@ -1,10 +1,12 @@
 import lxml.html
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ricekg import RicekgError
 from ricekg.ui.markup import highlighted, link_out, tag
+from ricekg.ui.tables import _fits_excel
 from ricekg.ui.widgets import Upload, saved
 
 TEXT = st.text("<>&\"'{}%/= ab株*", min_size=1).map("x{}".format)
@@ -35,3 +37,8 @@ def test_an_upload_stays_in_its_folder_and_is_named_plainly_in_messages():
         assert path.read_bytes() == b"sd1"
         raise RicekgError(f"Cannot read {path}")
     assert not path.exists()
+
+
+def test_a_cell_too_long_for_excel_is_known_before_the_download():
+    assert _fits_excel(pl.DataFrame({"text": ["x" * 32_767], "ids": [["a", "b"]], "count": [1]}))
+    assert not _fits_excel(pl.DataFrame({"ids": [["Os01g0883800"] * 3000]}))

@@ -22,6 +22,7 @@ PLACES = {
     **dict.fromkeys(("search", "find", "show"), _SEARCH),
     **dict.fromkeys(("sources", "remove"), _INPUTS),
     **dict.fromkeys(("conflicts", "skipped"), _REPORT),
+    "build --force": Place(("Sources › Build anyway", "数据来源 › 仍然构建"), "sources"),
     "build": Place(("Sources › Build now", "数据来源 › 立即构建"), "sources"),
     "review": Place(("Review", "审核"), "review"),
     "schema": Place(("Cypher › Schema", "Cypher › 图模式"), "cypher", "schema"),

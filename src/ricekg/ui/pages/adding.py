@@ -143,7 +143,9 @@ def _outcome(task: tasks.Task) -> None:
         cells = {
             **USUAL,
             "part": lambda row: phrase(row["part"]),
-            "file": lambda row: tag("span.breakable", row["file"]),
+            "file": lambda row: tag(
+                "span.breakable", phrase(row["file"]) if row["source"] == "ricedata" else row["file"]
+            ),
             "outcome": lambda row: told(phrase(row["outcome"])),
         }
         table(rows, "added", cells=cells, page_size=6)

@@ -50,6 +50,7 @@ def _state() -> bool:
         None,
         t("There is no graph yet. Add data, then build.", "还没有图谱。请先添加数据，再构建。"),
     )
+    refusal = ""
     try:
         if workspace().build_number:
             facts = dict(workspace().status().filter(group="workspace").select("item", "value").iter_rows())
@@ -63,7 +64,7 @@ def _state() -> bool:
                 )
             )
     except RicekgError as error:
-        text = told(str(error))
+        text = told(refusal := str(error))
     with st.container(horizontal=True, vertical_alignment="center"):
         notice(text, tone="done" if is_current else "warning")
         if may_edit() and workspace().exists:
@@ -72,8 +73,11 @@ def _state() -> bool:
                 type="secondary" if is_current else "primary",
                 disabled=tasks.is_busy(),
                 on_click=_build,
-                args=[bool(is_current)],
+                args=[False],
             )
+            # Only where a message advises it, as it may go on without a lost input.
+            if "build --force" in f"{refusal} {(task := tasks.latest()) and task.error}":
+                st.button(t("Build anyway", "仍然构建"), on_click=_build, args=[True])
     return is_current is not None
 
 
