@@ -1,4 +1,7 @@
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -65,3 +68,9 @@ def test_a_remedy_points_to_a_page_or_a_control_and_stays_text():
         '<a class="inside remedy" href="/sources?tab=add">Sources › Add data</a>'
         ", or choose another “To predict”."
     )
+
+
+def test_every_message_has_a_translation_and_every_translation_a_message():
+    script = Path(__file__).parents[2] / "scripts" / "untranslated.py"
+    done = subprocess.run([sys.executable, "-X", "utf8", script], capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, f"Bring ui/messages.toml up to date:\n{done.stdout}{done.stderr}"

@@ -163,7 +163,7 @@ def _evaluation(scores: pl.DataFrame, plots: list[bytes], remarks: list[str]) ->
         ),
     )
     show_remarks(remarks)
-    score_plot(scores)
+    score_plot(scores.with_columns(pl.Series("metric", map(word, scores["metric"]))))
     table(scores, "evaluation", cells=_NAMED)
     with st.expander(t("More plots", "更多图表"), type="compact"):
         st.image(plots, width=520)
