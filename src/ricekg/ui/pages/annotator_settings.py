@@ -113,7 +113,7 @@ def _keeping() -> dict[str, Any]:
         key="run-name",
     )
     kind = st.selectbox(
-        t("The rows name", "各行对应的实体"),
+        t("Each row is a", "各行对应的实体"),
         _KINDS,
         None,
         word,
