@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-DATA = Path(os.environ["RICEKG_REAL_DATA"])
+DATA = Path(os.environ.get("RICEKG_REAL_DATA", "RICEKG_REAL_DATA is not set"))
 INPUTS = {
     "ricedata": "ricedata/gene_pages",
     "rapdb": "sources/rapdb",

@@ -9,20 +9,12 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 from inputs import fill, write_inputs
+from real_inputs import INPUTS
 
 from ricekg import Workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
-
-REAL_INPUTS = {
-    "ricedata": "ricedata/gene_pages",
-    "rapdb": "sources/rapdb",
-    "oryzabase": "sources/oryzabase",
-    "funricegenes": "sources/funricegenes",
-    "ontology": "sources/ontologies",
-    "encyclopedia": "sources/encyclopedia",
-}
 
 
 @pytest.fixture(scope="session")
@@ -67,7 +59,7 @@ def real_workspace(shared_workspace, real_data):
     """Read-only."""
 
     def make(path):
-        for kind, folder in REAL_INPUTS.items():
+        for kind, folder in INPUTS.items():
             Workspace(path).add(kind, real_data / folder)
         Workspace(path).build()
 

@@ -102,10 +102,14 @@ print(json.dumps([genes, "_reader" not in vars(extractor), joblib.cpu_count() > 
     assert used_workers == has_cores
 
 
-def test_a_damaged_cache_names_its_remedy(extractor, tmp_path):
+def test_a_damaged_cache_is_started_again(extractor, tmp_path):
     (tmp_path / "readings.sqlite").write_text("not a database" * 100, encoding="utf-8")
-    with pytest.raises(RicekgError, match="delete the file"):
-        extractor.read(PASSAGES, tmp_path)
+    expected = extractor.read(PASSAGES)
+    assert extractor.read(PASSAGES, tmp_path) == extractor.read(PASSAGES, tmp_path) == expected
+    content = (file := tmp_path / "readings.sqlite").read_bytes()
+    at = content.index(b"\x78\x01", 4096) + 20
+    file.write_bytes(content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :])
+    assert extractor.read(PASSAGES, tmp_path) == expected
 
 
 @pytest.mark.parametrize(

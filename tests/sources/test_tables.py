@@ -42,15 +42,15 @@ def test_a_table_saved_by_excel_gives_the_same_records(tmp_path, reader, resave)
 
 
 @pytest.mark.parametrize("reader", FILES)
-def test_a_table_cut_inside_its_last_cell_is_refused(tmp_path, reader):
+def test_a_table_with_no_final_line_end_gives_the_same_records(tmp_path, reader):
+    whole, unended = (records(reader, tmp_path / "file", FILES[reader].encode()[:end]) for end in (None, -1))
+    assert unended[: len(whole)] == whole
+    assert all("no final line end" in extra.reason for extra in unended[len(whole) :])
+
+
+def test_a_map_cut_inside_its_last_locus_is_refused(tmp_path):
     with pytest.raises(RicekgError, match="is truncated"):
-        records(reader, tmp_path / "file", FILES[reader].encode()[:-3])
-
-
-def test_a_table_that_a_workspace_already_keeps_needs_no_line_end(tmp_path):
-    whole = records("rapdb:read_map", path := tmp_path / "file", MAP.encode())
-    path.write_text(MAP.rstrip())
-    assert list(load_function("rapdb:read_map")(RawFile("file", path, is_kept=True))) == whole
+        records("rapdb:read_map", tmp_path / "file", MAP.encode()[:-5])
 
 
 def test_ids_that_pandas_saved_as_decimals(tmp_path):

@@ -1,5 +1,7 @@
 """What is worked out once for a graph, and then kept in memory or in the workspace's cache."""
 
+import io
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, wraps
@@ -36,16 +38,18 @@ def kept_on_disk(make: Callable[[Graph], pl.DataFrame]) -> Callable[[Graph], pl.
     @wraps(make)
     def get(graph: Graph) -> pl.DataFrame:
         folder = Folder(graph.snapshot.path.parents[1]).cache / "derived"
-        file = folder / f"{name}-{_FORMAT}-{graph.snapshot.manifest['content']}.parquet"
-        with suppress(OSError, pl.exceptions.PolarsError):
-            return pl.read_parquet(file, glob=False)
+        file = folder / f"{name}-{_FORMAT}-{graph.snapshot.manifest['content']}.parquet.z"
+        # Parquet has no checksum, and zlib's wrapping, with no compression, adds one.
+        with suppress(OSError, zlib.error):
+            return pl.read_parquet(zlib.decompress(file.read_bytes()))
         table = make(graph)
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
             for stale in folder.glob(f"{name}-*"):
                 stale.unlink()
+            table.write_parquet(buffer := io.BytesIO())
             with replacing(file) as draft:
-                table.write_parquet(draft)
+                draft.write_bytes(zlib.compress(buffer.getvalue(), 0))
         return table
 
     return once_per_graph(get)

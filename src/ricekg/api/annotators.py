@@ -158,4 +158,5 @@ class Annotators(WorkspaceBase):
                 # The last run was all that the graph held.
                 (self._folder.snapshots / "CURRENT").unlink(missing_ok=True)
                 return
-        build(self._folder, self._snapshot().manifest["method"] if self.build_number else "default")
+        method = self._snapshot().manifest["method"] if self.build_number else "default"
+        build(self._folder, method, load_store=self.store == "embedded")

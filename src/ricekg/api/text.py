@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from ricekg.api.base import PathLike, WorkspaceBase, flatten, frame, texts
 from ricekg.corrections import Correction, read_corrections, write_corrections
 from ricekg.errors import RicekgError
+from ricekg.files.atomic import replacing
 
 if TYPE_CHECKING:
     import polars as pl
@@ -91,6 +92,10 @@ class Text(WorkspaceBase):
                 )
             self._folder.prepare(sample=self.is_sample)
         typer = train_typer(terms, labels, model, grid_search)
+        if not save_to and self._folder.typer.exists():
+            self._folder.removed.mkdir(exist_ok=True)
+            with replacing(self._folder.removed / self._folder.typer.name) as copy:
+                copy.write_bytes(self._folder.typer.read_bytes())
         typer.save(Path(save_to or self._folder.typer))
         counts = frame(zip(labels, strict=True), type=str)["type"].value_counts(name="terms")
         return counts.sort("type")

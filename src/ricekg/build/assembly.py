@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from ricekg.build.corrected import apply_corrections, merged_names
+from ricekg.build.corrected import apply_corrections, merged_names, with_current_ids
 from ricekg.build.edges import EDGE, in_order, merge_edges, stated_evidence
 from ricekg.build.genes import resolve_genes
 from ricekg.build.identity import Conflict, text_table
@@ -14,6 +14,7 @@ from ricekg.build.naming import name_uses, shared_symbols, shown_names, weighted
 from ricekg.build.papers import resolve_papers
 from ricekg.build.reading import REVIEW_SCHEMA, extract_links, extractor_for, knowledge_of, workspace_typer
 from ricekg.build.terms import resolve_terms, separate_site_terms
+from ricekg.build.trait_phrases import phrase_links
 from ricekg.build.varieties import joined_mentions, names_for_reading, resolve_varieties
 from ricekg.corrections import Correction
 from ricekg.kg.schema import NODE_PROPERTIES
@@ -40,11 +41,13 @@ def assemble(
     """The tables, and the classifier that typed their new terms."""
     with stage("Merging genes, terms and papers"):
         records, conflicts = separate_site_terms(records)
+        records = Records.merge([records, phrase_links(records)])
         varieties = resolve_varieties(records)
         records = Records.merge([records, varieties.records, merged_names(corrections)])
         conflicts += varieties.conflicts
         identities = [resolve(records) for resolve in (resolve_genes, resolve_terms, resolve_papers)]
         keys = pl.concat(identity.keys for identity in identities)
+        corrections = with_current_ids(corrections, keys)
         nodes = pl.concat((identity.nodes for identity in identities), how="diagonal")
         evidence, unplaced = stated_evidence(records, keys, nodes)
     with stage("Indexing names"):

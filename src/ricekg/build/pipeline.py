@@ -65,8 +65,8 @@ def build(
             manifest["held"] = irreplaceable(folder)
             manifest |= _write_tables(folder, draft, corrections, method, stage, scheduler)
             if load_store:
-                with stage("Loading the Cypher store"):
-                    ensure_store(draft)
+                with stage("Loading the Cypher store") as report:
+                    ensure_store(draft, None if force else current, report)
             manifest |= {"built": timestamp()[:19], "seconds": seconds}
             (draft.path / "manifest.json").write_text(
                 json.dumps(manifest, ensure_ascii=False, indent=1), "utf-8"

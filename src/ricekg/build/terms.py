@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 import polars as pl
 
 from ricekg.build.identity import Conflict, Identity, text_table
-from ricekg.build.trait_phrases import phrase_links
 from ricekg.kg.schema import EXTRACTED
 from ricekg.names import HAN, name_key
 from ricekg.sources.records import Link, Name, Records, Redirect, Term
@@ -66,7 +65,6 @@ def separate_site_terms(records: Records) -> tuple[Records, list[Conflict]]:
     """ricedata.cn numbers traits of its own, and TO has since given some of those numbers to other traits.
 
     Such a trait becomes `ricedata:TO:...`. All the site's own traits join the hierarchy where they can.
-    The records also gain the links to traits that the databases name only in prose.
     """
     traits = records[Name].filter(pl.col("key").str.starts_with("TO:"))
     official, site = (
@@ -115,7 +113,7 @@ def separate_site_terms(records: Records) -> tuple[Records, list[Conflict]]:
         field=pl.when(is_slip).then(pl.lit("synonym")).otherwise("field"),
         primary=pl.col("primary") & ~is_slip,
     )
-    parts = [Records(records.tables | changed), Records.collect("lexicon", parents), phrase_links(records)]
+    parts = [Records(records.tables | changed), Records.collect("lexicon", parents)]
     return Records.merge(parts), conflicts
 
 

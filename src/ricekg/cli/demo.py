@@ -9,7 +9,7 @@ import typer
 
 from ricekg import Workspace
 from ricekg.api.workspace import SAMPLE_WORKSPACE
-from ricekg.cli.options import emit, workspace_of
+from ricekg.cli.options import emit
 from ricekg.progress import say
 
 app = typer.Typer(rich_help_panel="Start here")
@@ -33,7 +33,7 @@ _QUESTIONS = {
 @app.command()
 def demo(context: typer.Context) -> None:
     """Crawl the bundled sample site, build its graph and answer three questions."""
-    named = workspace_of(context)
+    named = Workspace(context.obj, store="embedded")
     is_free = context.obj and (named.is_sample or not named.exists)
     if context.obj and not is_free:
         say(f"{named.path} holds real data, so the sample goes to ./{SAMPLE_WORKSPACE}.")

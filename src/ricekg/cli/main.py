@@ -1,6 +1,5 @@
 """The `ricekg` command."""
 
-import io
 import os
 import signal
 import sys
@@ -24,6 +23,7 @@ from ricekg.cli import (
     text,
     varieties,
 )
+from ricekg.cli.console import prepare_console
 from ricekg.progress import say
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -68,8 +68,7 @@ def _end_interrupted(*_: object) -> None:
 def main() -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _interrupt)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    prepare_console()
     try:
         # Windows has no shell expansion, and the library's stand-in would turn TPS* into file names.
         app(windows_expand_args=False)

@@ -10,14 +10,14 @@ import time
 import weakref
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from typing import Any, NamedTuple
 
 from ricekg.errors import RicekgError
-from ricekg.files.atomic import replacing
+from ricekg.files.atomic import replacing, scratch_folder
 from ricekg.kg.guard import check_query
 from ricekg.kg.snapshots import Snapshot
 from ricekg.progress import Report, progress, say
@@ -48,7 +48,7 @@ def ensure_store(snapshot: Snapshot, earlier: Snapshot | None = None, report: Re
 
 
 def _load(snapshot: Snapshot, report: Report | None, *earlier: Path) -> None:
-    with replacing(store_file(snapshot)) as temporary, TemporaryDirectory() as scratch:
+    with replacing(store_file(snapshot)) as temporary, scratch_folder(Path(gettempdir())) as scratch:
         with _spawn("loader", [snapshot.path, temporary, *earlier], scratch, subprocess.STDOUT) as loader:
             last = ""
             for line in loader.stdout or ():
@@ -63,14 +63,14 @@ def _load(snapshot: Snapshot, report: Report | None, *earlier: Path) -> None:
             )
 
 
-def _spawn(module: str, paths: list[Path], scratch: str, stderr: int) -> "subprocess.Popen[bytes]":
+def _spawn(module: str, paths: list[Path], scratch: Path, stderr: int) -> "subprocess.Popen[bytes]":
     # The engine never removes its temporary folders, so it gets one of ours to make them in.
     return subprocess.Popen(
         [sys.executable, "-P", "-m", f"ricekg.kg.{module}", *paths],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=stderr,
-        env=os.environ | {"TMPDIR": scratch, "TMP": scratch},
+        env=os.environ | dict.fromkeys(("TMPDIR", "TMP"), str(scratch)),
     )
 
 
@@ -81,11 +81,13 @@ class EmbeddedStore:
         self._snapshot = snapshot
         self._idle: list[subprocess.Popen[bytes]] = []
         self._turns = threading.Semaphore(2)
-        self._scratch = TemporaryDirectory(ignore_cleanup_errors=True)
-        self.close = weakref.finalize(self, _stop_all, self._idle)
+        closing = ExitStack()
+        self._scratch = closing.enter_context(scratch_folder(Path(gettempdir())))
+        closing.callback(_stop_all, self._idle)
+        self.close = weakref.finalize(self, closing.close)
 
     def query(self, cypher: str, parameters: Mapping[str, Any], timeout: float = TIMEOUT_SECONDS) -> Answer:
-        check_query(cypher)
+        cypher = check_query(cypher)
         if not 0 < timeout <= 86_400:
             raise RicekgError(f"The time-out must be between 0 and 86,400 seconds, not {timeout}.")
         try:
@@ -111,7 +113,7 @@ class EmbeddedStore:
             if not store.exists():
                 with progress("Loading the Cypher store") as report:
                     ensure_store(self._snapshot, report=report)
-            engine = _spawn("engine", [store], self._scratch.name, subprocess.DEVNULL)
+            engine = _spawn("engine", [store], self._scratch, subprocess.DEVNULL)
             if engine.stdout and (greeting := engine.stdout.readline()).strip() == b"ready":
                 return engine
             _stop_all([engine])

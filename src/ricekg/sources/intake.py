@@ -12,6 +12,7 @@ from pathlib import Path
 from ricekg.crawler.archive import open_archive, timestamp
 from ricekg.errors import RicekgError
 from ricekg.files.atomic import flush_to_disk, scratch_folder
+from ricekg.files.sheets import head_of
 from ricekg.files.text import read_bytes
 from ricekg.fingerprint import digest
 from ricekg.folder import Folder
@@ -80,9 +81,11 @@ class Arrivals:
     def check(self, file: Path, origin: str, expected: Part | None = None) -> None:
         source = self._source
         data, name = read_bytes(file), _PIPED if str(file) == "-" else file.name.removesuffix(".gz")
+        # A name in another encoding than the system's, as from a Windows zip, cannot be stored as it is.
+        name, origin = (text.encode(errors="backslashreplace").decode() for text in (name, origin))
         if data[257:262] == b"ustar":
             data, name = _locus_file(data, name), f"{name.removesuffix('.tar')}_locus.gff"
-        head = data[:200_000].replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n")
+        head = "" if source.parts[0].suffixes else head_of(data, origin)
         part = _identify(source, name, head, origin)
         if expected and part != expected:
             raise RicekgError(f"{origin} holds the {part.name} of {source.name}, not its {expected.name}.")
@@ -176,10 +179,9 @@ def _identify(source: Source, name: str, head: str, origin: str) -> Part:
     if not head.strip():
         raise UnknownFile(f"{origin} is empty. Download or copy it again.")
     first_line = head.strip().partition("\n")[0][:60]
-    begins = "It is a workbook or zip file" if head.startswith("PK\3\4") else f"It begins {first_line!r}"
     raise UnknownFile(
         f"{origin} is none of the files of {source.name} ({', '.join(part.name for part in source.parts)}). "
-        f"{begins}. Check the kind, and add the file as it was published."
+        f"It begins {first_line!r}. Check the kind, and add the file as it was published."
     )
 
 

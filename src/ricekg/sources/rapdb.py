@@ -20,7 +20,7 @@ from ricekg.sources.records import (
     gene_at,
 )
 from ricekg.sources.source import RawFile
-from ricekg.sources.tables import Row, require_line_end, rows_of, split_names, truncated
+from ricekg.sources.tables import Row, rows_of, split_names, truncated
 
 # Column, field, whether its first name is the usual one, and whether it repeats Oryzabase.
 _NAME_COLUMNS = (
@@ -96,7 +96,6 @@ def read_map(file: RawFile) -> Iterator[Record]:
         rap: list[str | None] = [*filter(is_rap, loci)]
         msu: list[str | None] = [locus for locus in loci if not is_rap(locus)]
         yield from (Mapping(one, other) for one in rap or [None] for other in msu or [None])
-    require_line_end(table, file)
 
 
 def read_coordinates(file: RawFile) -> Iterator[Record]:
@@ -117,7 +116,6 @@ def read_coordinates(file: RawFile) -> Iterator[Record]:
             raise truncated(file.name, f"it ends in {line[-30:]!r}")
         else:
             yield Skipped(f"{file.name}: {line[:80]}", "not a locus with a place on chromosomes 1 to 12")
-    require_line_end(table, file)
 
 
 def _is_span(start: str, end: str) -> bool:

@@ -40,11 +40,10 @@ class Source:
 
 @dataclass(frozen=True)
 class RawFile:
-    """`name` is the file's own name; `path` is where its bytes are now. One that `is_kept` was accepted."""
+    """`name` is the file's own name; `path` is where its bytes are now."""
 
     name: str
     path: Path
-    is_kept: bool = False
 
 
 def load_function(reference: str) -> Callable[[Any], Iterable[Any]]:

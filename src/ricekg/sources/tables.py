@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ricekg.errors import RicekgError
-from ricekg.files.sheets import TableFile, ToText, open_table
+from ricekg.files.sheets import ToText, open_table
 from ricekg.files.tables import find_header, unread_sheets
 from ricekg.files.text import decode
 from ricekg.sources.records import Skipped
@@ -39,18 +39,10 @@ def rows_of(
             yield absent | {column: _plain(cells[place]) for column, place in header.matches.items()}
     if short_row:
         raise truncated(file.name, f"its last row (line {short_row}) stops short")
-    require_line_end(table, file)
+    if table.text and not table.text.rstrip(" ").endswith(("\n", "\r")):
+        yield Skipped(file.name, "file has no final line end, so its last cell may be cut short")
     for note in unread_sheets(table.sheets, [header.sheet]):
         yield Skipped(f"{file.name}: {note}", "sheet is not read")
-
-
-def require_line_end(table: TableFile, file: RawFile) -> None:
-    """Publishers and spreadsheets end every row. Nothing else shows a cut inside the last cell."""
-    if table.text and not file.is_kept and not table.text.rstrip(" ").endswith(("\n", "\r")):
-        raise RicekgError(
-            f"{file.name} is truncated: its last line has no line end. Download or copy it again. "
-            "If you wrote it yourself and it is whole, press Enter after the last line and add it again."
-        )
 
 
 def _plain(cell: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import io
 import zipfile
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -25,6 +26,17 @@ CONFIDENT = 0.8
 _FORMAT = 1
 # A term that was labelled outright keeps its label, with at least this probability.
 _LABELLED = 0.95
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+)
 
 
 class Typed(NamedTuple):
@@ -95,7 +107,7 @@ def load_typer(path: Path) -> Typer:
     try:
         typer = _from_bytes(data)
         typer.classify(["株高"])  # arrays that do not fit together fail here, not in use
-    except (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, AttributeError) as error:
+    except _DAMAGE as error:
         raise RicekgError(
             f"{path} is not a typing model that this version can read ({error}). Train the model again."
         ) from error
