@@ -158,5 +158,5 @@ class Annotators(WorkspaceBase):
                 # The last run was all that the graph held.
                 (self._folder.snapshots / "CURRENT").unlink(missing_ok=True)
                 return
-        method = self._snapshot().manifest["method"] if self.build_number else "default"
+        method: Any = self._snapshot().manifest["method"] if self.build_number else "default"
         build(self._folder, method, load_store=self.store == "embedded")
