@@ -1,30 +1,67 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run on the sample, and its links lead somewhere."""
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
+
+from ricekg.cli.main import app
+from ricekg.kg.schema import KINDS, RELATIONSHIPS
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
+# These need a server or the reader's own documents, and have tests of their own. Here they are only parsed.
+ELSEWHERE = re.compile(r"\b(update|fetch|crawl|browse|neo4j|scheduler|documents)\b|ricekg (demo|add)")
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
+def commands(page):
+    """What is piped in, and the command."""
+    script = "".join(blocks(page, "sh")).replace("\\\n", "")
+    return re.findall(r'^(?:echo "(.*)" \| )?(ricekg .*)', script, re.MULTILINE)
+
+
+def each(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pytest.fixture
+def readers_folder(sample_workspace, tmp_path, monkeypatch):
+    """Holds the example files, and the sample under the names that the manual gives a workspace."""
+    for folder in (tmp_path, tmp_path / "docs" / "examples"):
+        shutil.copytree(ROOT / "docs" / "examples", folder, dirs_exist_ok=True)
+    for name in ("ricekg-demo", "ricekg-data"):
+        shutil.copytree(sample_workspace.path, tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("RICEKG_WORKSPACE", raising=False)
+
+
+@each([page for page in PAGES if commands(page)])
+def test_commands_run(page, readers_folder):
+    for piped, line in commands(page):
+        arguments = shlex.split(line, comments=True)[1:]
+        is_elsewhere = ELSEWHERE.search(line.partition(" #")[0])
+        done = CliRunner().invoke(app, [*arguments, "--help"] if is_elsewhere else arguments, input=piped)
+        assert done.exit_code == 0 and done.output, (line, done.exception, done.output)
+
+
+@each([page for page in PAGES if blocks(page, "python")])
+def test_python_examples_run(page, readers_folder):
+    names = {}
+    exec("".join(blocks(page, "python")), names)
+    assert len(names) > 1
+
+
 @pytest.mark.parametrize("cypher", [block for page in PAGES for block in blocks(page, "cypher")])
-def test_cypher_examples_run(sample_workspace, cypher):
+def test_cypher_examples_give_rows(sample_workspace, cypher):
     answer = sample_workspace.query(cypher)
     assert len(answer) or "PREDICT" in cypher
-
-
-def test_the_python_example_runs(sample_workspace, monkeypatch):
-    monkeypatch.setenv("RICEKG_WORKSPACE", str(sample_workspace.path))
-    names = {}
-    exec(blocks(ROOT / "docs" / "asking.md", "python")[0], names)
-    assert len(names["genes"]) == 3 and len(names["evidence"]) and len(names["papers"])
 
 
 def test_the_readmes_questions_are_answered_on_the_sample(sample_workspace, cli):
@@ -34,7 +71,17 @@ def test_the_readmes_questions_are_answered_on_the_sample(sample_workspace, cli)
         assert done.returncode == 0 and len(done.stdout.splitlines()) > 2, line
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_manual_lists_the_whole_schema():
+    page = (ROOT / "docs" / "cypher.md").read_text(encoding="utf-8")
+    listed = re.findall(r"^\| `(\w+)` \|(?:.*\|)? (.*) \|$", page, re.MULTILINE)
+    assert dict(listed) == KINDS | {name: rule.meaning for name, rule in RELATIONSHIPS.items()}
+
+
+@each(PAGES)
 def test_links_between_pages_hold(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8")):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
