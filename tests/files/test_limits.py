@@ -1,5 +1,6 @@
 import gzip
 import io
+import struct
 import zipfile
 
 import docx
@@ -100,3 +101,33 @@ def test_repeats_in_open_document_count_only_up_to_the_last_value(tmp_path, has_
             read_list(file, ["gene"])
     else:
         assert read_list(file, ["gene"]) == ["sd1"]
+
+
+def binary_workbook(file, cells):
+    def record(kind, body=b""):
+        return bytes([kind] if kind < 128 else [kind % 128 + 128, kind // 128]) + bytes([len(body)]) + body
+
+    def text(value):
+        return struct.pack("<I", len(value)) + value.encode("utf-16-le")
+
+    rows = b"".join(
+        record(0, struct.pack("<I13x", row)) + record(6, struct.pack("<I4x", column) + text(value))
+        for row, column, value in cells
+    )
+    sheet = record(129) + record(148, bytes(16)) + record(145) + rows + record(146) + record(130)
+    book = record(156, bytes(8) + text("rId1") + text("Sheet1")) + record(144) + record(157) + record(132)
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("xl/workbook.bin", book)
+        archive.writestr("xl/worksheets/sheet1.bin", sheet)
+        link = '<Relationships><Relationship Id="rId1" Type="{}" Target="{}"/></Relationships>'.format
+        types = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/"
+        archive.writestr("_rels/.rels", link(types + "officeDocument", "xl/workbook.bin"))
+        archive.writestr("xl/_rels/workbook.bin.rels", link(types + "worksheet", "worksheets/sheet1.bin"))
+    return file
+
+
+def test_a_far_cell_in_a_binary_workbook(tmp_path):
+    cells = [(0, 0, "gene"), (1, 0, "SD1")]
+    assert read_list(binary_workbook(tmp_path / "a.xlsb", cells), ["gene"]) == ["SD1"]
+    with pytest.raises(RicekgError, match="25,000,000 cells"):
+        read_list(binary_workbook(tmp_path / "b.xlsb", [*cells, (1_048_575, 16_383, "x")]), ["gene"])

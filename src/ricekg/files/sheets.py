@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from ricekg.errors import RicekgError
 from ricekg.files.documents import OLE_MAGIC, ZIP_MAGIC, check_unpacked_size, source_name
+from ricekg.files.extent import cells_spanned
 from ricekg.files.text import decode, read_bytes
 
 type Merge = tuple[tuple[int, int], tuple[int, int]]
@@ -29,9 +30,6 @@ _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _SEPARATOR_HINT = re.compile(r'\A"?sep=."?(?=[\r\n])')
 # Our CSV files, like other programs', keep text from being run as a formula with an apostrophe.
 _GUARDED_FORMULA = re.compile(r"'(?=\s*[=+\-@])")
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c [^>]*?\br=["']([A-Za-z]{1,7})(\d{1,10})["'][^>]*(?<!/)>(?!</)""")
-_ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell)?(?=[\s/>])([^<>]*)>")
-_ODS_REPEAT = re.compile(rb"""-repeated=["'](\d{1,12})""")
 
 
 class Row(NamedTuple):
@@ -162,7 +160,7 @@ def _worksheets(data: bytes, name: str) -> list[Sheet]:
     check_unpacked_size(data, name)
     try:
         if data.startswith(ZIP_MAGIC):
-            check_cell_count(_cells_spanned(data), name)
+            check_cell_count(cells_spanned(data), name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets, count = [], 0
         for about in book.sheets_metadata:
@@ -182,43 +180,6 @@ def _worksheets(data: bytes, name: str) -> list[Sheet]:
         raise RicekgError(
             f"{name} is damaged, has a password, or is no workbook ({error}). Save it again as .xlsx or CSV."
         ) from error
-
-
-def _cells_spanned(data: bytes) -> int:
-    """Calamine makes room for every cell up to the farthest, and ends the process if there is none."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return sum(
-            (_ods_span if member.filename == "content.xml" else _xlsx_span)(archive.read(member))
-            for member in archive.infolist()
-        )
-
-
-def _xlsx_span(xml: bytes) -> int:
-    bottom, columns = 0, {b""}
-    for cell in _FILLED_CELL.finditer(xml):
-        columns.add(cell[1])
-        bottom = max(bottom, int(cell[2]))
-    return bottom * max(map(_column_number, columns))
-
-
-def _ods_span(xml: bytes) -> int:
-    """OpenDocument gives no addresses, but says how often a row or cell is repeated."""
-    count = row = column = bottom = right = 0
-    for tag in _ODS_TAG.finditer(xml):
-        times = int(repeat[1]) if (repeat := _ODS_REPEAT.search(tag[2])) else 1
-        if not tag[1]:
-            count, row, bottom, right = count + bottom * right, 0, 0, 0
-        elif tag[1] == b"-row":
-            row, column = row + times, 0
-        else:
-            column += times
-            if b"value" in tag[2]:
-                bottom, right = row, max(right, column)
-    return count + bottom * right
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
 
 
 def _cell_text(value: object) -> str:

@@ -6,6 +6,7 @@ import re
 import sys
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -14,7 +15,8 @@ from ricekg.errors import RicekgError
 MAX_BYTES = 512 * 2**20
 COMMON_ENCODINGS = ("gb18030", "utf-8", "cp1252")
 _MARKED = ("utf-8-sig", "utf-16", "utf-32")
-_BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
+_ASCII = bytes(range(128))
+_GBK_SYMBOL = re.compile(rb"[\xa1-\xa9][\xa1-\xfe]|\xa8[A-~]")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -42,21 +44,31 @@ def unpack(data: bytes, name: str) -> bytes:
 def decode(
     data: bytes, name: str, encodings: Sequence[str] = COMMON_ENCODINGS, errors: str = "strict"
 ) -> str:
-    """By its byte-order mark, or else in the likeliest of `encodings`."""
-    import chardet
-
-    # The detector reads only the start of what it is given, and a file's first Chinese may come late.
-    first = _BEYOND_ASCII.search(data)
-    telling = data[max(0, first.start() - 100) :] if first else b""
-    found = chardet.detect(
-        telling, include_encodings=(*encodings, *_MARKED), no_match_encoding=encodings[0], compat_names=False
-    )
+    """As UTF-8 if it is valid, else by its byte-order mark, else in the likeliest of `encodings`."""
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8-sig")
     try:
-        return data.decode(found["encoding"] or encodings[0], errors)
+        return data.decode(_likeliest(data, encodings), errors)
     except UnicodeDecodeError as error:
         raise RicekgError(
             f"{name} is not text in a known encoding. Save it as UTF-8 and try again."
         ) from error
+
+
+def _likeliest(data: bytes, encodings: Sequence[str]) -> str:
+    import chardet
+
+    # The detector reads only the start of what it is given, and a file's first Chinese may come late.
+    first = len(data) - len(data.lstrip(_ASCII))
+    if _GBK_SYMBOL.match(data, first):  # with no Chinese around it, the β of Os1βGlu4 would pass for ¦Â
+        encodings = [encoding for encoding in encodings if encoding != "cp1252"]
+    found = chardet.detect(
+        data[max(0, first - 100) :],
+        include_encodings=(*encodings, *_MARKED),
+        no_match_encoding=encodings[0],
+        compat_names=False,
+    )
+    return found["encoding"] or encodings[0]
 
 
 def read_text(path: Path) -> str:
