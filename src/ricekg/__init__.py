@@ -1,6 +1,21 @@
 """A Chinese and English knowledge graph of rice. Start with `ricekg.Workspace`."""
 
-from ricekg.api.workspace import Workspace
+from typing import TYPE_CHECKING
+
 from ricekg.errors import RicekgError
 
 __all__ = ["RicekgError", "Workspace"]
+
+if TYPE_CHECKING:
+    from ricekg.api.workspace import Workspace
+else:
+    # On first use, so that the command and worker processes do not start by importing the whole API.
+    def __getattr__(name):
+        if name != "Workspace":
+            raise AttributeError(f"module 'ricekg' has no attribute {name!r}")
+        from ricekg.api.workspace import Workspace
+
+        return Workspace
+
+    def __dir__():
+        return [*globals(), "Workspace"]

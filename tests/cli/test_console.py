@@ -3,6 +3,11 @@ import subprocess
 import sys
 
 import pytest
+import typer
+from typer.testing import CliRunner
+
+from ricekg.cli.main import app
+from ricekg.cli.overview import SECTIONS
 
 PROGRAM = """
 import sys
@@ -19,3 +24,36 @@ def test_chinese_paths_and_arguments_reach_a_pipe_as_utf_8(tmp_path, settings):
     (file := tmp_path / "基因.txt").write_text("稻🌾", encoding="utf-8")
     command = [sys.executable, "-c", PROGRAM, file, "株高"]
     assert subprocess.check_output(command, env=os.environ | settings).decode().strip() == "稻🌾 株高"
+
+
+def commands_under(group):
+    for command in group.commands.values():
+        yield command
+        yield from commands_under(command) if hasattr(command, "commands") else ()
+
+
+def test_help_lists_every_command_once_and_explains_every_option():
+    root = typer.main.get_command(app)
+    assert sorted(" ".join(SECTIONS.values()).split()) == sorted(root.commands)
+    unexplained = [
+        (command.name, item.name)
+        for command in commands_under(root)
+        for item in (command, *command.params)
+        if not item.help
+    ]
+    assert unexplained == []
+    assert "Varieties:\n  varieties " in CliRunner().invoke(app, ["--help"]).stdout
+
+
+def test_an_interruption_while_starting_prints_nothing():
+    program = """
+import runpy, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def interrupt(event, details):
+    if event == "import" and details[0] == "ricekg.api.base":
+        signal.raise_signal(signal.SIGINT)
+sys.addaudithook(interrupt)
+runpy.run_module("ricekg", run_name="__main__")
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")

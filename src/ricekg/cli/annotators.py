@@ -9,10 +9,9 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from ricekg.cli.options import Format, Output, emit, is_for_reading, workspace_of
+from ricekg.cli.options import Format, Output, Plots, emit, is_for_reading, workspace_of
 from ricekg.cli.text import evaluate
 
-_PANEL = "Annotate from your tables"
 _METHODS = {
     "selection": "How well can the lines worth keeping be told?",
     "toxicity": "How well can poisonous specimens be told?",
@@ -20,9 +19,9 @@ _METHODS = {
     "quality": "How well can grades be told, or how stable are the groups?",
 }
 
-app = typer.Typer(rich_help_panel=_PANEL)
+app = typer.Typer()
 predictions = typer.Typer(help="List, show and remove annotators' runs.", no_args_is_help=True)
-app.add_typer(predictions, name="predictions", rich_help_panel=_PANEL)
+app.add_typer(predictions, name="predictions")
 
 Table = Annotated[
     str, typer.Argument(help="A CSV or Excel file, `varieties` for the graph's, or `sample` for an example.")
@@ -73,7 +72,7 @@ def evaluate_table(
     table: Table,
     *,
     models: Annotated[str | None, Option("--model", help="Only these, as a,b. Default: all.")] = None,
-    plots: Annotated[Path | None, Option(help="A folder for the plots.")] = None,
+    plots: Plots = None,
     format: Format = None,
     output: Output = None,
     **settings: Any,
@@ -127,7 +126,12 @@ def run_features(context: typer.Context, run: RunName, format: Format = None, ou
 
 
 @predictions.command()
-def remove(context: typer.Context, runs: list[str], format: Format = None, output: Output = None) -> None:
+def remove(
+    context: typer.Context,
+    runs: Annotated[list[str], typer.Argument(help="As `predictions list` names them.")],
+    format: Format = None,
+    output: Output = None,
+) -> None:
     """Take runs out of the graph."""
     emit(workspace_of(context).remove_runs(*runs), format, output)
 

@@ -15,7 +15,7 @@ from ricekg.progress import say
 if TYPE_CHECKING:
     import polars as pl
 
-app = typer.Typer(rich_help_panel="Ask the graph")
+app = typer.Typer()
 _ROWS_ON_SCREEN = 30
 _COLUMNS_ON_SCREEN = 8
 # In the order in which they give way on a narrow screen.

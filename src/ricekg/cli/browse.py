@@ -7,13 +7,13 @@ import typer
 
 from ricekg.cli.options import workspace_of
 
-app = typer.Typer(rich_help_panel="Start here")
+app = typer.Typer()
 
 
 @app.command()
 def browse(
     context: typer.Context,
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to serve on.")] = 8501,
     open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open a browser window.")] = True,
     host: Annotated[str, typer.Option(help="0.0.0.0 shares it on your network, read-only.")] = "127.0.0.1",
     read_only: Annotated[bool, typer.Option("--read-only", help="Allow no changes, even here.")] = False,

@@ -12,7 +12,7 @@ from ricekg.api.workspace import SAMPLE_WORKSPACE
 from ricekg.cli.options import emit
 from ricekg.progress import say
 
-app = typer.Typer(rich_help_panel="Start here")
+app = typer.Typer()
 
 _QUESTIONS = {
     "Which genes affect plant height (株高)?": """

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from ricekg.cli.options import emit, parameters, workspace_of
+from ricekg.cli.options import Params, Timeout, emit, parameters, workspace_of
 from ricekg.files.text import read_text
 
-app = typer.Typer(rich_help_panel="Share the graph")
+app = typer.Typer()
 
 
 @app.command()
@@ -21,8 +21,8 @@ def export(
     query: Annotated[
         str | None, typer.Option(help="Only what this Cypher returns; - is standard input.")
     ] = None,
-    param: Annotated[list[str] | None, typer.Option(help="NAME=VALUE for the query's $NAME.")] = None,
-    timeout: Annotated[float, typer.Option(help="Seconds before the query is stopped.")] = 60,
+    param: Params = None,
+    timeout: Timeout = 60,
     without: Annotated[list[str] | None, typer.Option(help="Leave out a source, such as ricedata.")] = None,
     curated_only: Annotated[bool, typer.Option("--curated-only", help="No extracted links.")] = False,
     predictions: Annotated[bool, typer.Option("--predictions", help="Add predictions, marked.")] = False,

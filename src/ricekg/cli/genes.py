@@ -15,7 +15,7 @@ from ricekg.progress import say
 if TYPE_CHECKING:
     import polars as pl
 
-app = typer.Typer(rich_help_panel="Genes and regions")
+app = typer.Typer()
 GeneNames = Annotated[
     list[str] | None, typer.Argument(help="Loci, symbols or names, with any usual separator.")
 ]
@@ -72,8 +72,8 @@ def trait(
 @app.command()
 def path(
     context: typer.Context,
-    a: str,
-    b: str,
+    a: Annotated[str, typer.Argument(help="A name or id, such as SD1.")],
+    b: Annotated[str, typer.Argument(help="Another, such as 株高.")],
     limit: Annotated[int, typer.Option(min=1, help="Most routes to give.")] = 5,
     format: Format = None,
     output: Output = None,

@@ -14,6 +14,7 @@ from ricekg.cli.options import (
     Method,
     MethodOption,
     Output,
+    Scheduler,
     emit,
     is_for_reading,
     pairs,
@@ -26,7 +27,7 @@ from ricekg.sources.registry import DOWNLOADABLE, RAP_RELEASE, SOURCES
 if TYPE_CHECKING:
     import polars as pl
 
-app = typer.Typer(rich_help_panel="Build the graph")
+app = typer.Typer()
 Pages = StrEnum("Pages", ["genes", "varieties"])
 
 BaseUrl = Annotated[str, typer.Option(help="The site to crawl.")]
@@ -34,10 +35,6 @@ Delay = Annotated[float, typer.Option(help="Seconds between requests.")]
 Release = Annotated[str, typer.Option(help="The date in RAP-DB's file names.")]
 Mirror = Annotated[
     str | None, typer.Option(envvar="RICEKG_MIRROR", help="Download the same paths from this host.")
-]
-Scheduler = Annotated[
-    str | None,
-    typer.Option(envvar="RICEKG_SCHEDULER", metavar="ADDRESS", help="Read text on this Dask cluster."),
 ]
 SourceName = Annotated[str, typer.Argument(metavar="KIND", help=", ".join(SOURCES))]
 
@@ -84,7 +81,7 @@ def fetch(
 @app.command()
 def crawl(
     context: typer.Context,
-    pages: Pages,
+    pages: Annotated[Pages, typer.Argument(help="Which pages.")],
     base_url: BaseUrl = BASE_URL,
     delay: Delay = 1.0,
     max_age: Annotated[float, typer.Option(help="Fetch again pages older than this many days.")] = FRESH_DAYS,
@@ -108,7 +105,11 @@ def crawl(
 
 @app.command()
 def add(
-    context: typer.Context, kind: SourceName, paths: list[Path], format: Format = None, output: Output = None
+    context: typer.Context,
+    kind: SourceName,
+    paths: Annotated[list[Path], typer.Argument(help="Files or folders.")],
+    format: Format = None,
+    output: Output = None,
 ) -> None:
     """Take in local files or folders."""
     emit(workspace_of(context).add(kind, paths), format, output)

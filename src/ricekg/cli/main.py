@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
@@ -24,15 +23,27 @@ from ricekg.cli import (
     varieties,
 )
 from ricekg.cli.console import prepare_console
+from ricekg.cli.overview import Overview
 from ricekg.progress import say
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+# Plain help starts twice as fast as rich's, whose boxes also break in a GBK console.
+app = typer.Typer(
+    cls=Overview,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    epilog="`ricekg COMMAND --help` explains a command.",
+    context_settings={"max_content_width": 110},
+)
 for commands in (demo, browse, inputs, asking, questions, genes, varieties, text, annotators, export, neo4j):
     app.add_typer(commands.app)
 
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
+        from importlib.metadata import version
+
         print(f"ricekg {version('ricekg')}")
         raise typer.Exit
 
@@ -46,7 +57,11 @@ def choose_workspace(
     ] = None,
     store: Annotated[
         str | None,
-        typer.Option(envvar="RICEKG_STORE", help="What answers Cypher: embedded (the default) or neo4j."),
+        typer.Option(
+            envvar="RICEKG_STORE",
+            metavar="<embedded|neo4j>",
+            help="Whose graph commands and the browser use: the workspace's (the default) or a server's.",
+        ),
     ] = None,
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:

@@ -6,7 +6,7 @@ from ricekg.cli.options import Format, Output, emit, workspace_of
 
 app = typer.Typer()
 _neo4j = typer.Typer(no_args_is_help=True, help="Share the graph through a Neo4j server.")
-app.add_typer(_neo4j, name="neo4j", rich_help_panel="Share the graph")
+app.add_typer(_neo4j, name="neo4j")
 
 
 @_neo4j.command()

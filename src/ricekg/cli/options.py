@@ -18,13 +18,27 @@ FormatName = StrEnum("FormatName", ["table", "csv", "tsv", "json", "xlsx"])
 
 Format = Annotated[
     FormatName | None,
-    typer.Option("--format", case_sensitive=False, help="Default: table, or the output's suffix."),
+    typer.Option(
+        "--format",
+        case_sensitive=False,
+        metavar="<format>",
+        help="table, csv, tsv, json or xlsx. Default: the output's suffix, or table.",
+    ),
 ]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")]
 Kind = Annotated[str | None, typer.Option(help="Only this kind, such as Gene or Phenotype.")]
 ListFile = Annotated[
     Path | None, typer.Option("--file", help="A text, CSV or Excel list; - is standard input.")
 ]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(envvar="RICEKG_SCHEDULER", metavar="ADDRESS", help="Read text on this Dask cluster."),
+]
+Timeout = Annotated[float, typer.Option(help="Seconds before the query is stopped.")]
+Params = Annotated[
+    list[str] | None, typer.Option(help="NAME=VALUE for the query's $NAME. JSON if it parses, else text.")
+]
+Plots = Annotated[Path | None, typer.Option(help="A folder for the plots.")]
 
 
 class Method(StrEnum):

@@ -11,6 +11,8 @@ from ricekg.cli.options import (
     Kind,
     ListFile,
     Output,
+    Params,
+    Timeout,
     emit,
     is_for_reading,
     listed,
@@ -20,7 +22,7 @@ from ricekg.cli.options import (
 from ricekg.files.text import read_text
 from ricekg.progress import say
 
-app = typer.Typer(rich_help_panel="Ask the graph")
+app = typer.Typer()
 _NAME_HEADERS = ("name", "gene", "id", "symbol", "locus", "RAP_Locus", "基因", "基因符号", "名称")
 
 
@@ -45,7 +47,7 @@ def find(
 @app.command()
 def search(
     context: typer.Context,
-    words: list[str],
+    words: Annotated[list[str], typer.Argument(help="What to look for.")],
     kind: Kind = None,
     limit: Annotated[int, typer.Option(min=1, help="Most rows to give.")] = 50,
     format: Format = None,
@@ -57,7 +59,11 @@ def search(
 
 @app.command()
 def show(
-    context: typer.Context, name: str, kind: Kind = None, format: Format = None, output: Output = None
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="A locus, symbol, name or id.")],
+    kind: Kind = None,
+    format: Format = None,
+    output: Output = None,
 ) -> None:
     """Show an entity in full, with the evidence for each link."""
     workspace = workspace_of(context)
@@ -75,10 +81,8 @@ def show(
 def query(
     context: typer.Context,
     cypher: Annotated[str, typer.Argument(help="Read-only Cypher; - is standard input.")],
-    param: Annotated[
-        list[str] | None, typer.Option(help="NAME=VALUE for $NAME. JSON if it parses, else text.")
-    ] = None,
-    timeout: Annotated[float, typer.Option(help="Seconds before the query is stopped.")] = 60,
+    param: Params = None,
+    timeout: Timeout = 60,
     format: Format = None,
     output: Output = None,
 ) -> None:

@@ -7,13 +7,14 @@ from typing import Annotated
 import typer
 
 from ricekg import Workspace
-from ricekg.cli.inputs import Scheduler
 from ricekg.cli.options import (
     Format,
     ListFile,
     Method,
     MethodOption,
     Output,
+    Plots,
+    Scheduler,
     emit,
     is_for_reading,
     listed,
@@ -21,15 +22,17 @@ from ricekg.cli.options import (
 )
 from ricekg.progress import say
 
-app = typer.Typer(rich_help_panel="Read text")
+app = typer.Typer()
 review = typer.Typer(help="Correct terms and extracted links.", no_args_is_help=True)
-train = typer.Typer(help="Train a model on your own labels.", no_args_is_help=True)
-evaluate = typer.Typer(help="Compare models on the same folds.", no_args_is_help=True)
+train = typer.Typer(help="Train the term classifier on your own labels.", no_args_is_help=True)
+evaluate = typer.Typer(
+    help="Score how well a table can be predicted, comparing models on the same folds.", no_args_is_help=True
+)
 for name, group in (("review", review), ("train", train), ("evaluate", evaluate)):
-    app.add_typer(group, name=name, rich_help_panel="Read text")
+    app.add_typer(group, name=name)
 
 Model = StrEnum("Model", ["default", "published"])
-About = Annotated[list[str], typer.Argument(metavar="TERM | SUBJECT TYPE OBJECT")]
+About = Annotated[list[str], typer.Argument(metavar="TERM | SUBJECT TYPE OBJECT", help="A term, or a link.")]
 Labelled = Annotated[Path | None, typer.Argument(help="Columns term and type. Default: the shipped terms.")]
 GridSearch = Annotated[bool, typer.Option("--grid-search", help="Tune the settings; far slower.")]
 
@@ -54,7 +57,7 @@ def extract(
 @app.command()
 def classify(
     context: typer.Context,
-    terms: Annotated[list[str] | None, typer.Argument()] = None,
+    terms: Annotated[list[str] | None, typer.Argument(help="In Chinese or English.")] = None,
     file: ListFile = None,
     model: Annotated[Path | None, typer.Option(help="A file from `train typing`.")] = None,
     format: Format = None,
@@ -75,7 +78,7 @@ def train_typing(
     save: Annotated[
         Path | None, typer.Option(help="Save here, instead of using it in the workspace.")
     ] = None,
-    model: Model = Model.default,
+    model: Annotated[Model, typer.Option(help="published is the paper's stack.")] = Model.default,
     grid_search: GridSearch = False,
     format: Format = None,
     output: Output = None,
@@ -91,9 +94,9 @@ def evaluate_typing(
     table: Labelled = None,
     model: Annotated[Model | None, typer.Option(help="Only this stack. published takes minutes.")] = None,
     split: Annotated[str, typer.Option(help="cv, or the paper's 7:3.")] = "cv",
-    folds: int = 5,
+    folds: Annotated[int, typer.Option(help="How many folds, with --split cv.")] = 5,
     grid_search: GridSearch = False,
-    plots: Annotated[Path | None, typer.Option(help="A folder for the plots.")] = None,
+    plots: Plots = None,
     format: Format = None,
     output: Output = None,
 ) -> None:

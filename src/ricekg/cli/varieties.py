@@ -10,7 +10,7 @@ from ricekg.progress import say
 if TYPE_CHECKING:
     import polars as pl
 
-app = typer.Typer(rich_help_panel="Varieties")
+app = typer.Typer()
 
 Names = Annotated[list[str] | None, typer.Argument(help="Varieties, by name or id.")]
 Where = Annotated[
@@ -68,7 +68,7 @@ def varieties(
 @app.command()
 def pedigree(
     context: typer.Context,
-    name: str,
+    name: Annotated[str, typer.Argument(help="A variety, by name or id.")],
     down: Annotated[bool, typer.Option("--down/--up", help="Descendants, or ancestors.")] = False,
     generations: Annotated[int | None, typer.Option(help="Stop after this many.")] = None,
     format: Format = None,
@@ -91,7 +91,7 @@ def kinship(
     format: Format = None,
     output: Output = None,
 ) -> None:
-    """Coancestry of two varieties, or of every pair of a list."""
+    """Give the coancestry of two varieties, or of every pair of a list."""
     asked, on_screen = listed(names, file, _NAME_HEADERS), is_for_reading(format, output)
     matrix = matrix or (on_screen and 2 < len(asked) <= _MATRIX_ON_SCREEN)
     rows = workspace_of(context).kinship(asked, matrix=matrix)
@@ -125,7 +125,7 @@ def crosses(
     year: Year = None,
     resistant: Resistant = None,
     gene: Gene = None,
-    limit: int = 20,
+    limit: Annotated[int, typer.Option(help="Most rows to give.")] = 20,
     format: Format = None,
     output: Output = None,
 ) -> None:
@@ -150,7 +150,10 @@ def crosses(
 
 @app.command()
 def donor_descendants(
-    context: typer.Context, gene: str, format: Format = None, output: Output = None
+    context: typer.Context,
+    gene: Annotated[str, typer.Argument(help="A locus or symbol.")],
+    format: Format = None,
+    output: Output = None,
 ) -> None:
     """List the varieties that descend from a donor of a gene. This is descent, not a genotype."""
     rows = workspace_of(context).donor_descendants(gene)
