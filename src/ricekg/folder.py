@@ -1,6 +1,11 @@
 """The workspace on disk: where things are, its format, and its locks."""
 
+import atexit
+import functools
 import json
+import os
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -52,11 +57,11 @@ class Folder:
 
     @property
     def cache(self) -> Path:
-        return self.root / "cache"
+        return _named_in_utf_8(self.root) / "cache"
 
     @property
     def snapshots(self) -> Path:
-        return self.root / "snapshots"
+        return _named_in_utf_8(self.root) / "snapshots"
 
     @property
     def exists(self) -> bool:
@@ -132,3 +137,14 @@ class Folder:
                 f"{path} is damaged or missing. Restore it, or save this in it (true for the sample): "
                 f"{json.dumps({'format': FORMAT, 'sample': False})}"
             ) from error
+
+
+@functools.cache
+def _named_in_utf_8(folder: Path) -> Path:
+    """Polars and Grafeo open only paths that are UTF-8 on disk, so a GBK one is reached through a link."""
+    if os.fsencode(folder) == str(folder).encode(errors="replace"):
+        return folder
+    link = Path(tempfile.mkdtemp(prefix="ricekg-"), "workspace")
+    atexit.register(shutil.rmtree, link.parent, ignore_errors=True)
+    link.symlink_to(folder.absolute())
+    return link

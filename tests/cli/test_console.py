@@ -6,6 +6,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from ricekg import Workspace
 from ricekg.cli.main import app
 from ricekg.cli.overview import SECTIONS
 
@@ -57,3 +58,11 @@ runpy.run_module("ricekg", run_name="__main__")
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True)
     assert (done.returncode, done.stderr) == (130, b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems keep file names in Unicode")
+def test_a_workspace_whose_name_is_gbk_on_disk(small_copy):
+    moved = small_copy.path.rename(small_copy.path.with_name(os.fsdecode("水稻".encode("gbk"))))
+    workspace = Workspace(moved)
+    assert workspace.find("SD1")["id"][0] == "Os01g0883800"
+    assert workspace.query("MATCH (g:Gene {id: 'Os01g0883800'}) RETURN g.chromosome").height == 1
