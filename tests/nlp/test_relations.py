@@ -160,3 +160,80 @@ def test_a_mutants_description_runs_on_past_a_semicolon(extractor):
 def test_a_double_mutant_speaks_for_both_genes(extractor):
     links = stated(extractor, "sd1 gs3 双突变体的株高降低。")
     assert links == [f"{gene} AFFECTS 株高 decreases mutant" for gene in ("sd1", "gs3")]
+
+
+LOST = """Loss of SD1|Lack of SD1|The absence of functional SD1|Disruption of SD1|A deletion in the SD1 gene
+Inactivation of SD1|Silencing SD1|Depletion of SD1|Deleting SD1|Knocking out SD1|Loss of SD1 activity
+SD1 deficiency|SD1 deletion|SD1 suppression|A defect in SD1|A null allele of SD1|CRISPR editing of SD1
+Reduced expression of SD1|Reduced SD1 expression|Repression of SD1|Lowering the expression of SD1
+We found that down-regulation of SD1|In rice, inhibition of SD1|Loss of the rice gene SD1"""
+RAISED = """Overexpression of SD1|Increased expression of SD1|Elevated SD1 levels|Up-regulation of SD1
+Activation of SD1|SD1 upregulation|Enhancing SD1 expression|A gain-of-function mutation in SD1
+Higher expression of SD1|Overproduction of SD1"""
+LOST_ZH = """SD1缺失|SD1功能丧失|敲除SD1|SD1失活|SD1基因的丢失|缺少SD1|缺乏有功能的SD1|SD1失去功能|SD1无功能
+破坏SD1|SD1功能缺陷|抑制SD1的表达|SD1表达量降低|SD1下调表达|SD1低表达|编辑SD1|SD1表达受抑制"""
+RAISED_ZH = "过表达SD1|提高SD1的表达|SD1表达量升高|上调SD1|SD1高表达|激活SD1|增强SD1的表达"
+
+
+@pytest.mark.parametrize(
+    ("wordings", "mark", "trait", "lowers", "changes"),
+    [
+        (LOST, "mutant", "plant height", " reduces ", " alters "),
+        (RAISED, "overexpression", "plant height", " reduces ", " alters "),
+        (LOST_ZH, "mutant", "株高", "会降低", "会改变"),
+        (RAISED_ZH, "overexpression", "株高", "会降低", "会改变"),
+    ],
+    ids=["lost", "raised", "lost-zh", "raised-zh"],
+)
+def test_a_changed_gene_is_marked_and_its_change_is_not_the_traits(
+    extractor, wordings, mark, trait, lowers, changes
+):
+    expected = {
+        wording + verb + trait: [f"SD1 AFFECTS {trait} {effect}{mark}"]
+        for wording in wordings.replace("\n", "|").split("|")
+        for verb, effect in ((lowers, "decreases "), (changes, ""))
+    }
+    assert {text: stated(extractor, text) for text in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Plants lacking SD1 show reduced plant height.", ["SD1 AFFECTS plant height decreases mutant"]),
+        ("The plant height is reduced when SD1 is deleted.", ["SD1 AFFECTS plant height decreases mutant"]),
+        ("SD1-deficient plants had lower plant height.", ["SD1 AFFECTS plant height decreases mutant"]),
+        (
+            "SD1 encodes an oxidase, and its loss reduces plant height.",
+            ["SD1 AFFECTS plant height decreases mutant"],
+        ),
+        (
+            "Loss of GS3 and Ghd7 increases grain weight.",
+            [f"{gene} AFFECTS grain weight increases mutant" for gene in ("GS3", "Ghd7")],
+        ),
+        (
+            "Overexpression of GS3, Ghd7, and SD1 reduces grain weight.",
+            [f"{gene} AFFECTS grain weight decreases overexpression" for gene in ("GS3", "Ghd7", "SD1")],
+        ),
+        (
+            "Overexpression of GS3 reduces grain length and loss of GS3 increases grain weight.",
+            [
+                "GS3 AFFECTS grain length decreases overexpression",
+                "GS3 AFFECTS grain weight increases mutant",
+            ],
+        ),
+        ("Overexpression or knockout of GS3 reduces grain weight.", ["GS3 AFFECTS grain weight"]),
+        ("In the absence of Ghd7, Ehd1 increases plant height.", ["Ehd1 AFFECTS plant height increases"]),
+        ("Ehd1 increases plant height in the absence of Ghd7.", ["Ehd1 AFFECTS plant height increases"]),
+        ("Up-regulation of Ghd7 by drought was strong.", []),
+        ("Overexpression of Ghd7 was insufficient to increase plant height.", []),
+        ("The reduced plant height was rescued in the sd1 mutant.", ["sd1 AFFECTS plant height mutant"]),
+        ("Ghd7 is induced by zinc withdrawal.", ["Ghd7 RESPONDS_TO zinc"]),
+        ("干旱处理后Ghd7 的表达量升高。", ["Ghd7 RESPONDS_TO 干旱 increases"]),
+        (
+            "GS3 reduces grain length in rice.Loss of Ghd7 increases grain weight.",
+            ["GS3 AFFECTS grain length decreases", "Ghd7 AFFECTS grain weight increases mutant"],
+        ),
+    ],
+)
+def test_whose_change_it_is(extractor, text, expected):
+    assert [link for link in stated(extractor, text) if "REGULATES" not in link] == expected

@@ -25,7 +25,7 @@ _CERTAIN = re.compile(
 )
 _NEVER = re.compile(
     r"(?:[FTMR]\d|BC\d(?:F\d+)?|F\d:\d|[CG][1-4]|RM[a-z]?\d+|R[GZ]\d+|[A-Z]{1,2}_?\d{5,}(?:\.\d)?|H[1-4][AB]?K\d+\w*|[ACGT]{4,}|[ACGTU]{3}(?<!CAT)"
-    r"|[Cc]hr\.?\d+|[A-Z]\d{2,4}[A-Z]|OSJN\w+|CK\d|(?:SPSS|Microsoft|Excel|Origin).*|.*\.0|pCAMBIA\w*|[a-z]{1,2}-[12](?<![a-z]{2}-\d)|(?:hm|km|cm|mm|kg|mg|mol|min|ha)-?\d?"
+    r"|[Cc]hr\.?\d+|[A-Z]\d{2,4}[A-Z]|OSJN\w+|CK\d|(?:NIL|RIL|CSSL)s?-?\d+|(?:SPSS|Microsoft|Excel|Origin).*|.*\.0|pCAMBIA\w*|[a-z]{1,2}-[12](?<![a-z]{2}-\d)|(?:hm|km|cm|mm|kg|mg|mol|min|ha)-?\d?"
     r"|(?:Table|Fig|SAS|DPS)\d.*|[A-Za-z]+\d+[A-Za-z]{9,}.*|(?:motif|exon|intron|stage)\d+|pre-\w+|PCR-\w+|coli"
     r"|(?:NH4|Na|K|Ca|Mg|Zn|Cu|Fe|Cd|Al|Mn)H?\d?(?:NO3|SO4|PO4|CO3|Cl\d?))"
 )

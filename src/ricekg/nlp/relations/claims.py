@@ -45,7 +45,7 @@ _IS_A_SETTING = re.compile(
     r"(?:胁迫|处理|条件|环境)*(?:下(?![降调垂])|[时后])|过程中(?!.{0,8}(?:作用|功能))|(?:相关|标记)(?:基因|蛋白)的?(?:表达|转录|Ⓖ)"
     r"|的?(?:叶片|植株)(?:中|产生)|途径"
     r"|的(?:化学|诱导物|激发子|物质)"
-    r"|的?(?:品种|亲本|[籼粳]稻|Ⓥ)|系(?!统)|[- ](?:related|associated|responsive|cultivar|variet)"
+    r"|的?(?:品种|亲本|[籼粳]稻|Ⓥ)|系(?!统)|[- ](?:related|associated|responsive|cultivar|variet|cereal|crop)"
 )
 _RESPONSE_AFTER = re.compile("的?(?:响应|应答|适应|耐受性?|抗性)(?!相关|基因|元件)")
 _SUSCEPTIBLE = re.compile("感|suscep|sensitiv")
@@ -53,10 +53,12 @@ _TOWARDS = re.compile(r"对[^，对]{0,30}$|\b(?:to|against) (?:\S+ ){0,5}$")
 _IN = re.compile(r"[在于][^，在]{0,40}$|(?<!resulted )(?<!results )\b(?:in|throughout) (?:\S+ ){0,6}$")
 _ASIDE = re.compile(r"Ⓖ, (?:an?|the) [^,]*$")
 _SETTING_BEFORE = re.compile(
-    r"\b(?:during|undergoing) (?:\S+ ){0,3}$|(?:derived|isolated) from (?:\S+ ){0,5}$"
+    r"\b(?:during|undergoing) (?:(?:\S+ ){1,3}and )?(?:\S+ ){0,3}$|(?:derived|isolated) from (?:\S+ ){0,5}$"
 )
 _SURVIVES_UNDER = re.compile(r"(?:处理|胁迫|的?条件|的?情况)*[下后][^，对]{0,8}?(?:生存能力|存活率|耐受性)")
 _INHIBITOR = re.compile(r" ?(?:极性运输|生物合成)?抑制剂")
+_LACK_BEFORE = re.compile(r"(?:[低缺无]|缺[乏少] ?|\blow[- ]|(?:lack|absence|deprivation) of )$")
+_LACK_AFTER = re.compile(" ?(?:缺[乏失]|饥饿|不足)|[ -](?:depriv|starv|deplet|limit|deficien|withdraw|free)")
 _WITHSTANDS = re.compile("(?:适应|耐受|抵御|抵抗|忍耐|忍受)$")
 _TREATED = re.compile(r"[^，]{0,8}?(?:处理|诱导|胁迫|条件|[下后时]|[能可均都]+)")
 _NOT_A_STIMULUS = re.compile(
@@ -102,7 +104,13 @@ def _about_term(
     text: Text, clause: Clause, place: Place, item: Span, vocabulary: Vocabulary
 ) -> Iterator[tuple[str, Span, Effect | None]]:
     if item.type in ("Environment", "Chemical"):
-        yield from (("RESPONDS_TO", item, effect) for effect in _response(clause, place))
+        # What the lack of iron induces, iron does not.
+        is_lacking = item.type == "Chemical" and (
+            _LACK_BEFORE.search(clause.before(item.start)[-16:]) or _LACK_AFTER.match(clause.after(item.end))
+        )
+        yield from (
+            ("RESPONDS_TO", item, None if is_lacking else effect) for effect in _response(clause, place)
+        )
     if clause.has_another_agent:
         return
     if item.type == "Phenotype":

@@ -8,6 +8,7 @@ from ricekg.nlp.folding import HAN, has_han
 from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.reading import Perturbation
 from ricekg.nlp.relations import cues
+from ricekg.nlp.relations.perturbations import change_around
 
 # Cues are sought in an outline of the text, where each character of a mention is the mark of its type.
 # So the 不 of 雄性不育 negates nothing, and a pattern can say "a trait".
@@ -31,6 +32,9 @@ _BREAK = re.compile(
     r"|(?<!不)(?=但)|(?<![从进因然继反])(?=而(?![且言]))|(?=却)|(?=表明|说明|暗示)"
     r"|,? (?=(?:but|whereas|while|although|suggesting|indicating|that)\b)"
     r"|,? (?=(?:and|which) (?:the Ⓖ|its|it|is|was|thus|[a-z]+ed)\b)|, (?=and (?:the|Ⓖ+ [a-z])|which|we)"
+    r"|(?:absence|presence) of Ⓖ+, (?=Ⓖ)"
+    r"|,? (?=and (?:the |its )?(?:loss|deletion|disruption|knock\S+|silencing|over-?expression)"
+    r" of Ⓖ+ \w+(?:ed|s) )"
 )
 _NOT_AN_AGENT_BEFORE = re.compile(
     r"(?:编码|类似于|不同于|同源于|属于|是一?[个种]|利用|启动子驱动|如|包括)[^，。]{0,12}$"
@@ -41,6 +45,7 @@ _NOT_AN_AGENT_AFTER = re.compile(
     r"(?: ?[和、]Ⓖ+)? ?(?:基因|蛋白)?"
     r"(?:的?启动子|的?同源|家族|染色|活性|报告|融合|插入|类|途径|通路|介导的|参与的|依赖)"
     r"|\)?(?: enzyme)?[ -](?:promoter|family|homolog|activit|pathway|mediated|dependent)"
+    r"|-(?:type|like|box|domain|containing|related|responsive)| (?:ligases?|domain|motif|subfamily)\b"
 )
 _NAMED_NEXT = re.compile(
     r" ?\(?Ⓖ|(?:/Ⓖ+)?[^，、和与对ⒼⓅa-z]{0,10}(?:基因|蛋白|因子|成员|激酶) ?\(?Ⓖ"
@@ -49,11 +54,6 @@ _NAMED_NEXT = re.compile(
 _OBJECT_BEFORE = re.compile(
     rf"(?:{cues.REGULATION.pattern}|{cues.UP.pattern}|{cues.DOWN.pattern}|影响|依赖|通过|独立于|位于|结合|导致|引起"
     rf"|[与同受被对]|\b(?:with|by|to|through|via)\b)(?:[^，。]{{0,12}}|(?: \S+){{0,4}} )$"
-)
-_SILENCED_BEFORE = re.compile(
-    r"(?:^\W*[而当但若]?|通过|在水稻中|RNA[i干涉扰 ]*(?:技术)?)"
-    r"(?:抑制|下调|降低|干扰|干涉)(?:水稻|体内|内源|中)* ?$"
-    r"|(?:[Ss]uppression|[Dd]own-?regulation|[Rr]educed expression) of (?:endogenous |the )?$"
 )
 _OWN_EXPRESSION = re.compile(r"(?:[Ⓖ、和与及, ]|and|基因|等|的)*(?:表达|转录|mRNA|expression|transcript)")
 _CONNECTIVES = (
@@ -75,6 +75,9 @@ _WILD_TYPE = re.compile(
     r"[而但]?在?(?:野生型|对照)(?!植?株?相?比)|(?:while|whereas|but) (?:in )?(?:the )?(?:wild|control)"
 )
 _DOUBLE_MUTANT = re.compile(" Ⓖ+ ?(?:双突|double mutant)")
+# Recessive resistance alleles, QTLs, proteins and names in full are written in lower case too.
+_MUTANT_SYMBOL = re.compile(r"(?!xa|pi|bph|q|.*[a-z]{4}(?:in|ase)s?$)\S+")
+_OPEN_LIST = re.compile("Ⓖ, Ⓖ+, $")
 _REPORTERS = frozenset({"GUS", "GFP", "YFP", "LUC", "Tos17", "Ds", "Ac"})
 
 
@@ -86,6 +89,7 @@ class Clause:
     spans: list[Span]
     subjects: list[Span] = field(default_factory=list)
     perturbation: Perturbation | None = None
+    is_changed_both_ways: bool = False
     has_another_agent: bool = False
 
     @property
@@ -124,7 +128,8 @@ def clauses(text: Text, start: int, end: int, spans: list[Span]) -> Iterator[Cla
         )
         if subjects and not named and not perturbation and subjects[0].start == subjects[0].end:
             perturbation = before_semicolon  # 突变体矮化；叶色暗绿 goes on about the mutant
-        perturbation = _perturbation(text, clause, named) or (None if named else perturbation)
+        inherited = None if named else perturbation
+        perturbation = _take_perturbation(text, clause, named) or inherited
         if subjects and (named or not _WILD_TYPE.match(clause.outline)):
             clause.subjects, clause.perturbation = subjects, perturbation
             clause.has_another_agent = bool(_ANOTHER_AGENT.match(clause.outline))
@@ -142,7 +147,7 @@ def _split(folded: str, start: int, end: int, spans: list[Span]) -> Iterator[Cla
     outline = "".join(characters)
     first = 0
     for cut in [*(match.end() for match in _BREAK.finditer(outline)), end - start]:
-        if cut > first:
+        if cut > first and not (outline.startswith("and Ⓖ", cut) and _OPEN_LIST.search(outline, first, cut)):
             inside = [span for span in spans if first <= span.start - start < cut]
             yield Clause(start + first, folded[start + first : start + cut], outline[first:cut], inside)
             first = cut
@@ -178,11 +183,14 @@ def _is_agent(
     text: Text, clause: Clause, gene: Span, earlier: list[Span], perturbation: Perturbation | None
 ) -> bool:
     before, after, name = clause.before(gene.start)[-80:], clause.after(gene.end), text.of(gene)
-    if name in _REPORTERS or _NOT_AN_AGENT_BEFORE.search(before) or _NOT_AN_AGENT_AFTER.match(after):
+    if name in _REPORTERS or _NOT_AN_AGENT_BEFORE.search(before):
+        return False
+    is_changed = change_around(before, after)
+    if _NOT_AN_AGENT_AFTER.match(after) and not (is_changed and re.match(" ?(?:活性|activit)", after)):
         return False
     if not gene.id and (_NAMED_NEXT.match(after) or (earlier and has_han(name))):
         return False  # it says what kind of protein the gene makes
-    if _SILENCED_BEFORE.search(before) or cues.OVEREXPRESSION.search(before[-20:]):
+    if is_changed or cues.OVEREXPRESSION.search(before[-20:]):
         return True
     if earlier and perturbation and _OWN_EXPRESSION.match(after) and gene.id != earlier[0].id:
         return False  # what was measured in the mutant
@@ -203,17 +211,20 @@ def _implied_subject(text: Text, clause: Clause, is_first: bool) -> list[Span]:
     return []
 
 
-def _perturbation(text: Text, clause: Clause, named: list[Span]) -> Perturbation | None:
+def _take_perturbation(text: Text, clause: Clause, named: list[Span]) -> Perturbation | None:
+    """A wording beside the genes leaves the outline: the loss in `loss of SD1` is no change in a trait."""
     more, less = cues.OVEREXPRESSION.search(clause.outline), cues.MUTANT.search(clause.outline)
-    if more:
-        return None if less and less[0] != "突变" else "overexpression"
+    ways: set[Perturbation] = {"overexpression"} if more else set()
+    if less and not (more and less[0] == "突变"):
+        ways.add("mutant")
     if named:
-        symbol = text.of(named[0])
-        # Recessive resistance alleles and QTLs are written in lower case too.
-        is_mutant_symbol = symbol.islower() and not symbol.startswith(("xa", "pi", "bph", "q"))
-        return (
-            "mutant"
-            if less or is_mutant_symbol or _SILENCED_BEFORE.search(clause.before(named[0].start))
-            else None
-        )
-    return "mutant" if less else None
+        before, after = clause.before(named[0].start), clause.after(named[-1].end)
+        if change := change_around(before[-80:], after):
+            genes = clause.outline[len(before) : len(clause.outline) - len(after)]
+            kept = before[: len(before) - change.before].ljust(len(before))
+            clause.outline = kept + genes + after[change.after :].rjust(len(after))
+            ways = {change.perturbation} | (ways if more else set())
+        elif not ways and _MUTANT_SYMBOL.fullmatch(symbol := text.of(named[0])) and symbol.islower():
+            ways = {"mutant"}
+    clause.is_changed_both_ways = len(ways) > 1
+    return ways.pop() if len(ways) == 1 else None

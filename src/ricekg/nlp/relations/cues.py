@@ -65,30 +65,39 @@ NEGATION = _cue(
     "|相同|一样|相当(?!大|重要)|独立于|差异很小",
     r"not(?! only)|no|never|neither|nor|without|cannot|\w+n't"
     r"|un(?:affected|changed|altered|able|detectable|related)"
-    r"|fail\w*|independent(?:ly)?|little|hardly|barely|normal(?! (?:growth )?conditions?)|except|rather than",
+    r"|insufficient|fail\w*|independent(?:ly)?|little|hardly|barely"
+    r"|normal(?! (?:growth )?conditions?)|except|rather than",
 )
 HEDGE = _cue(
     "可能|或许|也许|推测|暗示|似乎|猜测|推断|有望|潜在|预示|大概",
-    r"may|might|could|possibl[ey]|probabl[ey]|likely|suggest\w*|appears?|seems?|presumably|potential(?:ly)?|propos\w+|perhaps",
+    r"may|might|could(?! (?:also )?be (?:detected|observed|seen))|possibl[ey]|probabl[ey]"
+    r"|likely|suggest\w*|appears?|seems?|presumably|potential(?:ly)?|propos\w+|perhaps",
 )
+# The change that such a clause names is the one undone.
+RESCUE = re.compile(r"\b(?:rescu|restor)(?:e[ds]?|ing)\b")
 # A question or an aim asserts nothing.
 AIM = _cue(
     "是否|能否|为了|为(?:研究|探|明确|阐明|了解)|旨在|尚不|还不|有待|如何|(?:研究|分析|检测|考察|测定|比较|探讨|讨论|调查)了",
     r"whether|[Tt]o (?:further |better )?(?:investigate|determine|understand|examine"
-    r"|test|elucidate|study|explore|identify)|unknown|unclear"
+    r"|test|elucidate|study|explore|identify)|unknown|unclear|aim(?:s|ed|ing)? (?:at|to)"
     r"|(?:[Ww]e|w(?:as|ere)) (?:\w+ )?"
     r"(?:investigated|examined|analy[sz]ed|studied|tested|measured|evaluated)",
 )
 
 OVEREXPRESSION = _cue(
-    "过量?表达|超量?表达|过度表达|异位表达|组成[型性]表达(?=.{0,12}(?:植株|株系|转基因))|-(?:OE|OX|ox)",
+    "过量?表达|超量?表达|过度表达|增强表达|激活标签|功能获得|异位表达|组成[型性]表达(?=.{0,12}(?:植株|株系|转基因))|-(?:OE|OX|ox)",
     r"[Oo]ver-?express\w+|[Ee]ctopic(?:ally)? express\w+"
     r"|[Cc]onstitutive expression(?! of (?:[a-z-]+ ){1,3}genes)",
 )
 MUTANT = _cue(
-    "突变|敲除|敲低|敲减|沉默|干扰|干涉|RNAi|反义|功能缺失|功能丧失|功能的[缺丧]失|抑制[它其]?的?表达|缺失",
+    "突变|敲除|敲低|敲减|沉默|干扰|干涉|RNAi|反义|功能缺失|功能丧失|功能的[缺丧]失|抑制[它其]?的?表达|缺失"
+    "|(?:[该此]基因|其)的?(?:失活|丧失|丢失|表达量?(?:降低|下调|下降)(?=[后时会使]|导致))",
     r"[Mm]uta(?:nts?|tions?)|[Kk]nock-?(?:out|down|ing)\w*|[Ss]ilenc\w+"
-    r"|[Ll]oss[ -]of[ -](?:Ⓖ+ )?function|[Aa]ntisense|[Dd]isruption",
+    r"|[Ll]oss[ -]of[ -](?:Ⓖ+ )?function|[Aa]ntisense|RNA interference|[Dd]isruption(?! of (?:the )?[a-zⓅⒶ])"
+    r"|(?:[Ii]ts|[Tt]heir|whose)"
+    r" (?:loss|absence|deletion|inactivation|depletion|suppression|down-?regulation)"
+    r"|(?:[Ll]oss|[Ll]ack|[Aa]bsence|[Dd]eletion|[Ii]nactivation|[Dd]isruption)"
+    r" of (?:its|th(?:is|e) (?:gene|protein))",
 )
 # Words that stand for the gene under discussion, or for plants in which it is changed.
 ANAPHOR = _cue(

@@ -70,7 +70,8 @@ def _stated(text: Text, spans: list[Span], vocabulary: Vocabulary) -> Iterator[R
         for clause in clauses(text, start, end, inside):
             if cues.AIM.search(clause.outline) or cues.MICROBIAL_HOST.search(clause.outline):
                 continue
+            is_two_way = clause.is_changed_both_ways or cues.RESCUE.search(clause.outline)
             for subject, type_, object_, effect in claims(text, clause, vocabulary):
                 hedged = bool(cues.HEDGE.search(text.folded, start, clause.end))
                 ends = text.mention(subject), type_, text.mention(object_)
-                yield Relation(*ends, start, end, effect, clause.perturbation, hedged)
+                yield Relation(*ends, start, end, None if is_two_way else effect, clause.perturbation, hedged)
