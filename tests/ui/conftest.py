@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -78,6 +79,12 @@ class Visitor:
     def click(self, role, name):
         self.page.get_by_role(role, name=name).first.click()
 
+    def choose(self, label, option):
+        self.settle()
+        self.page.get_by_role("combobox", name=label).fill(option)
+        self.click("option", option)
+        self.page.locator("h1").click()  # Closes the list.
+
     def upload(self, name, content, key=None):
         box = self.page.locator(f".st-key-{key}") if key else self.page
         box.locator("input[type=file]").first.set_input_files(
@@ -87,7 +94,7 @@ class Visitor:
 
     def download(self, name):
         with self.page.expect_download() as caught:
-            self.click("button", name)
+            self.click("button", re.compile(name))
         return caught.value.path()
 
     def drawing(self, expression):

@@ -1,10 +1,13 @@
 """A shared site with no workspace: read-only until the login, and then a graph is made without a terminal."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 from websites import gene_site, website
 
 from ricekg import Workspace
 
+LINES = Path(__file__).parents[2] / "docs" / "examples" / "lines.csv"
 PASSWORD = "a long enough password"
 NAME = "<img src=/x.png> **bold** :red[leaf]"
 HEAD = "format-version: 1.2\nontology: to\n"
@@ -23,13 +26,14 @@ def test_login_download_crawl_upload_and_build(tmp_path, serving, open_tab):
             log_in(visitor)
             download_and_crawl(visitor, site)
             upload_and_remove(visitor)
-            assert workspace.sources()["source"].to_list() == ["ontology"]
+            assert workspace.sources()["source"].to_list() == ["ontology", "varieties"]
 
             visitor.click("button", "立即构建")
             visitor.sees("图谱已是最新")
             visitor.go("/entity?id=TO:0000002")
             expect(visitor.page.locator("h1")).to_have_text(NAME)
             visitor.sees("<script>alert(1)</script>", ".lead")
+            choose_parents(visitor)
             assert visitor.problems == []
 
 
@@ -63,15 +67,29 @@ def download_and_crawl(visitor, site):
 
 def upload_and_remove(visitor):
     page = visitor.page
-    page.get_by_role("combobox", name="文件来源").click()
-    visitor.click("option", "本体")
-    visitor.upload("to.obo", SECOND.encode())
-    page.get_by_role("button", name="添加", exact=True).click()
-    visitor.sees("已替换 to.obo", "#table-added")
-    expect(page.locator("#table-added .breakable")).to_have_text("to.obo")
+    files = (("本体", "to.obo", SECOND.encode()), ("自有品种表", LINES.name, LINES.read_bytes()))
+    for (kind, name, content), outcome in zip(files, ("已替换 to.obo", "新增"), strict=True):
+        visitor.choose("文件来源", kind)
+        visitor.upload(name, content)
+        page.get_by_role("button", name="添加", exact=True).click()
+        visitor.sees(outcome, "#table-added")
+        expect(page.locator("#table-added .breakable")).to_have_text(name)
 
     visitor.click("tab", "版本与许可")
     page.get_by_role("combobox", name="移除数据").click()
     visitor.click("option", "pages.sqlite")
     page.get_by_role("button", name="移除", exact=True).click()
-    expect(page.locator("#table-sources tbody tr")).to_have_count(1)
+    expect(page.locator("#table-sources tbody tr")).to_have_count(2)
+
+
+def choose_parents(visitor):
+    visitor.go("/varieties?tab=crosses")
+    visitor.sees("试验6号", "#table-crosses")
+    visitor.choose("抗性", "稻瘟病")
+    for trait, unit, most in (("株高", "cm", "105"), ("直链淀粉含量", "%", "18")):
+        visitor.choose("数值范围", trait)
+        visitor.page.get_by_label(f"{trait}（{unit}） ≤").fill(most)
+        visitor.page.keyboard.press("Enter")
+    visitor.choose("已选定的亲本", "试验1号")
+    expect(visitor.page.locator("#table-crosses td:first-child")).to_have_text(["试验3号", "试验2号"])
+    expect(visitor.page.locator("#table-crosses td:nth-child(2)")).to_have_text(["0", "0.25"])

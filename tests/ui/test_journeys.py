@@ -2,7 +2,10 @@
 
 import csv
 import shutil
+from io import BytesIO
+from pathlib import Path
 
+import polars as pl
 import pytest
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
@@ -10,6 +13,7 @@ from python_calamine import CalamineWorkbook
 from ricekg import Workspace
 
 D1, SD1, HEIGHT = "Os05g0333200", "Os01g0883800", "TO:0000207"
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +65,9 @@ def test_a_trait_is_drawn_on_the_chromosomes_and_its_table_downloads_whole(visit
     with visitor.download("Excel").open("rb") as file:
         rows = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert [row[0] for row in rows] == ["id", *genes]
+    visitor.page.get_by_label("Find in table").fill("loc_os05g26890")
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.page.locator("#table-genes tbody td:nth-child(2)")).to_have_text([D1])
 
 
 def test_the_explorer_shows_evidence_expands_collapses_and_saves(visitor):
@@ -89,7 +96,7 @@ def test_an_uploaded_gbk_list_is_annotated_and_enriched(visitor):
     visitor.sees(D1, "#table-genes")
     visitor.sees("Not found", "#table-genes tr:has-text('没有这个')")
     visitor.click("tab", "Enrichment")
-    visitor.sees("Hypergeometric")
+    visitor.sees("hypergeometric")
 
 
 def test_a_region_ranks_the_known_gene_first_and_a_slip_is_explained(visitor):
@@ -98,6 +105,49 @@ def test_a_region_ranks_the_known_gene_first_and_a_slip_is_explained(visitor):
     visitor.sees(SD1, "#table-candidates tbody tr")
     visitor.go("/?q=chr13:1-2Mb")
     visitor.sees("1 to 12", ".notice.error")
+
+
+def test_gwas_results_become_a_shortlist_with_evidence(visitor):
+    visitor.go("/")
+    visitor.click("link", "Shortlist a GWAS")
+    visitor.sees("GAPIT")
+    visitor.upload("gwas.csv", (EXAMPLES / "gwas.csv").read_bytes())
+    visitor.sees("pass Bonferroni")
+    asked = {
+        "Trait": "grain length",
+        "P at most": "low",
+        "Flank on each side": "200kb",
+        "Best per region": "5",
+    }
+    for label, value in asked.items():
+        visitor.page.get_by_label(label, exact=True).fill(value)
+    visitor.click("button", "Find candidates")
+    visitor.sees("“P at most” takes a number", ".notice.error")
+    visitor.page.get_by_label("P at most").fill("1e-7")
+    visitor.click("button", "Find candidates")
+    visitor.sees("4 of 7 SNPs pass P <= 1e-07, in 2 peak(s)")
+    first = visitor.page.locator("#table-candidates tbody tr").first
+    first.get_by_text("Evidence").click()
+    for text in ("P = 1.2e-22, 3 SNPs", "GS3", "at the peak", "粒长(TO:0000734)"):
+        expect(first.get_by_text(text).first).to_be_visible()
+    saved = pl.read_csv(visitor.download("CSV"))
+    assert saved["region_name", "symbol"].rows() == [("S3_16733441", "GS3"), ("S6_25060770", "TGW6")]
+
+
+def test_an_excel_list_and_its_background_become_a_figure(visitor, workspace):
+    pl.read_csv(EXAMPLES / "genes.csv").write_excel(book := BytesIO())
+    background = pl.read_csv(EXAMPLES / "background.txt", has_header=False).to_series().head(25)
+    best = workspace.enrich(file=EXAMPLES / "genes.csv", background=background).row(0, named=True)
+    visitor.go("/genes?tab=enrichment")
+    visitor.sees("try an example")
+    visitor.upload("genes.xlsx", book.getvalue(), "list")
+    visitor.upload("expressed.txt", "\n".join(background).encode(), "background")
+    visitor.click("button", "Annotate")
+    visitor.sees(f"{best['p_value']:.3g}", "#table-enrichment tbody tr")
+    visitor.page.get_by_text("Figure for a paper").click()
+    visitor.sees("170 mm")
+    assert f"{best['name']} ({best['id']})" in visitor.download("SVG").read_text(encoding="utf-8")
+    assert visitor.download("PDF").read_bytes().startswith(b"%PDF")
 
 
 def test_cypher_is_drawn_and_cannot_write(visitor):
@@ -197,5 +247,7 @@ def test_the_language_changes_and_is_remembered(visitor):
     visitor.sees("仅看人工审编")
     visitor.page.reload()
     visitor.sees("仅看人工审编")
+    visitor.go("/?q=SD1是否影响株高")
+    visitor.sees(f"SD1 (基因, {SD1})，是否与 株高 相关 [株高, {HEIGHT}")
     visitor.page.get_by_text("English", exact=True).click()
-    visitor.sees("Curated only")
+    visitor.sees(f"[plant height, {HEIGHT}")

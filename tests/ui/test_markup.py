@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ricekg import RicekgError
-from ricekg.ui.markup import highlighted, link_out, tag
+from ricekg.ui.evidence import highlighted
+from ricekg.ui.markup import link_out, tag
 from ricekg.ui.tables import _fits_excel
 from ricekg.ui.widgets import Upload, saved
 

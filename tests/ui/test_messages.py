@@ -43,7 +43,7 @@ def test_every_template_translates_its_own_message_and_keeps_the_values():
 def test_a_denial_keeps_its_reach():
     reading = "genes NOT (on chromosome 1 OR on chromosome 2) AND regulated by D1 (Gene, Os05g0333200)"
     assert phrase_in_chinese(reading) == (
-        "基因：非 (位于第 1 染色体 或 位于第 2 染色体) 且 受 D1 (Gene, Os05g0333200) 调控"
+        "基因：非 (位于第 1 染色体 或 位于第 2 染色体) 且 受 D1 (基因, Os05g0333200) 调控"
     )
 
 

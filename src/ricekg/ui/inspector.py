@@ -5,8 +5,9 @@ from collections.abc import Callable
 import streamlit as st
 
 from ricekg import Workspace
+from ricekg.ui.evidence import claim, statement
 from ricekg.ui.language import t
-from ricekg.ui.markup import chips, claim, entity, joined, kind_badge, link, put, statement, tag
+from ricekg.ui.markup import aside, chips, entity, joined, kind_badge, link, put, tag
 from ricekg.ui.session import ask
 from ricekg.ui.tables import downloads, position
 
@@ -21,7 +22,7 @@ def inspect(
             "Click a line for its evidence, or a dot for a summary. Double-click a dot to go to its page.",
             "单击连线查看证据，单击节点查看摘要，双击节点打开其页面。",
         )
-        put(tag("p.quiet", hint))
+        aside(hint)
     elif "\t" in picked:
         _edge(*picked.split("\t"))
     else:

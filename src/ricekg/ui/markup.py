@@ -15,8 +15,6 @@ from ricekg.ui.vocabulary import KIND_COLOURS, OTHER_COLOUR
 
 type Row = Mapping[str, Any]
 
-_KEYWORD = "Keyword in the paper: "
-
 
 def tag(name: str, *children: object, **attributes: str | None) -> Markup:
     """`name` may carry classes, as in `div.card`. Children that are None are left out."""
@@ -85,28 +83,6 @@ def tier_badge(tier: str) -> Markup:
     return tag(f"span.badge.{tier}", word(tier))
 
 
-def highlighted(text: str, mentions: Iterable[Row]) -> Markup:
-    parts: list[object] = []
-    reached = 0
-    for mention in mentions:
-        start, end, kind = mention["start"], mention["end"], mention["kind"]
-        if start >= reached:
-            parts += [text[reached:start], tinted("mark", kind, text[start:end], title=word(kind))]
-            reached = end
-    return joined([*parts, text[reached:]], "")
-
-
-def effect_of(row: Row) -> Markup:
-    return joined((word(row[column]) for column in ("perturbation", "effect") if row.get(column)), ": ")
-
-
-def claim(row: Row) -> Markup:
-    """A relationship in words, from `type` and the entities under `subject_` and `object_`."""
-    effect = effect_of(row)
-    parts = (entity(row, "subject_"), tag("span.quiet", word(row["type"])), entity(row, "object_"))
-    return joined((*parts, effect and tag("span.quiet", "(", effect, ")")), " ")
-
-
 def chips(items: Iterable[object], most: int | None = None) -> Markup:
     """Past `most`, the rest fold away."""
     items = list(items)
@@ -114,38 +90,6 @@ def chips(items: Iterable[object], most: int | None = None) -> Markup:
     more = tag("summary", t(f"{len(rest):,} more", f"另有 {len(rest):,} 个"))
     shown = tag("div.chips", *items[: len(items) - len(rest)])
     return shown + tag("details", more, tag("div.chips", *rest)) if rest else shown
-
-
-def statement(row: Row, *heading: object) -> Markup:
-    """One piece of evidence: its sentence, if it has one, and where it comes from."""
-    sentence = row["sentence"] and tag("p", _sentence(row))
-    is_title = row["paper_title"] and row["paper_title"].rstrip(".") == (row["sentence"] or "").rstrip(".")
-    paper = row["paper"] and link(
-        "entity", row["paper"] if is_title else row["paper_title"] or row["paper"], id=row["paper"]
-    )
-    notes = (
-        link_out(row["address"], word(row["source"])),
-        paper,
-        effect_of(row),
-        t("hedged", "推测语气") if row["hedged"] else None,
-    )
-    return tag(
-        "div.statement",
-        tag("div.claims", *heading) if heading else None,
-        sentence,
-        tag("div.quiet", tier_badge(row["tier"]), " ", joined(notes)),
-    )
-
-
-def _sentence(row: Row) -> object:
-    """A source's words stay as they are. Those that ricekg wrote are translated."""
-    if row["tier"] == "predicted":
-        return translated(row["sentence"])
-    return in_own_words(highlighted(row["sentence"], row.get("mentions", ())))
-
-
-def in_own_words(sentence: str) -> str:
-    return sentence.replace(_KEYWORD, translated(_KEYWORD), 1) if sentence.startswith(_KEYWORD) else sentence
 
 
 def facts(pairs: Iterable[tuple[str, object]], style: str = "") -> Markup:
@@ -166,6 +110,10 @@ def title(text: str, lead: str) -> None:
 
 def heading(text: str, note: str | None = None) -> None:
     put(tag("h2", text), note and tag("p.quiet", note))
+
+
+def aside(*children: object) -> None:
+    put(tag("p.quiet", *children))
 
 
 def notice(*children: object, tone: str = "plain") -> None:

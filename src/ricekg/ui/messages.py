@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ricekg.ui.vocabulary import WORDS
+from ricekg.ui.vocabulary import KIND_COLOURS, WORDS
 
 _WINDOW = 2000
 _DEEPEST = 7
@@ -19,6 +19,8 @@ _SLOT = re.compile(r"\{(\d)(?::([mn]))?\}")
 _SENTENCE_END = re.compile(r"(?<=[.?])\s|\n")
 _NUMBER = re.compile(r"[\d,.]+")
 _NEXT_CLAUSE = re.compile(r" AND | OR |, [a-z]+ ")
+# As in `D1 (Gene RGA1, Os05g0333200)`.
+_KIND = re.compile(rf"(?<= \()(?:{'|'.join(KIND_COLOURS)})(?=(?: [^,]{{1,80}})?, \S{{1,80}}\))")
 _JOINTS = {": ": "：", "; ": "；", ", ": "，", " OR ": " 或 ", " AND ": " 且 ", " or ": " 或 ", " and ": "和"}
 
 
@@ -69,12 +71,16 @@ class Template(NamedTuple):
 
 def in_chinese(message: str, names: Mapping[str, str] | None = None) -> str:
     """`names` has the Chinese for entities that the message may name."""
-    return _Translator(names or {}).passage(message, 0)
+    return _with_kinds(_Translator(names or {}).passage(message, 0))
 
 
 def phrase_in_chinese(phrase: str) -> str:
     """For what is no sentence: how a question was read, or a list of notes."""
-    return _Translator({}).value(phrase, 0)
+    return _with_kinds(_Translator({}).value(phrase, 0))
+
+
+def _with_kinds(text: str) -> str:
+    return _KIND.sub(lambda kind: WORDS[kind[0]][1], text)
 
 
 class _Translator(NamedTuple):

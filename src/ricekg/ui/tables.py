@@ -1,7 +1,8 @@
-"""Every table: paged, sortable, with links, and downloadable whole as Excel or CSV."""
+"""Every table: paged, searchable, sortable, with links, and downloadable whole as Excel or CSV."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 import polars as pl
@@ -17,7 +18,7 @@ type Cells = Mapping[str, Callable[[Row], object]]
 
 _LONGEST_CELL = 400
 _MOST_COLUMNS = 60
-
+_NAMING = re.compile(r"id|msu|symbol|description|(\w+_)?name(_zh)?")
 
 # How the columns that many tables share are shown.
 USUAL: Cells = {
@@ -55,6 +56,7 @@ def table(
     columns = list(columns or rows.columns)[:_MOST_COLUMNS]
     body = st.container()
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        rows = _found(rows, name, columns) if len(rows) > page_size else rows
         rows = _sorted(rows, name, columns, header) if len(rows) > 5 else rows
         shown = page_of(rows, name, page_size)
     is_number = {column: rows.schema.get(column, pl.String()).is_numeric() for column in columns}
@@ -105,13 +107,14 @@ def downloads(rows: pl.DataFrame, name: str) -> None:
 
 def _fits_excel(rows: pl.DataFrame) -> bool:
     """Known beforehand, as a download that fails cannot say why."""
-    texts = (
-        column.list.join("; ") if column.dtype == pl.List(pl.String) else column
-        for column in rows
-        if column.dtype in (pl.String, pl.List(pl.String))
-    )
-    is_long = any((text.str.len_chars() > EXCEL_CELL_CHARACTERS).any() for text in texts)
+    is_long = any((text.str.len_chars() > EXCEL_CELL_CHARACTERS).any() for text in _texts(rows))
     return rows.height <= EXCEL_ROWS and rows.width <= EXCEL_COLUMNS and not is_long
+
+
+def _texts(rows: pl.DataFrame) -> Iterator[pl.Series]:
+    for column in rows:
+        if column.dtype in (pl.String, pl.List(pl.String)):
+            yield column if column.dtype == pl.String else column.list.join("; ")
 
 
 def term_name(name: str) -> str:
@@ -142,6 +145,20 @@ def as_text(value: object) -> str:
         return f"{value:,}"
     text = "; ".join(map(as_text, value)) if isinstance(value, list) else str(value)
     return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
+
+
+def _found(rows: pl.DataFrame, name: str, columns: list[str]) -> pl.DataFrame:
+    """The rows that hold the visitor's words, in a shown column or in a name."""
+    label = t("Find in table", "在表中查找")
+    words = st.text_input(
+        label, key=f"{name}-find", placeholder=label, label_visibility="collapsed", width=150
+    )
+    texts = [
+        text.str.to_lowercase().str.contains(words.strip().lower(), literal=True)
+        for text in (_texts(rows) if words.strip() else ())
+        if text.name in columns or _NAMING.fullmatch(text.name)
+    ]
+    return rows.filter(pl.any_horizontal(False, *texts)) if words.strip() else rows
 
 
 def _sorted(rows: pl.DataFrame, name: str, columns: list[str], header: Callable[[str], str]) -> pl.DataFrame:

@@ -98,6 +98,7 @@ _PROVENANCE = {
     "ontology": ("Ontologies", "本体"),
     "encyclopedia": ("Encyclopaedia", "百科"),
     "lexicon": ("Lexicon", "词典"),
+    "varieties": ("Your varieties", "自有品种表"),
     "documents": ("Your documents", "自有文档"),
     "sample": ("Sample", "示例"),
     "annotator": ("Annotator", "表格注释"),
@@ -124,6 +125,7 @@ _COLUMNS = {
     "input": ("You gave", "输入"),
     "status": ("Status", "状态"),
     "symbol": ("Gene", "基因"),
+    "symbols": ("Genes", "基因"),
     "gene": ("Gene", "基因"),
     "aliases": ("Other names", "别名"),
     "loci": ("Loci", "位点"),
@@ -226,8 +228,7 @@ _VALUES = {
     "links read": ("Links read", "读入的关系"),
     "skipped": ("Skipped", "已跳过"),
     "conflicts": ("Conflicts", "来源冲突"),
-    "waiting for review": ("Waiting for review", "待审核"),
-    "varieties": ("Variety pages", "品种页面"),
+    "waiting for review": ("Terms to review", "待审核术语"),
 }
 _UNITS = {"days": "天", "grains": "粒", "kg/mu": "kg"}
 _VARIETIES = {

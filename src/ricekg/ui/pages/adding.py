@@ -13,7 +13,7 @@ from ricekg.crawler.site import BASE_URL
 from ricekg.sources.registry import RAP_RELEASE, SOURCES
 from ricekg.ui import tasks
 from ricekg.ui.language import phrase, t, word
-from ricekg.ui.markup import heading, notice, show_failure, show_remarks, tag, told
+from ricekg.ui.markup import aside, heading, notice, show_failure, show_remarks, tag, told
 from ricekg.ui.remarks import without_upload_folder
 from ricekg.ui.remedies import control
 from ricekg.ui.session import editable, may_edit, workspace
@@ -21,6 +21,16 @@ from ricekg.ui.tables import USUAL, table
 from ricekg.ui.widgets import Upload, is_editable, saved, upload_of
 
 _STEP = re.compile(r"(.*?)(?: \.\.\.|: ([\d,]+)(?: of ([\d,]+))?)", re.DOTALL)
+_AS_PUBLISHED = ("Its files as they were published, packed or not.", "该来源发布的原始文件，压缩与否均可。")
+_HOLDS = {
+    "documents": ("Papers and notes as PDF, Word, HTML or text.", "论文或笔记：PDF、Word、HTML 或文本文件。"),
+    "ricedata": ("Saved pages of genes or varieties.", "已保存的基因或品种网页。"),
+    "varieties": (
+        "An Excel or CSV table with a row for each line, and columns such as "
+        "variety, parents, plant height (cm) and blast.",
+        "Excel 或 CSV 表格，每行一个品系，列名如：品种名称、亲本来源、株高(cm)、稻瘟病。",
+    ),
+}
 
 
 def show() -> None:
@@ -78,11 +88,17 @@ def _from_internet() -> None:
 
 def _from_files() -> None:
     heading(t("From files", "从文件添加"))
+    kinds = list(SOURCES)
+    kind = st.selectbox(
+        t("They are from", "文件来源"),
+        kinds,
+        kinds.index("documents"),
+        format_func=word,
+        width=300,
+        key="kind",
+    )
+    aside(t(*_HOLDS.get(kind, _AS_PUBLISHED)))
     with st.form("add", clear_on_submit=True, border=False):
-        kinds = list(SOURCES)
-        kind = st.selectbox(
-            t("They are from", "文件来源"), kinds, kinds.index("documents"), format_func=word, width=300
-        )
         files = st.file_uploader(t("Files", "文件"), accept_multiple_files=True)
         is_asked = st.form_submit_button(t("Add", "添加"), disabled=tasks.is_busy())
     if is_asked and not files:
@@ -109,7 +125,7 @@ def show_task() -> None:
         if task.error:
             show_failure(task.error)
         elif task.was_stopped:
-            advice = t("Stopped. What was fetched so far is kept.", "已停止。已获取的内容均已保留。")
+            advice = t("Stopped. Nothing is lost; start it again to go on.", "已停止。数据没有丢失，重新开始即可继续。")
             notice(tag("b", t(*task.label)), t(": ", "："), advice, tone="warning")
         else:
             _outcome(task)

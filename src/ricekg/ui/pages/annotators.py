@@ -15,7 +15,7 @@ from ricekg import Workspace
 from ricekg.api.annotators import VARIETY_TABLE
 from ricekg.ui.charts import score_plot
 from ricekg.ui.language import t, translated, word
-from ricekg.ui.markup import Row, heading, link, notice, put, show_remarks, tag, title
+from ricekg.ui.markup import Row, aside, heading, link, notice, show_remarks, title
 from ricekg.ui.pages import annotator_settings
 from ricekg.ui.remarks import listening
 from ricekg.ui.session import ask, ask_aloud, editable, may_edit, workspace
@@ -38,6 +38,17 @@ _METHODS = {
     "toxicity": (
         ("Toxicity", "Whether a specimen is poisonous, from its looks. Never eat anything on its word."),
         ("毒性", "根据形态特征预测样本是否有毒。切勿据此食用任何东西。"),
+    ),
+}
+# The API draws these in English. Its plot of the scores is left out, as the page has its own.
+_CAPTIONS = {
+    "confusion": (
+        "Held-out rows, by their true label and the model's prediction.",
+        "混淆矩阵：纵轴（True label）为真实标签，横轴（Predicted label）为模型对留出数据的预测。",
+    ),
+    "curves": (
+        "Precision against recall, and the ROC curve. Dotted lines are chance.",
+        "左：精确率（Precision）对召回率（Recall）。右：ROC 曲线，横轴为假阳性率。虚线表示随机猜测。",
     ),
 }
 _NAMED = {column: lambda row, column=column: word(row[column]) for column in ("metric", "measure")}
@@ -68,7 +79,7 @@ def _new() -> None:
                 key="method",
             )
         )
-        put(tag("p.quiet", t(*_METHODS[method])[1]))
+        aside(t(*_METHODS[method])[1])
         origin = _origin(method)
     sheet: Upload | None = None
     if origin == "invented":
@@ -108,7 +119,7 @@ def _work(method: str, sheet: Upload | None, settings: dict[str, Any], may_store
         is_predicted = st.button(t("Predict and add to the graph", "预测并写入图谱"), disabled=not may_store)
         is_compared = is_trained and st.checkbox(t("Compare all models (slower)", "比较全部模型（较慢）"))
     if is_editable() and not may_store:
-        put(tag("p.quiet", t("Invented rows stay out of a real graph.", "虚构的数据不会写入真实图谱。")))
+        aside(t("Invented rows stay out of a real graph.", "虚构的数据不会写入真实图谱。"))
     learnt = {name: value for name, value in settings.items() if name not in ("model", "name", "kind")}
     question = (method, sheet, learnt)
     if is_scored:
@@ -143,7 +154,7 @@ def _on_disk(sheet: Upload | None, settings: dict[str, Any]) -> Iterator[tuple[s
 
 def _evaluate(
     method: str, sheet: Upload | None, settings: dict[str, Any]
-) -> tuple[pl.DataFrame, list[bytes], list[str]]:
+) -> tuple[pl.DataFrame, dict[str, bytes], list[str]]:
     with (
         working(t("Cross-validating ...", "正在交叉验证……")),
         _on_disk(sheet, settings) as (file, given),
@@ -151,10 +162,10 @@ def _evaluate(
         listening() as remarks,
     ):
         scores = workspace().evaluate(method, file, plots=folder, **given)
-        return scores, [plot.read_bytes() for plot in sorted(Path(folder).glob("*.png"))], remarks
+        return scores, {plot.stem: plot.read_bytes() for plot in sorted(Path(folder).glob("*.png"))}, remarks
 
 
-def _evaluation(scores: pl.DataFrame, plots: list[bytes], remarks: list[str]) -> None:
+def _evaluation(scores: pl.DataFrame, plots: dict[str, bytes], remarks: list[str]) -> None:
     heading(
         t("Evaluation", "评估结果"),
         t(
@@ -166,7 +177,10 @@ def _evaluation(scores: pl.DataFrame, plots: list[bytes], remarks: list[str]) ->
     score_plot(scores.with_columns(pl.Series("metric", map(word, scores["metric"]))))
     table(scores, "evaluation", cells=_NAMED)
     with st.expander(t("More plots", "更多图表"), type="compact"):
-        st.image(plots, width=520)
+        for name, plot in plots.items():
+            if caption := _CAPTIONS.get(name.partition("-")[0]):
+                aside(t(*caption))
+                st.image(plot, width=860 if name == "curves" else 480)
 
 
 def _predictions(method: str, rows: pl.DataFrame, remarks: list[str], name: str = "predictions") -> None:
@@ -176,7 +190,9 @@ def _predictions(method: str, rows: pl.DataFrame, remarks: list[str], name: str 
     def reason(row: Row) -> str:
         """One with a number lists the visitor's own columns."""
         text: str = row["reason"] or ""
-        return text if method != "toxicity" and any(map(str.isdigit, text)) else translated(text)
+        if method == "toxicity" or not any(map(str.isdigit, text)):
+            return translated(text)
+        return text.replace(" (low)", t(" (low)", "（偏低）")).replace(" (high)", t(" (high)", "（偏高）"))
 
     cells = {
         "id": lambda row: row["id"] and link("entity", t("open", "打开"), id=row["id"]),

@@ -5,13 +5,17 @@ from collections.abc import Callable
 
 import polars as pl
 
+from ricekg import Workspace
 from ricekg.api.asking import Answer
-from ricekg.ui.language import phrase, t, translated, word
-from ricekg.ui.markup import Row, in_own_words, joined, link, link_out, notice, put, show_remarks, tag
-from ricekg.ui.pages import region
-from ricekg.ui.tables import USUAL, as_text, table
+from ricekg.ui.evidence import cited
+from ricekg.ui.language import name_of, phrase, t, translated
+from ricekg.ui.markup import Row, aside, joined, link, notice, show_remarks, tag
+from ricekg.ui.pages import candidates
+from ricekg.ui.session import ask
+from ricekg.ui.tables import USUAL, table
 
 _MOST_COLUMNS = 7
+_NAMED_ID = re.compile(r", ([\w-]+:[\w:.-]+)")
 # These stay in the downloads.
 _DETAIL = r"input|status|suggestions|assembly|strand|msu|address|path|score|placement|.*_ids?"
 
@@ -19,13 +23,21 @@ _DETAIL = r"input|status|suggestions|assembly|strand|msu|address|path|score|plac
 def show(answer: Answer, remarks: list[str]) -> None:
     notice(tag("b", translated(answer.summary, _chinese_names(answer.rows))), tone="done")
     cypher = answer.cypher and link("cypher", t("Edit as Cypher", "用 Cypher 修改"), cypher=answer.cypher)
-    put(tag("p.quiet", joined((t("Read as: ", "理解为：") + phrase(answer.reading), cypher))))
+    aside(joined((t("Read as: ", "理解为：") + phrase(_with_own_names(answer.reading)), cypher)))
     rows = answer.rows
     if {"rank", "placement"} <= set(rows.columns):
-        region.results(rows)
+        candidates.show(rows)
     elif len(rows):
         table(rows, "answer", _columns(rows, answer.command), _cells(rows))
-    show_remarks([*answer.notes, *remarks])
+    show_remarks(map(_with_own_names, [*answer.notes, *remarks]))
+
+
+def _with_own_names(text: str) -> str:
+    """The API names an entity in English, as `name (Kind, id)` or `[name, id]`."""
+    for id, name, name_zh, kind in ask(Workspace.entities, tuple(_NAMED_ID.findall(text))).iter_rows():
+        for tail in (f" ({kind}, {id})", f", {id}"):
+            text = text.replace(name + tail, name_of(name, name_zh, kind) + tail)
+    return text
 
 
 def _chinese_names(rows: pl.DataFrame) -> dict[str, str]:
@@ -41,7 +53,7 @@ def _columns(rows: pl.DataFrame, command: str) -> list[str]:
         filled = [
             "position" if name == "chromosome" else name for name in filled if name not in ("start", "end")
         ]
-    if "name" in filled and t(False, True):  # The name is then shown in Chinese already.
+    if t(True, "name" in filled):  # In Chinese, `name` shows it already.
         filled = [name for name in filled if name != "name_zh"]
     asked = [
         name
@@ -61,14 +73,5 @@ def _cells(rows: pl.DataFrame) -> dict[str, Callable[[Row], object]]:
 
 
 def _evidence(row: Row) -> object:
-    """The first statement, which comes as `source | address | paper | sentence`, less what it lacks."""
     first, *rest = (row["evidence"] or [""]) if isinstance(row["evidence"], list) else [row["evidence"] or ""]
-    source, *parts = first.split(" | ")
-    address = parts.pop(0) if parts and parts[0].startswith(("http://", "https://")) else None
-    shown = (
-        link("entity", part, id=part) if re.fullmatch(r"PMID:\d+", part) else as_text(in_own_words(part))
-        for part in parts
-    )
-    # It may open with the link that it supports, which other columns show.
-    origin = link_out(address, word(source.rpartition(": ")[2]))
-    return tag("span.quiet.breakable", joined((origin, *shown)), f" (+{len(rest)})" if rest else None)
+    return tag("span.quiet.breakable", cited(first), f" (+{len(rest)})" if rest else None)

@@ -9,7 +9,7 @@ from ricekg.files.output import Format, to_bytes
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect
 from ricekg.ui.language import phrase, t
-from ricekg.ui.markup import chips, link, notice, put, tag, title, told
+from ricekg.ui.markup import aside, chips, link, notice, put, title, told
 from ricekg.ui.remedies import control
 from ricekg.ui.session import ask, ask_aloud, may_edit
 from ricekg.ui.tables import table
@@ -128,13 +128,10 @@ def _answer(rows: pl.DataFrame, key: str) -> None:
 
 
 def _say_cut(most: int) -> None:
-    put(
-        tag(
-            "p.quiet",
-            t(
-                f"Only the first {most} are shown. The table has them all.",
-                f"仅显示前 {most} 条，完整结果见表格。",
-            ),
+    aside(
+        t(
+            f"Only the first {most} are shown. The table has them all.",
+            f"仅显示前 {most} 条，完整结果见表格。",
         )
     )
 
@@ -150,13 +147,10 @@ def _schema() -> None:
     kinds = pl.concat([links["subject"], links["object"]]).unique().sort()
     nodes = pl.DataFrame({"id": kinds, "name": kinds, "name_zh": kinds, "kind": kinds})
     draw(between, "schema", centres=["Gene"], nodes=nodes, layout="wheel", height=520)
-    put(
-        tag(
-            "p.quiet",
-            t(
-                "Each line shows the commonest relationship between two labels. The tables list them all.",
-                "每条连线标出两类节点之间最常见的关系，完整列表见下表。",
-            ),
+    aside(
+        t(
+            "Each line shows the commonest relationship between two labels. The tables list them all.",
+            "每条连线标出两类节点之间最常见的关系，完整列表见下表。",
         )
     )
     cells = {"what": lambda row: phrase(row["what"]), "meaning": lambda row: phrase(row["meaning"])}

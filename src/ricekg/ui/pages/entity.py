@@ -9,12 +9,12 @@ from ricekg import Workspace
 from ricekg.analysis.regions import CHROMOSOME_LENGTHS
 from ricekg.kg.schema import TERM_KINDS
 from ricekg.ui.components import draw
+from ricekg.ui.evidence import claim, statement
 from ricekg.ui.inspector import inspect
 from ricekg.ui.language import name_of, phrase, relationship, t, translated, word
 from ricekg.ui.markup import (
     Row,
     chips,
-    claim,
     entity,
     facts,
     heading,
@@ -24,7 +24,6 @@ from ricekg.ui.markup import (
     link_out,
     notice,
     put,
-    statement,
     tag,
     tier_badge,
 )
@@ -191,14 +190,14 @@ def _sentences(id: str) -> None:
 
 def _papers(id: str) -> None:
     cells = {
-        "name": lambda row: link("entity", row["name"], id=row["id"]),
+        "title": lambda row: link("entity", row["name"], id=row["id"]),
         "authors": lambda row: (
             row["authors"]
             and row["authors"].split(",")[0][:30] + "\N{NO-BREAK SPACE}…" * ("," in row["authors"])
         ),
     }
     empty = t("No source cites a paper for it.", "各来源均未引用相关文献。")
-    table(ask(Workspace.papers, id), "papers", ["year", "name", "authors", "journal"], cells, empty=empty)
+    table(ask(Workspace.papers, id), "papers", ["year", "title", "authors", "journal"], cells, empty=empty)
 
 
 def _descriptions(card: Row) -> None:

@@ -10,7 +10,7 @@ from ricekg.analysis.drawable import in_routes
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect
 from ricekg.ui.language import name_of, relationship, t, word
-from ricekg.ui.markup import Row, chips, entity, joined, link, notice, put, tag, title
+from ricekg.ui.markup import Row, aside, chips, entity, joined, link, notice, put, tag, title
 from ricekg.ui.session import ask
 from ricekg.ui.tables import USUAL, downloads, table
 from ricekg.ui.widgets import parameter, parameters, set_parameters, working
@@ -101,13 +101,10 @@ def _walk(opened: list[str]) -> None:
             if id in opened and len(opened) > 1:
                 st.button(t("Collapse", "收起"), on_click=collapse, args=(id,))
         if count := left.get(id):
-            put(
-                tag(
-                    "p.quiet",
-                    t(
-                        f"The best links are drawn, and {count:,} are left.",
-                        f"已显示证据最充分的关系，另有 {count:,} 条未显示。",
-                    ),
+            aside(
+                t(
+                    f"The best links are drawn, and {count:,} are left.",
+                    f"已显示证据最充分的关系，另有 {count:,} 条未显示。",
                 )
             )
 
@@ -122,14 +119,11 @@ def _walk(opened: list[str]) -> None:
         )
     with panel, st.container(border=True):
         inspect(picked or opened[0], actions=actions)
-    put(
-        tag(
-            "p.quiet",
-            t(
-                "Click a line for its evidence. Double-click a dot to expand or collapse it. "
-                "+n counts its links that are not drawn.",
-                "单击连线查看证据，双击节点展开或收起。+n 表示该节点尚未显示的关系数。",
-            ),
+    aside(
+        t(
+            "Click a line for its evidence. Double-click a dot to expand or collapse it. "
+            "+n counts its links that are not drawn.",
+            "单击连线查看证据，双击节点展开或收起。+n 表示该节点尚未显示的关系数。",
         )
     )
     empty = t("No link fits. Clear the filters above.", "没有符合条件的关系，请清除上方的筛选。")

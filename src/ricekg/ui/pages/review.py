@@ -7,12 +7,11 @@ import streamlit as st
 
 from ricekg import Workspace
 from ricekg.corrections import LINK_TYPES, TERM_TYPES
+from ricekg.ui.evidence import claim, highlighted, statement
 from ricekg.ui.language import t, word
 from ricekg.ui.markup import (
     Row,
-    claim,
     heading,
-    highlighted,
     joined,
     kind_badge,
     link,
@@ -20,7 +19,6 @@ from ricekg.ui.markup import (
     mistakes_shown,
     notice,
     put,
-    statement,
     tag,
     title,
 )

@@ -166,7 +166,7 @@ def _report() -> None:
         with st.container(horizontal=True):
             downloads(counts, "build-report")
     elif view == "skipped":
-        table(ask(Workspace.skipped), "skipped", empty=t("The build skipped nothing.", "没有跳过任何记录。"))
+        _skipped()
     else:
         cells = {
             "id": lambda row: tag("span.number", link("entity", row["id"], id=row["id"])),
@@ -179,6 +179,14 @@ def _report() -> None:
             cells=cells,
             empty=t("The sources agree.", "各来源之间没有冲突。"),
         )
+
+
+def _skipped() -> None:
+    rows = ask(Workspace.skipped)
+    sources = rows["source"].unique().sort().to_list()
+    if source := st.pills(word("source"), sources, format_func=word, label_visibility="collapsed"):
+        rows = rows.filter(source=source)
+    table(rows, "skipped", empty=t("The build skipped nothing.", "没有跳过任何记录。"))
 
 
 def _changes() -> None:

@@ -35,7 +35,7 @@ def genes(id: str) -> None:
         ),
     )
     above = st.container()
-    table(rows, "genes", ["symbol", "id", "name_zh", "position", "tier", "terms", "sources"])
+    table(rows, "genes", ["symbol", "id", *t([], ["name_zh"]), "position", "tier", "terms", "sources"])
     if placed:
         with above:
             chromosome_map(rows)

@@ -4,20 +4,9 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
+from ricekg.ui.evidence import claim, highlighted
 from ricekg.ui.language import t, word
-from ricekg.ui.markup import (
-    Row,
-    chips,
-    claim,
-    highlighted,
-    kind_badge,
-    link,
-    notice,
-    put,
-    tag,
-    tinted,
-    title,
-)
+from ricekg.ui.markup import Row, chips, kind_badge, link, notice, put, tag, tinted, title
 from ricekg.ui.session import ask_aloud, workspace
 from ricekg.ui.tables import table
 from ricekg.ui.widgets import Upload, parameter, saved, tabs, upload_of, working
@@ -50,6 +39,7 @@ def page() -> None:
             chosen.file_uploader(
                 t("Or upload a PDF, Word, HTML or text file", "或上传 PDF、Word、HTML、文本文件"),
                 max_upload_size=30,
+                key="document",
             )
         )
         st.form_submit_button(t("Read", "抽取"), type="primary")

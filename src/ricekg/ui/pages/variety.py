@@ -7,7 +7,7 @@ from ricekg import Workspace
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect
 from ricekg.ui.language import t, word
-from ricekg.ui.markup import Row, entity, link, link_out, notice, put, show_remarks, tag
+from ricekg.ui.markup import Row, aside, entity, link, link_out, notice, put, show_remarks, tag
 from ricekg.ui.session import ask, ask_aloud
 from ricekg.ui.tables import as_text, downloads, table
 from ricekg.varieties.traits import DISEASES, GRADE, TRAITS
@@ -15,13 +15,13 @@ from ricekg.varieties.traits import DISEASES, GRADE, TRAITS
 _MOST_DRAWN = 150
 
 
-def stated(row: Row, field: str) -> str:
+def stated(row: Row, field: str, prefix: str = "") -> str:
     """A trait's value or range, a reaction, or any other field of an approval."""
     if field in TRAITS:
-        return "–".join(
-            dict.fromkeys(f"{end:g}" for end in (row[f"{field}_min"], row[f"{field}_max"]) if end is not None)
-        )
-    return word(row[field]) if field in DISEASES and row[field] else as_text(row[field])
+        ends = (row[f"{prefix}{field}_min"], row[f"{prefix}{field}_max"])
+        return "–".join(dict.fromkeys(f"{end:g}" for end in ends if end is not None))
+    value = row[prefix + field]
+    return word(value) if field in DISEASES and value else as_text(value)
 
 
 def approvals(id: str) -> None:
@@ -85,13 +85,10 @@ def pedigree(id: str) -> None:
             )
         )
         if len(rows) > _MOST_DRAWN:
-            put(
-                tag(
-                    "p.quiet",
-                    t(
-                        f"The nearest {_MOST_DRAWN} links are drawn.",
-                        f"图中仅显示最近的 {_MOST_DRAWN} 条关系。",
-                    ),
+            aside(
+                t(
+                    f"The nearest {_MOST_DRAWN} links are drawn.",
+                    f"图中仅显示最近的 {_MOST_DRAWN} 条关系。",
                 )
             )
         cells = {
