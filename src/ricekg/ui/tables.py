@@ -151,7 +151,7 @@ def _found(rows: pl.DataFrame, name: str, columns: list[str]) -> pl.DataFrame:
     """The rows that hold the visitor's words, in a shown column or in a name."""
     label = t("Find in table", "在表中查找")
     words = st.text_input(
-        label, key=f"{name}-find", placeholder=label, label_visibility="collapsed", width=150
+        label, key=f"{name}-find-{len(rows)}", placeholder=label, label_visibility="collapsed", width=150
     )
     texts = [
         text.str.to_lowercase().str.contains(words.strip().lower(), literal=True)

@@ -125,7 +125,10 @@ def show_task() -> None:
         if task.error:
             show_failure(task.error)
         elif task.was_stopped:
-            advice = t("Stopped. Nothing is lost; start it again to go on.", "已停止。数据没有丢失，重新开始即可继续。")
+            advice = t(
+                "Stopped. Nothing is lost; start it again to go on.",
+                "已停止。数据没有丢失，重新开始即可继续。",
+            )
             notice(tag("b", t(*task.label)), t(": ", "："), advice, tone="warning")
         else:
             _outcome(task)

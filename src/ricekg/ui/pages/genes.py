@@ -44,11 +44,13 @@ def page() -> None:
         upload, background = (
             upload_of(chosen.file_uploader(label, key=key)) for key, label in uploads.items()
         )
-        st.form_submit_button(t("Annotate", "注释"), type="primary")
-    guess = t("Let ricekg guess", "自动识别")
-    column = (
-        st.text_input(control("column"), placeholder=guess, width=260, key="column").strip() if upload else ""
-    ) or None
+        with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+            st.form_submit_button(t("Annotate", "注释"), type="primary")
+            guess = t("Let ricekg guess", "自动识别")
+            named = (
+                st.text_input(control("column"), placeholder=guess, width=260, key="column") if upload else ""
+            )
+    column = named.strip() or None
     if not text and not upload:
         notice(
             t("Paste or upload a list, or ", "请粘贴或上传基因列表，或"),

@@ -70,7 +70,9 @@ def crosses(filters: dict[str, Any]) -> None:
             f"符合上方筛选条件的自交系，亲缘最远的排在最前；最多列出 {_MOST_CROSSES} 条。",
         )
     )
-    fields = [key for key in (*TRAITS, *DISEASES) if {f"b_{key}", f"b_{key}_min"} & set(pairs.columns)]
+    fields = [
+        key for key in ("subspecies", *TRAITS, *DISEASES) if {f"b_{key}", f"b_{key}_min"} & set(pairs.columns)
+    ]
     empty = t(
         "No inbred line passes to make a pair. Loosen the filters.", "没有可配组的自交系，请放宽筛选条件。"
     )

@@ -74,6 +74,14 @@ def _filters(everything: pl.DataFrame) -> tuple[dict[str, Any], list[str]]:
             placeholder=anything,
             key="approved-in",
         )
+        subspecies = st.selectbox(
+            word("subspecies"),
+            everything["subspecies"].drop_nulls().unique().sort().to_list(),
+            None,
+            word,
+            placeholder=anything,
+            key="subspecies",
+        )
         resistant = st.multiselect(
             t("Resistant to (MR or better)", "抗性（中抗及以上）"),
             list(DISEASES),
@@ -88,7 +96,7 @@ def _filters(everything: pl.DataFrame) -> tuple[dict[str, Any], list[str]]:
             placeholder=t("Year or a trait", "年份或性状"),
             key="limited",
         )
-    where = [f"name~{name}"] if name else []
+    where = [f"name~{name}"] * bool(name) + [f"subspecies={subspecies}"] * bool(subspecies)
     with st.container(horizontal=True):
         where += [condition for field in limited for condition in _limits(everything, field)]
     filters = {"where": tuple(where), "region": tuple(regions), "resistant": tuple(resistant)}

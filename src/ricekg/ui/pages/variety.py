@@ -21,7 +21,7 @@ def stated(row: Row, field: str, prefix: str = "") -> str:
         ends = (row[f"{prefix}{field}_min"], row[f"{prefix}{field}_max"])
         return "–".join(dict.fromkeys(f"{end:g}" for end in ends if end is not None))
     value = row[prefix + field]
-    return word(value) if field in DISEASES and value else as_text(value)
+    return word(value) if value and field in (*DISEASES, "subspecies") else as_text(value)
 
 
 def approvals(id: str) -> None:
