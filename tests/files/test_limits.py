@@ -57,7 +57,7 @@ def test_a_file_past_the_limit_packed_or_not(tmp_path, monkeypatch, pack):
 
 def test_documents_past_a_limit(tmp_path, monkeypatch):
     monkeypatch.setattr("ricekg.files.documents.MOST_MARKUP_BYTES", 1_000)
-    monkeypatch.setattr("ricekg.files.documents.MOST_PDF_CHARACTERS", 10)
+    monkeypatch.setattr("ricekg.files.pdf.MOST_PDF_CHARACTERS", 10)
     docx.Document().save(tmp_path / "a.docx")
     (tmp_path / "a.html").write_text("<p>a" * 300)
     with pypdfium2.PdfDocument.new() as pdf:

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from ricekg.files.output import Format, printable, write_rows
+from ricekg.files.output import Format, write_rows
+from ricekg.files.terminal import printable
 
 _LINKS_PER_TYPE = 25
 _FACTS = (

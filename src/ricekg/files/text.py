@@ -14,6 +14,9 @@ from ricekg.errors import RicekgError
 
 MAX_BYTES = 512 * 2**20
 COMMON_ENCODINGS = ("gb18030", "utf-8", "cp1252")
+HAN = "\u3400-\u9fff\uf900-\ufaff"
+_CHINESE = HAN + "\u3001-\u303f\uff01-\uffef"
+_BREAK_BESIDE_CHINESE = re.compile(f"(?<=[{_CHINESE}])\n|\n(?=[{_CHINESE}])")
 _MARKED = ("utf-8-sig", "utf-16", "utf-32")
 _ASCII = bytes(range(128))
 _GBK_SYMBOL = re.compile(rb"[\xa1-\xa9][\xa1-\xfe]|\xa8[A-~]")
@@ -73,6 +76,12 @@ def _likeliest(data: bytes, encodings: Sequence[str]) -> str:
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path), str(path))
+
+
+def unwrapped(lines: Sequence[str]) -> str:
+    """The lines of a paragraph as one. A break is a space in English, and nothing in Chinese."""
+    text = "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
+    return _BREAK_BESIDE_CHINESE.sub("", text).replace("\n", " ")
 
 
 def _read_within_limit(file: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
