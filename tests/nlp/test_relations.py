@@ -237,3 +237,16 @@ def test_a_changed_gene_is_marked_and_its_change_is_not_the_traits(
 )
 def test_whose_change_it_is(extractor, text, expected):
     assert [link for link in stated(extractor, text) if "REGULATES" not in link] == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ghd7 编码一个核蛋白，激活Ehd1 的表达。",
+        "Ghd7 编码一个核蛋白，通过上调Ehd1 起作用。",
+        "Ghd7 entered the nucleus and activated Ehd1 expression.",
+        "Ghd7 is a nuclear protein, which acts by activating Ehd1.",
+    ],
+)
+def test_a_change_that_one_gene_makes_in_another_is_regulation(extractor, text):
+    assert stated(extractor, text) == ["Ghd7 REGULATES Ehd1 increases"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _TERM_HEADERS = ("term", "术语", "词", "实体", "name", "名称", "text")
 _LABEL_HEADERS = ("type", "label", "类型", "类别", "标签", "class")
+_CHARACTERS_WORTH_CACHING = 20_000  # less is read sooner than the cache is opened
 
 
 class Text(WorkspaceBase):
@@ -51,7 +53,8 @@ class Text(WorkspaceBase):
             names = names_for_reading(snapshot.scan("names").collect(), donors)
         extractor = extractor_for(names, self._typer(), read_corrections(self._folder), method)
         extractor.on_cluster(scheduler)
-        cache = self._folder.cache / "extract" if names is not None else None
+        is_long = sum(len(document.text) for document in documents) >= _CHARACTERS_WORTH_CACHING
+        cache = self._folder.cache / "extract" if names is not None and is_long else None
         readings = extractor.read([Passage(document.text) for document in documents], cache)
         return (relation_table if links else mention_table)(documents, readings)
 
@@ -80,25 +83,24 @@ class Text(WorkspaceBase):
         With no `save_to`, the workspace uses the model from then on, until `remove("typing")`.
         """
         from ricekg.nlp.term_types import LABELS, train_typer
-        from ricekg.nlp.term_types.examples import written_terms
+        from ricekg.nlp.term_types.examples import checked_examples, written_terms
 
-        shipped = written_terms()
-        terms, labels = _labelled(Path(table)) if table else (list(shipped), list(shipped.values()))
+        examples = checked_examples(*_labelled(Path(table))) if table else written_terms()
+        counts = Counter(examples.values())
         if not save_to:
-            if foreign := sorted({label for label in labels if label.capitalize() not in LABELS}):
+            if foreign := sorted(counts.keys() - LABELS):
                 raise RicekgError(
                     f"A graph knows only the types {', '.join(LABELS)}, not {', '.join(foreign[:5])}. "
                     "Save a model with your own labels to a file with --save."
                 )
             self._folder.prepare(sample=self.is_sample)
-        typer = train_typer(terms, labels, model, grid_search)
+        typer = train_typer(list(examples), list(examples.values()), model, grid_search)
         if not save_to and self._folder.typer.exists():
             self._folder.removed.mkdir(exist_ok=True)
             with replacing(self._folder.removed / self._folder.typer.name) as copy:
                 copy.write_bytes(self._folder.typer.read_bytes())
         typer.save(Path(save_to or self._folder.typer))
-        counts = frame(zip(labels, strict=True), type=str)["type"].value_counts(name="terms")
-        return counts.sort("type")
+        return frame(sorted(counts.items()), type=str, terms=int)
 
     @staticmethod
     def evaluate_typing(

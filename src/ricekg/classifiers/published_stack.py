@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
+from joblib import parallel_config
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier, StackingClassifier
@@ -54,8 +55,12 @@ class PublishedStackClassifier(TextStack):
                 self.best_params_[name] = search.best_params_
                 learner.set_params(**search.best_params_)
         top = make_pipeline(OneHotEncoder(handle_unknown="ignore", sparse_output=False), self._forest())
-        self.stack_ = StackingClassifier(list(learners.items()), top, cv=folds, stack_method="predict")
-        self.stack_.fit(topics, codes)
+        self.stack_ = StackingClassifier(
+            list(learners.items()), top, cv=folds, stack_method="predict", n_jobs=-1
+        )
+        # Nearly all the time goes to GBDT's trees, which release the GIL.
+        with parallel_config("threading"):
+            self.stack_.fit(topics, codes)
         return self
 
     def predict_proba(self, X: Iterable[str]) -> NDArray[np.float64]:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from skops.io import dumps
 
+from ricekg import Workspace
 from ricekg.errors import RicekgError
 from ricekg.nlp.term_types import MODELS, evaluate_typing, load_typer, train_typer
 from ricekg.nlp.term_types.evaluation import score_table, without
@@ -110,3 +111,10 @@ def test_scores_are_right():
 def test_bad_splits_are_explained(options, message):
     with pytest.raises(RicekgError, match=message):
         evaluate_typing(TERMS, LABELS, **options)
+
+
+def test_training_counts_terms_as_it_learnt_them(tmp_path):
+    table = tmp_path / "terms.csv"
+    table.write_text("term,type\n株高,trait\n株高,trait\n粒长,TRAIT\n镉,metal\n锌,ｍｅｔａｌ\n", "utf-8")
+    counts = Workspace(tmp_path).train_typing(table, tmp_path / "model.npz")
+    assert counts.rows() == [("metal", 2), ("trait", 2)]

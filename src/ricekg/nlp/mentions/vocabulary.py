@@ -1,6 +1,7 @@
 """Known names: finding them in text, and looking up what they name."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -45,8 +46,8 @@ class Vocabulary:
         is_gene = pl.col("kind") == "Gene"
         # Most of a graph's names are genes' and are never looked up, so they stay in columns.
         genes = names.filter(is_gene)
-        self._gene_columns = [genes[column].to_list() for column in ("key", *Sense._fields)]
-        self._first_gene_row = dict(zip(self._gene_columns[0][::-1], range(genes.height)[::-1], strict=True))
+        self._gene_senses, self._gene_keys = genes.select(Sense._fields).rechunk(), genes["key"].to_list()
+        self._first_gene_row = dict(zip(self._gene_keys[::-1], range(genes.height)[::-1], strict=True))
 
         self._senses: dict[str, list[Sense]] = {}
         self._names_of: dict[str, list[str]] = {}
@@ -73,12 +74,10 @@ class Vocabulary:
     def _genes(self, name: str) -> list[Sense]:
         """The genes of that name, likeliest first, whatever its case and hyphens."""
         key = gene_key(name)
-        keys, *columns = self._gene_columns
-        row, senses = self._first_gene_row.get(key, len(keys)), []
-        while row < len(keys) and keys[row] == key:
-            senses.append(Sense(*(column[row] for column in columns)))
-            row += 1
-        return senses
+        if (first := self._first_gene_row.get(key)) is None:
+            return []
+        rows = range(first, bisect_right(self._gene_keys, key, first))
+        return [Sense(*self._gene_senses.row(row)) for row in rows]
 
     def _term(self, name: str, kind: str) -> str | None:
         """The id of the term of that name and kind. A trait may be worded in other ways."""

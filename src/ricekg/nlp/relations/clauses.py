@@ -61,6 +61,7 @@ _CONNECTIVES = (
     r"|主要|可以?|能够?|可能|显[著着]|直接|表明|说明|外源|内源)*"
 )
 _VERB = f"(?:{cues.ACTS_ON.pattern}|{cues.UP.pattern}|{cues.DOWN.pattern})"
+_CONSEQUENCE = re.compile(f"{_VERB}|{cues.SHOWS.pattern}|[后时Ⓟ]|植株|株系")
 _STARTS_WITH_A_VERB = re.compile(
     rf"{_CONNECTIVES}(?:{_VERB}|{cues.SHOWS.pattern}|受|是|表达|通过{_VERB}|编码|与(?:水稻)?[ⓅⒼ]|[Ⓟ]+基因|在[^，]*表达)"
 )
@@ -185,7 +186,9 @@ def _is_agent(
     before, after, name = clause.before(gene.start)[-80:], clause.after(gene.end), text.of(gene)
     if name in _REPORTERS or _NOT_AN_AGENT_BEFORE.search(before):
         return False
-    is_changed = change_around(before, after)
+    # In `A binds DNA and reduced B expression` and A…，通过抑制B…, the change in B is what A does.
+    is_outcome = earlier and ("通过" in before or not _CONSEQUENCE.search(after))
+    is_changed = not is_outcome and change_around(before, after)
     if _NOT_AN_AGENT_AFTER.match(after) and not (is_changed and re.match(" ?(?:活性|activit)", after)):
         return False
     if not gene.id and (_NAMED_NEXT.match(after) or (earlier and has_han(name))):

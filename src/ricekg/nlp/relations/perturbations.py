@@ -27,7 +27,7 @@ _AMOUNT_ZH = "(?:表达|转录|活性|功能)(?:量|水平)?"
 _OWN_ZH = " ?(?:基因|蛋白)?的?"
 # A change in amount is a cause only at the head of its clause. Later it is what was measured.
 _HEAD = (
-    r"(?:^\W*(?:(?:that|and|but|whereas|while|although|when) )?|^[^ⒼⒺⒸⒹ]*, "
+    r"(?:^\W*(?:(?:that|and|but|whereas|while|although|when|by) )?|^[^ⒼⒺⒸⒹ]*, "
     r"|(?:plants|lines|rice) with )(?:the |an? )?(?:\w+ly |specific |simultaneous |partial |targeted )?"
 )
 _HEAD_ZH = r"(?:^\W*(?:[而当但若]|表明|说明)?|通过|在?水稻中|RNA[i干涉扰 ]*(?:技术)?)"
@@ -46,7 +46,7 @@ def _less_or_more(
         (rf"{_HEAD}(?P<words>(?:{nouns}) (?:of|in)(?: (?:the )?{_AMOUNT} of)?) {_WHICH}", ""),
         (rf"{_HEAD}(?P<words>(?:{adjectives}|{gerunds}) (?:the )?{_AMOUNT} of) {_WHICH}", ""),
         (rf"{_HEAD}(?P<words>{adjectives}) {_WHICH}", f" {_AMOUNT}"),
-        (rf"(?:{_HEAD}|^[^Ⓖ]*\bby )(?P<words>{gerunds}) {_WHICH}", ""),
+        (rf"{_HEAD}(?P<words>{gerunds}) {_WHICH}", ""),
         (rf"{_HEAD}{_WHICH}", rf" (?:{nouns})\b(?! of)"),
         (rf"\b(?:when|if|in which) {_WHICH}", rf"(?: {_AMOUNT})? (?:is|was|are|were) (?:{participles})"),
         ("", rf"[ -](?:{participles}|{nouns})(?= (?:transgenic |rice )*(?:plants|lines|seedlings))"),
