@@ -1,34 +1,24 @@
 """From the results of an association study to its peaks and their genes."""
 
-import re
 from bisect import bisect_left, insort
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
 from ricekg.analysis.candidates import candidates
 from ricekg.analysis.graph import Graph
+from ricekg.analysis.gwas_files import read_cells
 from ricekg.analysis.regions import CHROMOSOME_LENGTHS
 from ricekg.errors import RicekgError
-from ricekg.files.documents import OLE_MAGIC, ZIP_MAGIC, source_name
-from ricekg.files.tables import read_table
-from ricekg.files.text import decode, read_bytes
+from ricekg.files.documents import source_name
 from ricekg.progress import say
 
-_P = {"p": ("P.value", "P", "pval", "p_wald", "p_lrt", "p_score", "P值")}
-_OTHERS = {
-    "snp": ("SNP", "rs", "marker", "ID", "标记"),
-    "chromosome": ("chromosome", "chr", "chrom", "染色体"),
-    "position": ("position", "pos", "bp", "ps", "位置", "物理位置"),
-    "trait": ("trait", "traits", "phenotype", "性状"),
-    "test": ("TEST",),
-}
-# EMMAX writes no header: a name, the effect, in newer versions its standard error, and P.
-_EMMAX_LINE = re.compile(r"\s*\S+(?:[ \t]+(?:[-+]?[\d.]+(?:e[-+]?\d+)?|-?nan?)){2,3}[ \t]*(?:[\r\n]|$)", re.I)
 # S3_16733441, Chr03:16733441, and RiceVarMap's vg0316733441.
 _PLACE_IN_NAME = r"(?i)^(?:(?:s|chr)?(\d\d?)[_:.-](\d+)|vg(\d\d)(\d{8}))"
 _ALPHA = 0.05
+MOST_PASSING = 2_000_000
 
 
 def peak_genes(
@@ -59,18 +49,12 @@ def read_peaks(path: Path, max_p: float | None, window: int) -> pl.DataFrame:
     """Lead SNPs, strongest first, as `region`, `name`, `trait`, `p_value` and the peak's number of `snps`."""
     if max_p is not None and not 0 < max_p <= 1:
         raise RicekgError(f"The highest P must be over 0 and at most 1, such as 1e-6, not {max_p:g}.")
-    snps = _snps(path)
-    limit = max_p or _ALPHA / pl.len().over("trait")
-    passed = snps.filter(pl.col("p_value") <= limit).sort("p_value", "chromosome", "position", "trait")
-    if passed.is_empty():
-        raise RicekgError(
-            f"No SNP of {source_name(path)} passes; the lowest P is {snps['p_value'].min()!s}. Raise --max-p."
-        )
+    passed, tested = _passing(path, max_p)
     peaks = _leads(passed, window)
     say(
-        f"{len(passed):,} of {len(snps):,} SNPs pass P <= {max_p:g}, in {len(peaks):,} peak(s)."
+        f"{len(passed):,} of {tested:,} SNPs pass P <= {max_p:g}, in {len(peaks):,} peak(s)."
         if max_p
-        else f"{len(passed):,} of {len(snps):,} SNPs pass Bonferroni's threshold, in {len(peaks):,} peak(s). "
+        else f"{len(passed):,} of {tested:,} SNPs pass Bonferroni's threshold, in {len(peaks):,} peak(s). "
         "--max-p sets another."
     )
     region = pl.format("{}:{}bp", "chromosome", "position").str.replace(r"(\d{3})bp", "${1}")
@@ -91,51 +75,67 @@ def _leads(snps: pl.DataFrame, window: int) -> pl.DataFrame:
     return snps[list(sizes)].with_columns(snps=pl.Series(list(sizes.values())))
 
 
-def _snps(path: Path) -> pl.DataFrame:
-    table = _table(path)
-    if "test" in table.columns and "ADD" in table["test"]:
-        table = table.filter(test="ADD")  # PLINK gives each covariate a row too
+def _passing(path: Path, max_p: float | None) -> tuple[pl.DataFrame, int]:
+    """The SNPs that pass, strongest first, and how many were tested."""
+    tested: Counter[str | None] = Counter()
+    passed, lowest = pl.DataFrame(), 1.0
+    for snps in _usable(path):
+        tested.update(dict(snps["trait"].value_counts().iter_rows()))
+        lowest = min(lowest, snps.select(pl.min("p_value")).item())
+        # Bonferroni's threshold only falls as more is read, so what fails now would fail in the end.
+        limit = max_p or _ALPHA / pl.col("trait").replace_strict(tested, return_dtype=pl.Int64)
+        passed = pl.concat([passed, snps], how="diagonal").filter(pl.col("p_value") <= limit)
+        if len(passed) > MOST_PASSING:
+            raise RicekgError(f"More than the limit of {MOST_PASSING:,} SNPs pass. Lower --max-p.")
+    if passed.is_empty():
+        raise RicekgError(f"No SNP of {source_name(path)} passes; the lowest P is {lowest!s}. Raise --max-p.")
+    return passed.sort("p_value", "chromosome", "position", "trait", "name"), tested.total()
 
-    def cell(name: str) -> pl.Expr:
-        return pl.col(name).replace("", None) if name in table.columns else pl.lit(None, pl.String)
 
-    def number(text: pl.Expr) -> pl.Expr:
-        return text.cast(pl.Float64, strict=False).cast(pl.Int64, strict=False)
-
-    def in_name(*groups: int) -> pl.Expr:
-        return pl.coalesce(cell("snp").str.extract(_PLACE_IN_NAME, group) for group in groups)
-
-    has_places = {"chromosome", "position"} <= set(table.columns)
-    chromosome = cell("chromosome").str.replace("(?i)^chr(?:omosome)?[ _]?", "")
-    snps = table.select(
-        p_value=pl.col("p").str.replace(",", ".").cast(pl.Float64, strict=False),
-        name=cell("snp").replace(".", None),
-        trait=cell("trait"),
-        chromosome=number(chromosome if has_places else in_name(1, 3)),
-        position=number(cell("position").str.replace_all(",", "") if has_places else in_name(2, 4)),
-    )
-    if (snps["p_value"].fill_nan(None) > 1).any():
-        raise RicekgError(f"{source_name(path)} has P values over 1. Give P itself, not its logarithm.")
-    usable = snps.filter(
-        pl.col("p_value").is_between(0, 1),
-        pl.col("chromosome").is_in(list(CHROMOSOME_LENGTHS)),
-        pl.col("position") > 0,
-    )
-    if usable.is_empty():
+def _usable(path: Path) -> Iterator[pl.DataFrame]:
+    """Blocks of the SNPs that have a P value and a place."""
+    rows = usable = 0
+    is_additive = False
+    for cells in read_cells(path):
+        # PLINK gives each covariate a row too.
+        is_additive = is_additive or ("test" in cells.columns and "ADD" in cells["test"])
+        snps = _snps(cells.filter(test="ADD") if is_additive else cells)
+        if (snps["p_value"].fill_nan(None) > 1).any():
+            raise RicekgError(f"{source_name(path)} has P values over 1. Give P itself, not its logarithm.")
+        placed = snps.filter(
+            pl.col("p_value").is_between(0, 1),
+            pl.col("chromosome").is_in(list(CHROMOSOME_LENGTHS)),
+            pl.col("position") > 0,
+        )
+        rows, usable = rows + len(snps), usable + len(placed)
+        if len(placed):
+            yield placed
+    if not usable:
         raise RicekgError(
             f"No row of {source_name(path)} has both a P value and a place. "
             "It needs the columns chromosome and position, or SNP names such as S3_16733441."
         )
-    if skipped := len(snps) - len(usable):
+    if skipped := rows - usable:
         say(f"{skipped:,} row(s) have no P value or no place on chromosomes 1 to 12, and are left out.")
-    return usable
 
 
-def _table(path: Path) -> pl.DataFrame:
-    data = read_bytes(path)
-    if data.startswith((ZIP_MAGIC, OLE_MAGIC)) or not _EMMAX_LINE.match(
-        text := decode(data, source_name(path))
-    ):
-        return read_table(path, _P, _OTHERS)
-    cells = pl.Series([text]).str.extract_all(r"[^\r\n]*\S").explode().str.extract_all(r"\S+")
-    return pl.DataFrame({"snp": cells.list.first(), "p": cells.list.last()})
+def _snps(cells: pl.DataFrame) -> pl.DataFrame:
+    def cell(name: str) -> pl.Expr:
+        return pl.col(name).replace("", None) if name in cells.columns else pl.lit(None, pl.String)
+
+    def number(text: pl.Expr) -> pl.Expr:
+        return text.cast(pl.Float64, strict=False).cast(pl.Int64, strict=False)
+
+    if {"chromosome", "position"} <= set(cells.columns):
+        chromosome = cell("chromosome").str.replace("(?i)^chr(?:omosome)?[ _]?", "")
+        position = cell("position").str.replace_all(",", "", literal=True)
+    else:
+        cells = cells.with_columns(place=cell("snp").str.extract_groups(_PLACE_IN_NAME))
+        chromosome, position = (pl.coalesce(pl.col("place").struct.field(*two)) for two in ("13", "24"))
+    return cells.select(
+        p_value=pl.col("p").str.replace(",", ".", literal=True).cast(pl.Float64, strict=False),
+        name=cell("snp").replace(".", None),
+        trait=cell("trait"),
+        chromosome=number(chromosome),
+        position=number(position),
+    )

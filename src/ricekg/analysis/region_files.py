@@ -10,7 +10,7 @@ from ricekg.files.sheets import TableFile, open_table
 from ricekg.files.tables import find_header, read_headless, read_table
 from ricekg.progress import say
 
-_HEADERS = {
+HEADERS = {
     "region": ("region", "regions", "interval", "区间", "区域", "定位区间"),
     "trait": ("trait", "phenotype", "性状", "表型"),
     "chromosome": ("chromosome", "chr", "chrom", "chr id", "chr no", "染色体", "染色体号"),
@@ -28,14 +28,14 @@ _HEADERS = {
 _UNITS = ("bp", "kb", "Mb")
 _MEASURED = ("start", "end", "position")
 # A header may carry its unit: Start (Mb).
-_COLUMNS = _HEADERS | {
-    f"{key} {unit}": tuple(form for header in _HEADERS[key] for form in (f"{header}({unit})", header + unit))
+_COLUMNS = HEADERS | {
+    f"{key} {unit}": tuple(form for header in HEADERS[key] for form in (f"{header}({unit})", header + unit))
     for key in _MEASURED
     for unit in _UNITS
 }
 _SNP = r"([A-Za-z]*\d{1,2}[:_]\d+)(?:[:_][A-Za-z]+)*"  # named for its place: S1_38382385, 1:38382385:A:G
 # EMMAX writes no header: a SNP, its effect, maybe its error, and its p-value.
-_EMMAX_LINE = re.compile(rf"{_SNP}(?:\s+(?:[-+\d.eE]+|-?nan)){{2,3}}")
+EMMAX_LINE = re.compile(r"(\S+)(?:\s+(?:[-+]?[\d.]+(?:e[-+]?\d+)?|-?nan?)){2,3}", re.IGNORECASE)
 _BED_LINE = re.compile(r"([^\s:]+)\s+(\d{1,12})\s+(\d{1,12})(?:\s+(\S[^\t]*)(?:\t.*)?)?")
 _NO_DATA = ("#", "track", "browser")
 
@@ -63,8 +63,8 @@ def _row(line: str) -> tuple[str, str | None]:
     if match := _BED_LINE.fullmatch(line):
         start, end = int(match[2]), int(match[3])
         return f"{match[1]}:{start + (start != end)}-{end}", match[4]
-    if match := _EMMAX_LINE.fullmatch(line):
-        return match[1], line.split()[0]
+    if (match := EMMAX_LINE.fullmatch(line)) and (place := re.fullmatch(_SNP, match[1])):
+        return place[1], match[1]
     return line.strip('"'), None
 
 

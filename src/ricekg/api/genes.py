@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from ricekg.api.base import PathLike, WorkspaceBase, texts
 from ricekg.errors import RicekgError
-from ricekg.files.text import read_bytes
 
 if TYPE_CHECKING:
     import polars as pl
@@ -74,7 +71,6 @@ class Genes(WorkspaceBase):
         import polars as pl
 
         from ricekg.analysis.candidates import candidates
-        from ricekg.analysis.gwas import peak_genes
         from ricekg.analysis.region_files import read_regions
         from ricekg.analysis.regions import PEAK_WINDOW, parse_length
 
@@ -83,16 +79,15 @@ class Genes(WorkspaceBase):
             pl.DataFrame(one) if _is_table(one) else pl.DataFrame({"region": texts([one])}) for one in regions
         ]
         if file is not None:
-            with _readable_twice(file) as path:
-                tables.append(read_regions(path))
+            tables.append(read_regions(Path(file).expanduser()))
         flank = None if window is None else parse_length(str(window))
         if gwas is not None:
+            from ricekg.analysis.gwas import peak_genes
+
             if any(map(len, tables)):
                 raise RicekgError("Give either regions or --gwas, not both.")
-            with _readable_twice(gwas) as path:
-                return peak_genes(
-                    graph, path, max_p, trait, PEAK_WINDOW if flank is None else flank, unplaced, top
-                )
+            reach = PEAK_WINDOW if flank is None else flank
+            return peak_genes(graph, Path(gwas).expanduser(), max_p, trait, reach, unplaced, top)
         if max_p is not None:
             raise RicekgError("--max-p chooses among the SNPs of --gwas. Give the results with --gwas FILE.")
         if any("region" not in table.columns for table in tables):
@@ -151,8 +146,7 @@ class Genes(WorkspaceBase):
             return gene_column(graph, table, column), table
         if file is None:
             return texts(names), None
-        with _readable_twice(file) as path:
-            cells, others = read_genes(graph, path, column)
+        cells, others = read_genes(graph, Path(file).expanduser(), column)
         given = texts(names)
         return given + cells, None if others is None else pl.concat([others.clear(len(given)), others])
 
@@ -160,15 +154,3 @@ class Genes(WorkspaceBase):
 def _is_table(given: Names) -> bool:
     """True for pandas' frames too, which would otherwise be read as a list of their headers."""
     return hasattr(given, "columns")
-
-
-@contextmanager
-def _readable_twice(file: PathLike) -> Iterator[Path]:
-    """A list's layout is guessed before it is read, and a pipe can be read only once."""
-    path = Path(file).expanduser()
-    if path.is_file():
-        yield path
-        return
-    with TemporaryDirectory() as folder:
-        (copy := Path(folder, "input")).write_bytes(read_bytes(path))
-        yield copy

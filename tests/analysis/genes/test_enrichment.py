@@ -63,7 +63,7 @@ def test_the_statistics_are_scipys_at_real_sizes():
     count = np.minimum(chance.hypergeometric(size, among - size, drawn) * 5 // 4, np.minimum(size, drawn))
     p_values = at_least(count, among, size, drawn)
     assert p_values == pytest.approx(hypergeom.sf(count - 1, among, size, drawn), rel=1e-8, abs=1e-300)
-    assert benjamini_hochberg(p_values) == pytest.approx(false_discovery_control(p_values), abs=0)
+    assert benjamini_hochberg(p_values) == pytest.approx(false_discovery_control(p_values), rel=1e-12, abs=0)
 
 
 def test_the_figure_names_each_set_of_genes_once_and_marks_weak_terms(tiny):

@@ -1,7 +1,10 @@
+import gzip
+
 import polars as pl
 import pytest
 
 from ricekg import RicekgError
+from ricekg.analysis import gwas_files
 from ricekg.analysis.gwas import read_peaks
 
 SNPS = [(1, 33_000, "1e-9"), (1, 21_000, "1e-12"), (1, 9_000_000, "0.02"), (2, 15_000, "1e-7"), (2, 99, "NA")]
@@ -27,6 +30,44 @@ def test_every_programs_results_give_the_same_peaks(tmp_path, layout, capsys):
     peaks = read_peaks(results(tmp_path, layout), None, 100_000).drop("trait")
     assert peaks.rows() == [("1:21000", "S1_21000", 1e-12, 2), ("2:15000", "S2_15000", 1e-7, 1)]
     assert "1 row(s) have no P value" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    ("encoding", "pack"), [("gbk", bytes), ("utf-16", bytes), ("utf-8-sig", gzip.compress)]
+)
+def test_a_long_file_is_read_in_blocks_with_one_threshold(
+    tmp_path, monkeypatch, capsys, layout, encoding, pack
+):
+    monkeypatch.setattr(gwas_files, "_FIRST_BLOCK", 200)
+    monkeypatch.setattr(gwas_files, "_BLOCK", 5_000)
+    header, row = LAYOUTS[layout]
+    # The first would pass among a hundred SNPs, but not among a thousand.
+    snps = [(5, 7_000_000, "1e-4"), *((3, 1 + place, "0.5") for place in range(995)), *SNPS]
+    text = "\r\n".join([header, *(row.format(c=c, b=b, p=p) for c, b, p in snps), "", ""])
+    (path := tmp_path / "results.txt").write_bytes(pack(text.encode(encoding)))
+    peaks = read_peaks(path, None, 100_000).drop("trait")
+    assert peaks.rows() == [("1:21000", "S1_21000", 1e-12, 2), ("2:15000", "S2_15000", 1e-7, 1)]
+    said = capsys.readouterr().err
+    assert "1 row(s) have no P value" in said
+    assert "3 of 1,000 SNPs" in said
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [("S1_5,0,001", "do not fit its header"), ("S1_5,0.5\n" * 9_000, "more than the limit")],
+    ids=["ragged", "long"],
+)
+def test_faults_far_down_a_file(tmp_path, monkeypatch, last, message):
+    monkeypatch.setattr(gwas_files, "MOST_BYTES", 100_000)
+    (path := tmp_path / "results.csv").write_text("SNP,P\n" + "S1_500,0.5\n" * 8_000 + last)
+    with pytest.raises(RicekgError, match=message):
+        read_peaks(path, None, 100_000)
+
+
+def test_results_can_be_piped_in(tiny, cli):
+    done = cli(tiny, "candidates", "--gwas", "-", stdin="SNP,P\nS1_500,0.5")
+    assert (done.returncode, "No SNP of standard input passes" in done.stderr) == (2, True)
 
 
 def test_the_threshold_and_the_window_decide_the_peaks(tmp_path):
