@@ -74,6 +74,16 @@ def test_cypher_agrees_with_the_trait_command(sample_workspace):
     assert answer.rows["evidence"].list.len().min() > 0
 
 
+def test_terms_under_and_above_in_any_wording(sample_workspace):
+    def ids(question):
+        return sample_workspace.ask(question).rows["id"].to_list()
+
+    (above, *_) = ids("株高的上级术语")
+    assert ids("株高的上一级性状") == ids("parent terms of plant height")
+    assert "TO:0000207" in ids(f"{above}的下级术语")
+    assert ids(f"{above}的下级术语") == ids(f"{above}有哪些下层的条目") == ids(f"child terms of {above}")
+
+
 def test_papers_keep_to_the_years_asked(sample_workspace):
     papers = sample_workspace.ask("SD1和GS3的文献").rows
     first = papers["year"].min()

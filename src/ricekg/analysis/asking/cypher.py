@@ -135,7 +135,7 @@ def terms(ids: Iterable[str], step: str = "") -> Call:
     columns = ", ".join(
         f"{name}.{one} AS {one}" for one in ("id", "name", "name_zh", "kind", "aliases", "detail")
     )
-    return query(f"MATCH {pattern} WHERE t.id IN {literal(ids)} RETURN {columns} ORDER BY id")
+    return query(f"MATCH {pattern} WHERE t.id IN {literal(ids)} RETURN DISTINCT {columns} ORDER BY id")
 
 
 def parents(ids: list[str], down: bool, role: str | None, of_all: int) -> Call:

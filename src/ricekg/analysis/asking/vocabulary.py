@@ -19,6 +19,7 @@ _LONG = r"(?:\d[\d,]{0,12}(?:\.\d{1,9})? ?(?:[km]bp?|bp|[km])|\d[\d,]{4,12})"
 _YEAR = r"(?:19|20)\d\d"
 _MORE = r"(?: ?(?:[,、/]|,? ?and|,? ?or|和|与|及|或者?) ?|(?<=\w) ?(?:-|~|to|到|至) ?)"
 _PLACES = "|".join(f"{one.name}|{one.english.lower()}|{one.signs}审稻?" for one in REGIONS)
+_TERMS = "(?:性状|术语|类别?|分类|概念|词条?|条目|节点)"
 _WHICH = "(?:哪些|哪个|哪一个|哪种|哪几个|什么|啥)"
 
 
@@ -169,10 +170,10 @@ class Tag(Enum):
     FAMILY = "(?:基因|蛋白)?家族|(?:gene |protein )?famil(?:y|ies)"
     DOMAINS = "(?:蛋白|保守)?结构域|(?:protein |conserved )?domains?"
     NARROWER = (
-        "[下子]位?(?:性状|术语|类|概念)"
+        f"(?:[下子][位级层]|下一[级层]|下属)的?{_TERMS}|[下子]{_TERMS}|子项"
         "|(?:child|narrower|sub-?) ?(?:terms?|traits?)|subtypes?|(?:kinds|types) of"
     )
-    BROADER = "(?:上位|父级?)(?:性状|术语|类|概念)|(?:parent|broader) (?:terms?|traits?)"
+    BROADER = f"(?:上[位级层]|上一[级层]|父级?)的?{_TERMS}|(?:parent|broader) (?:terms?|traits?)"
     ENRICHED = (
         "(?:go|功能)?富集(?:分析)?|(?:go )?enrich(?:ed|ment(?: analysis)?)?(?: terms)?|over-?represented"
     )
