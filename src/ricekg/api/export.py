@@ -58,9 +58,14 @@ class Exports(Questions):
         if params and query is None:
             raise RicekgError("Parameters need a query. Add --query.")
         left_out = _sources_named(texts([without]), known)
+        if _SITE in left_out and self._is_mirrored:
+            raise RicekgError(
+                "Neo4j holds no inputs to build a graph without ricedata.cn from. "
+                "Export from the workspace that built the graph, with --store embedded."
+            )
         paths = chosen.paths(Path(output or chosen.default_name).expanduser())
         build = self._snapshot().number
-        holder = self._built_without_site() if _SITE in left_out and not self._is_mirrored else self
+        holder = self._built_without_site() if _SITE in left_out else self
         graph = holder._graph()
 
         with progress(f"Exporting {format}") as report:

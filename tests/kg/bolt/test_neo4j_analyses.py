@@ -60,6 +60,12 @@ def test_the_command_line(remote, teammate, cli, tmp_path):
     assert (done.returncode, SD1 in (tmp_path / "sets.gmt").read_text(encoding="utf-8")) == (0, True)
 
 
+def test_an_export_without_the_site_is_refused(remote, tmp_path):
+    with pytest.raises(RicekgError, match="workspace that built the graph"):
+        remote.export("graphml", tmp_path / "shared.graphml", without="ricedata")
+    assert not list(tmp_path.glob("*.graphml"))
+
+
 def test_the_browser(remote, teammate, open_tab, monkeypatch):  # noqa: F811
     monkeypatch.setenv("RICEKG_STORE", "neo4j")
     assert teammate.build_number == 1
