@@ -29,6 +29,9 @@ def changes(old: Graph | None, new: Graph) -> pl.DataFrame:
 
 def _compare(old: pl.DataFrame, new: pl.DataFrame, key: list[str]) -> pl.DataFrame:
     fields = [column for column in new.columns if column not in key and column in old.columns]
+    # Most rows are as they were, and joining them all would take most of the time.
+    was, now = (table.select(*key, *fields).hash_rows() for table in (old, new))
+    old, new = old.filter(~was.is_in(now.implode())), new.filter(~now.is_in(was.implode()))
     differing = pl.concat_list(
         pl.when(pl.col(field).ne_missing(pl.col(f"{field}_right"))).then(pl.lit(field)) for field in fields
     )
