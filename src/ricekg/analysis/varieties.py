@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import polars as pl
@@ -11,9 +11,9 @@ from ricekg.analysis.graph import Graph
 from ricekg.errors import RicekgError
 from ricekg.names import plain
 from ricekg.varieties.naming import HYBRID, INBRED, STERILE
-from ricekg.varieties.ratings import grade_named, reaction_named
+from ricekg.varieties.ratings import grade_named, rated_cell, reaction_named
 from ricekg.varieties.regions import REGIONS, find_region
-from ricekg.varieties.traits import DISEASES, GRADE, REACTIONS, TRAITS, key_named
+from ricekg.varieties.traits import DISEASES, GRADE, OWN, REACTIONS, SCORES, TRAITS, key_named
 
 _OPERATORS: dict[str, Callable[[Any, Any], pl.Expr]] = {
     "<=": operator.le, ">=": operator.ge, "!=": operator.ne,
@@ -58,32 +58,77 @@ _USUAL = ("growth_days", "plant_height_cm", "yield_kg_per_mu", "blast")
 _GRADES = range(1, 6)
 _FIRST = ("name", "approval_no", "region", "year", "type")
 _LAST = ("subspecies", "breeding", "parentage", "breeder", "area", "unknown", "id", "approval_id", "address")
+_RANGES = [f"{key}_{end}" for key in TRAITS for end in ("min", "max")]
+_COLUMNS = (*_FIRST, *_RANGES, GRADE, *DISEASES, *_LAST)
+# 007 and a long serial number are text.
+_PLAIN_NUMBER = r"^-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?$"
 
 
 def approvals(graph: Graph, where: Sequence[str] = ()) -> pl.DataFrame:
-    """One row per approval, and one for each catalogued variety that has none."""
-    parts = (part for text in where for part in re.split(r"(?i)\s+and\s+|[,，;；]|&&", text))
-    conditions = [condition(graph, part) for part in parts]
-    return (
+    """One row per approval, and one for each catalogued variety that has none. Own columns come last."""
+    rows = (
         graph.table("varieties")
         .filter("catalogued")
-        .join(graph.table("approvals"), on="id", how="left", suffix="_own")
+        .join(graph.table("approvals"), on="id", how="left", suffix="\0")
         .with_columns(
-            name=pl.coalesce("name_own", "name"),
-            address=pl.coalesce("address_own", "address"),
+            name=pl.coalesce("name\0", "name"),
+            address=pl.coalesce("address\0", "address"),
             unknown=pl.col("unknown").fill_null([]),
         )
-        .filter(True, *conditions)
-        .sort("name", "year", "approval_no", "id", "approval_id")
-        .select(*_FIRST, pl.col("^.*_(min|max)$"), GRADE, *DISEASES, *_LAST)
         .collect()
     )
+    rows = rows.select(_COLUMNS).hstack(list(_own_columns(rows)))
+    conditions = [condition(graph, part, rows.columns) for part in _parts(where)]
+    return rows.filter(True, *conditions).sort("name", "year", "approval_no", "id", "approval_id")
+
+
+def _own_columns(rows: pl.DataFrame) -> Iterator[pl.Series]:
+    """Scores and breeders' own columns, as numbers if all their cells are. An approval's cell goes first."""
+    taken = set(rows.columns)
+    for stored in (name for name in rows.columns if name.startswith(OWN) and not name.endswith("\0")):
+        cells = rows.select(
+            pl.coalesce(name for name in (f"{stored}\0", stored) if name in taken)
+        ).to_series()
+        if cells.str.contains(_PLAIN_NUMBER).all():
+            cells = cells.cast(pl.Float64 if cells.str.contains(".", literal=True).any() else pl.Int64)
+        # These endings mark a trait's range, and polars reads * and ^...$ as patterns.
+        name = re.sub("_(min|max)$", r" \1", stored.removeprefix(OWN))
+        is_ours = (
+            name in _COLUMNS
+            or name.lower() in _TEXT_FIELDS
+            or name in _IN_CHINESE
+            or name.startswith(("*", "^"))
+        )
+        name = f"your_{name}" if is_ours else name
+        while name in taken:
+            name = f"your_{name}"
+        taken.add(name)
+        yield cells.alias(name)
+
+
+def _parts(where: Sequence[str]) -> list[str]:
+    return [part for text in where for part in re.split(r"(?i)\s+and\s+|[,，;；]|&&", text)]
 
 
 def fields_to_show(asked: Sequence[str]) -> list[str]:
-    """The traits and diseases that conditions name, then the usual ones."""
-    words = (word for text in asked for word in re.findall(r"\w+", re.sub("_min|_max", "", text)))
-    return list(dict.fromkeys([*filter(None, map(key_named, words)), *_USUAL]))
+    """The traits, diseases and own columns that conditions or a sort name, then the usual ones."""
+    fields = (_field_in(part) for part in _parts(asked) if part)
+    return list(dict.fromkeys([*(one for one in fields if one not in (*_TEXT_FIELDS, "year")), *_USUAL]))
+
+
+def _field_in(text: str) -> str:
+    parts = _CONDITION.fullmatch(plain(text).translate(_SIGNS))
+    name = parts[1] if parts else plain(text).removeprefix("-")
+    field = (_known_field(name) or (name, ""))[0]
+    return (
+        SCORES[field]
+        if field in DISEASES and (name == SCORES[field] or (parts and _is_score(parts[3])))
+        else field
+    )
+
+
+def _is_score(value: str) -> bool:
+    return bool(rated_cell(value.strip("'\""))[1])
 
 
 def with_parents_values(
@@ -130,14 +175,26 @@ def year_conditions(years: str) -> list[str]:
     return [f"year{sign}{year}" for sign, year in bounds.items() if year]
 
 
-def condition(graph: Graph, text: str) -> pl.Expr:
+def condition(graph: Graph, text: str, columns: Sequence[str]) -> pl.Expr:
     """A value that is not stated meets no condition."""
     if not (parts := _CONDITION.fullmatch(plain(text).translate(_SIGNS))):
         raise RicekgError(
             f"{text!r} is not a condition. Write one such as 'plant_height_cm<100' or 'blast>=MR'."
         )
-    (field, end), sign, value = field_named(parts[1]), parts[2].replace("==", "="), parts[3].strip("'\"")
-    if field in _TEXT_FIELDS:
+    (field, end), sign, value = (
+        _field_named(parts[1], columns),
+        parts[2].replace("==", "="),
+        parts[3].strip("'\""),
+    )
+    if field in DISEASES and _is_score(value):
+        field, _ = _field_named(SCORES[field], columns)
+    is_own = field not in _COLUMNS and field not in TRAITS
+    if is_own and sign != "~" and re.fullmatch(r"-?\d+(\.\d+)?级?", value):
+        numbers = pl.col(field).cast(pl.String).str.strip_suffix("级").cast(pl.Float64, strict=False)
+        if sign == "!=":
+            return pl.col(field).is_not_null() & numbers.ne_missing(float(value.removesuffix("级")))
+        return _OPERATORS[sign](numbers, float(value.removesuffix("级")))
+    if field in _TEXT_FIELDS or (is_own and field not in SCORES.values()):
         return _on_text(graph, field, sign, value)
     if sign == "~":
         raise RicekgError(f"~ looks for words in text, and {field} is not text. Use <, <=, =, >= or >.")
@@ -166,23 +223,30 @@ def resistance(disease: str) -> pl.Expr:
     return pl.col(disease).replace_strict(ranks, default=None, return_dtype=pl.Int64)
 
 
-def field_named(text: str) -> tuple[str, str]:
+def _field_named(text: str, columns: Sequence[str]) -> tuple[str, str]:
     """A column, or a trait with the end of its range (`_min`, `_max` or neither)."""
+    own = [name for name in columns if name not in _COLUMNS]
+    if text in SCORES.values() and text not in own:
+        raise RicekgError(f"No table of varieties gives {text}. Use a reaction, as in 'blast>=MR'.")
+    if field := (text, "") if text in own else _known_field(text):
+        return field
+    fields = ", ".join((*TRAITS, GRADE, *DISEASES, "year", *_TEXT_FIELDS, *own))
+    raise RicekgError(f"Varieties have no field called {text!r}. Choose from: {fields}.")
+
+
+def _known_field(text: str) -> tuple[str, str] | None:
     name = _IN_CHINESE.get(text, text.lower())
     if name in (*_TEXT_FIELDS, "year"):
         return name, ""
     end = name[-4:] if name.endswith(("_min", "_max")) else ""
     key = key_named(name.removesuffix(end))
-    if key is None or (end and key not in TRAITS):
-        fields = ", ".join((*TRAITS, GRADE, *DISEASES, "year", *_TEXT_FIELDS))
-        raise RicekgError(f"Varieties have no field called {text!r}. Choose from: {fields}.")
-    return key, end
+    return None if key is None or (end and key not in TRAITS) else (key, end)
 
 
 def sorted_by(rows: pl.DataFrame, field: str) -> pl.DataFrame:
     """Rising, or falling if `field` starts with `-`."""
     falling = field.startswith("-")
-    name, end = field_named(plain(field.removeprefix("-")))
+    name, end = _field_named(plain(field.removeprefix("-")), rows.columns)
     column = name + (end or ("_max" if falling else "_min")) if name in TRAITS else name
     key = resistance(name) if name in DISEASES else pl.col(column)
     return rows.sort(key, descending=falling, nulls_last=True, maintain_order=True)
@@ -197,7 +261,7 @@ def _on_text(graph: Graph, field: str, sign: str, value: str) -> pl.Expr:
         value = region.name
     if field in _CHOICES:
         value = _chosen(field, value.lower(), is_part=sign == "~")
-    column = pl.col(field).str.normalize("NFKC").str.to_lowercase()
+    column = pl.col(field).cast(pl.String).str.normalize("NFKC").str.to_lowercase()
     return (
         column.str.contains(value.lower(), literal=True)
         if sign == "~"

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ricekg.build.identity import Conflict
+from ricekg.build.own_columns import with_cells
 from ricekg.names import minted_id, name_key
 from ricekg.sources.records import Approval, Description, Link, Name, Observation, Record, Records, Term
 from ricekg.varieties.traits import DISEASES, GRADE, HIDDEN, TRAITS
@@ -79,12 +80,13 @@ def resolve_approvals(records: Records, variety_of: dict[str, str]) -> Approvals
     if rows:
         declared["lexicon"] += _terms({edge[2] for edge in edges})
     table = pl.DataFrame(rows, schema=_TABLE).sort("name", "year", "approval_no", "approval_id")
+    ids = {approval.key: node for node, group in copies.items() for approval, _ in group}
     return Approvals(
         Records.merge(Records.collect(source, found) for source, found in sorted(declared.items())),
         conflicts,
         table.select("approval_no", "region", "year", GRADE, id="approval_id"),
         pl.DataFrame(edges, schema=_EDGES, orient="row"),
-        table,
+        with_cells(table, "approval_id", ids, records),
     )
 
 

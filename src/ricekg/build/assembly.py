@@ -9,7 +9,7 @@ import polars as pl
 from ricekg.build.corrected import apply_corrections, merged_names, with_current_ids
 from ricekg.build.edges import EDGE, in_order, merge_edges, stated_evidence
 from ricekg.build.genes import resolve_genes
-from ricekg.build.identity import Conflict, text_table
+from ricekg.build.identity import Conflict, name_keys, text_table
 from ricekg.build.naming import name_uses, shared_symbols, shown_names, weighted_names
 from ricekg.build.papers import resolve_papers
 from ricekg.build.reading import REVIEW_SCHEMA, extract_links, extractor_for, knowledge_of, workspace_typer
@@ -18,11 +18,21 @@ from ricekg.build.trait_phrases import phrase_links
 from ricekg.build.varieties import joined_mentions, names_for_reading, resolve_varieties
 from ricekg.corrections import Correction
 from ricekg.kg.schema import NODE_PROPERTIES
-from ricekg.names import name_key
 from ricekg.nlp.extraction import Method
 from ricekg.nlp.term_types import Knowledge, Typer, default_typer
 from ricekg.progress import say
-from ricekg.sources.records import Article, Description, Gene, Mapping, Paper, Passage, Records, Skipped, Term
+from ricekg.sources.records import (
+    Article,
+    Description,
+    Gene,
+    Mapping,
+    Paper,
+    Passage,
+    Records,
+    Skipped,
+    Term,
+    collector_paused,
+)
 
 type Stage = Callable[[str], AbstractContextManager[object]]
 
@@ -39,7 +49,7 @@ def assemble(
     scheduler: str | None = None,
 ) -> tuple[dict[str, pl.DataFrame], Typer]:
     """The tables, and the classifier that typed their new terms."""
-    with stage("Merging genes, terms and papers"):
+    with stage("Merging genes, terms and papers"), collector_paused():
         records, conflicts = separate_site_terms(records)
         records = Records.merge([records, phrase_links(records)])
         varieties = resolve_varieties(records)
@@ -118,9 +128,7 @@ def _descriptions(
     records: Records, keys: pl.DataFrame, names: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each text that describes a node, and the encyclopaedia entries that describe none."""
-    articles = records[Article].with_columns(
-        pl.Series("key", map(name_key, records[Article]["title"]), pl.String)
-    )
+    articles = records[Article].with_columns(name_keys(records[Article]["title"]))
     titles = names.filter(~pl.col("kind").is_in(["Gene", "Paper"]), pl.col("field") != "related").select(
         "key", "id"
     )

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from ricekg.build.identity import text_table
+from ricekg.build.identity import name_keys, text_table
 from ricekg.build.papers import resolve_papers
 from ricekg.loci import chromosome_of
-from ricekg.names import name_key
 from ricekg.sources.records import Gene, Link, Name, Paper, Records
 
 # These number their genes, so two of their records are two genes. The first one's number names a merged gene.
@@ -90,8 +89,7 @@ def _profiles(records: Records, keys: pl.DataFrame) -> dict[str, _Profile]:
     """Of the genes that share a symbol with one that has no locus."""
     given = records[Name].filter(~pl.col("copied"), pl.col("field").is_in(["symbol", "name", "name_zh"]))
     names = given.join(keys, on="key").select("id", "field", "primary", "name").unique()
-    spellings = (name_key(name).removeprefix("os") for name in names["name"])
-    names = names.with_columns(pl.Series("name", spellings, pl.String))
+    names = names.with_columns(name=name_keys(names["name"]).str.strip_prefix("os"))
     is_sought = pl.col("id").str.contains(":") & pl.col("primary") & (pl.col("field") == "symbol")
     shared = names.filter(is_sought.any().over("name"), pl.col("id").n_unique().over("name") > 1)
     keys = keys.join(shared, on="id", how="semi")

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from ricekg.names import name_key
+
 
 class Conflict(NamedTuple):
     id: str
@@ -18,6 +20,20 @@ class Identity(NamedTuple):
     keys: pl.DataFrame
     nodes: pl.DataFrame
     conflicts: list[Conflict]
+
+
+def name_keys(names: pl.Series) -> pl.Series:
+    """`name_key` of each. Plain ASCII, which nearly all names are, is done a column at a time."""
+    lower = names.str.to_lowercase()
+    between_digits = r"([0-9])[ _.;-]+([0-9])", "${1}\0${2}"
+    keys = (
+        lower.str.replace_all(*between_digits)
+        .str.replace_all(*between_digits)  # in 1-2-3, the two matches overlap
+        .str.replace_all("[ _.;-]+", "")
+        .str.replace_all("\0", "-", literal=True)
+    )
+    others = (names.str.contains("[^ -~]") | lower.str.contains("alpha|beta|gamma")).arg_true()
+    return keys.scatter(others, pl.Series(map(name_key, names.gather(others)), dtype=pl.String)).alias("key")
 
 
 def text_table(rows: Iterable[tuple[str, ...]], *columns: str) -> pl.DataFrame:

@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from ricekg.build.identity import Conflict
+from ricekg.build.identity import Conflict, name_keys
 from ricekg.build.usual_symbols import with_usual_symbols
-from ricekg.names import name_key
 from ricekg.sources.records import Gene, Name, Records
 
 _SOURCE_RANK = {"ontology": 0, "rapdb": 1, "funricegenes": 2, "oryzabase": 3, "ricedata": 4, "sample": 4}
+# No two are equal, so a weight also tells its field.
 _FIELD_WEIGHT = {"id": 100.0, "symbol": 2.0, "name_zh": 1.5, "name": 1.0, "synonym": 0.5, "related": -20.0}
 _COLUMNS = ("id", "name", "field", "primary", "copied", "source")
 
@@ -49,7 +49,7 @@ def name_uses(records: Records, keys: pl.DataFrame, nodes: pl.DataFrame) -> pl.D
     ).with_columns(primary=True, copied=True, source=pl.lit(""))
     uses = pl.concat([given, implied]).filter(pl.col("name").str.len_bytes() > 0)
     spellings = uses["name"].unique()
-    keyed = pl.DataFrame([spellings, pl.Series("key", map(name_key, spellings), pl.String)])
+    keyed = pl.DataFrame([spellings, name_keys(spellings)])
     return uses.join(keyed, on="name").filter(pl.col("key") != "").join(nodes.select("id", "kind"), on="id")
 
 
@@ -64,26 +64,48 @@ def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
     fame = studied.group_by("id").agg(fame=pl.col("other").n_unique().log1p())
     # Oryzabase's first symbol is the nomenclature committee's; elsewhere, first is only an order.
     is_official = pl.col("primary") & (pl.col("source") == "oryzabase")
-    independent = pl.col("source").filter(~pl.col("copied"))
     field_weight = pl.col("field").replace_strict(_FIELD_WEIGHT, return_dtype=pl.Float64)
-    weights = (
-        uses.with_columns(field_weight=field_weight)
-        .group_by("key", "id")
-        .agg(
-            weight=independent.n_unique()
-            + pl.col("primary").any() / 2
-            + is_official.any()
-            + pl.max("field_weight")
+    # With a bit for each source, a set of sources is a number, which is far quicker to group than a list.
+    sources = uses["source"].unique().sort().to_list()
+    bits = {source: 1 << place for place, source in enumerate(sources)}
+    bit = pl.col("source").replace_strict(bits, default=0, return_dtype=pl.Int64)
+    spellings = (
+        uses.with_columns(
+            field_weight=field_weight, given=bit, own=bit * ~pl.col("copied"), official=is_official
         )
-        .join(fame, on="id", how="left")
-        .select("key", "id", weight=(pl.col("weight") + pl.col("fame").fill_null(0)).round(3))
-    )
-    return (
-        uses.sort(field_weight, "source", descending=[True, False])
         .group_by("key", "name", "id", "kind")
-        .agg(pl.first("field"), sources=pl.col("source").filter(pl.col("source") != "").unique().sort())
+        .agg(pl.col("given", "own").bitwise_or(), pl.col("primary", "official").any(), pl.max("field_weight"))
+    )
+    weights = (
+        spellings.group_by("key", "id")
+        .agg(pl.col("own").bitwise_or(), pl.col("primary", "official").any(), pl.max("field_weight"))
+        .join(fame, on="id", how="left")
+        .select(
+            "key",
+            "id",
+            weight=(
+                pl.col("own").bitwise_count_ones()
+                + pl.col("primary") / 2
+                + pl.col("official")
+                + pl.col("field_weight")
+                + pl.col("fame").fill_null(0)
+            ).round(3),
+        )
+    )
+    sets = pl.DataFrame(
+        [
+            (given, [one for one in sources if one and given & bits[one]])
+            for given in spellings["given"].unique()
+        ],
+        schema={"given": pl.Int64, "sources": pl.List(pl.String)},
+        orient="row",
+    )
+    fields = {weight: field for field, weight in _FIELD_WEIGHT.items()}
+    return (
+        spellings.join(sets, on="given")
         .join(weights, on=["key", "id"])
-        .sort("key", "id", "name")
+        .with_columns(field=pl.col("field_weight").replace_strict(fields, return_dtype=pl.String))
+        .select("key", "name", "id", "kind", "field", "sources", "weight")
     )
 
 
@@ -97,7 +119,9 @@ def shown_names(uses: pl.DataFrame, nodes: pl.DataFrame, evidence: pl.DataFrame)
         .with_columns(
             # A variety goes by the name that its notices use.
             is_official=is_first & ((pl.col("source") == "ontology") | is_from_notice),
-            first_for=pl.col("source").filter(is_first).n_unique().over(by_name),
+            first_for=(is_first & pl.struct(*by_name, "source", is_first).is_first_distinct())
+            .sum()
+            .over(by_name),
             # The site's own Chinese names go before the lexicon's.
             is_own=(pl.col("source") != "lexicon") | (pl.col("field") == "name"),
             used=pl.len().over(by_name),
@@ -113,22 +137,25 @@ def shown_names(uses: pl.DataFrame, nodes: pl.DataFrame, evidence: pl.DataFrame)
             "name",
             descending=[True] * 6 + [False],
         )
-        .group_by("id")
-        .agg(
-            pl.col("name").filter(pl.col("field") == field).first().alias(field)
-            for field in ("symbol", "name", "name_zh")
-        )
+        .unique(["id", "field"], keep="first")
     )
+    shown = uses.filter(pl.col("field") != "related").select("id").unique()
+    for field in ("symbol", "name", "name_zh"):
+        best = ranked.filter(field=field).select("id", pl.col("name").alias(field))
+        shown = shown.join(best, on="id", how="left")
+    shown = with_usual_symbols(shown, uses, nodes, evidence)
+    shown = shown.with_columns(name=pl.coalesce("symbol", "name", "name_zh", "id"))
     aliases = (
-        uses.filter(pl.col("field") != "related").group_by("id").agg(aliases=pl.col("name").unique().sort())
+        uses.filter(pl.col("field") != "related", pl.col("name") != pl.col("id"))
+        .select("id", alias="name")
+        .unique()
+        .join(shown, on="id")
+        .filter(pl.col("alias") != pl.col("name"), pl.col("alias").ne_missing(pl.col("name_zh")))
+        .sort("alias")
+        .group_by("id")
+        .agg(aliases="alias")
     )
-    return (
-        aliases.join(with_usual_symbols(ranked, uses, nodes, evidence), on="id", how="left")
-        .with_columns(name=pl.coalesce("symbol", "name", "name_zh", "id"))
-        .with_columns(
-            pl.col("aliases").list.set_difference(pl.concat_list("id", "name", "name_zh")).list.sort()
-        )
-    )
+    return shown.join(aliases, on="id", how="left").with_columns(pl.col("aliases").fill_null([]))
 
 
 def shared_symbols(uses: pl.DataFrame) -> list[Conflict]:

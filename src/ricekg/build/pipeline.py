@@ -1,6 +1,7 @@
 """A build: a new snapshot from the workspace's inputs, unless the one in use already is that."""
 
 import json
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from ricekg.nlp.extraction import Method
 
 TYPER_FILE = "typer.model"
+_ASSEMBLED = "assembled"
 
 
 def build(
@@ -51,6 +53,8 @@ def build(
             from ricekg.nlp.cluster import check_cluster
 
             check_cluster(scheduler)
+        if force:
+            shutil.rmtree(folder.cache / _ASSEMBLED, ignore_errors=True)
         seconds: dict[str, float] = {}
 
         @contextmanager
@@ -76,10 +80,10 @@ def build(
         return built, True
 
 
-def inputs_digest(folder: Folder, corrections: list[Correction]) -> str | None:
+def inputs_digest(folder: Folder, corrections: list[Correction], *, with_runs: bool = True) -> str | None:
     """Of everything that a graph depends on. None if there is nothing to build from."""
     files = [(item.source, item.part, item.name, item.digest) for item in read_catalog(folder)]
-    runs = sorted(folder.annotations.glob("*/run.json"))
+    runs = sorted(folder.annotations.glob("*/run.json")) if with_runs else []
     files += [("annotations", run.parent.name, run.name, digest(run.read_bytes())) for run in runs]
     pages = ""
     if folder.pages.exists():
@@ -101,17 +105,31 @@ def _write_tables(
     stage: Any,
     scheduler: str | None,
 ) -> dict[str, Any]:
-    from ricekg.build.assembly import assemble
+    import polars as pl
+
     from ricekg.build.checks import check_graph
     from ricekg.build.predictions import add_predictions
-    from ricekg.nlp.term_types import load_typer
+    from ricekg.sources.cache import cached, drop_all_but
     from ricekg.sources.loading import load_records
     from ricekg.sources.records import Link
 
+    def assembled() -> dict[str, pl.DataFrame]:
+        from ricekg.build.assembly import assemble
+        from ricekg.nlp.term_types import load_typer
+
+        chosen = load_typer(folder.typer) if folder.typer.exists() else None
+        tables, typer = assemble(records, corrections, method, chosen, folder.cache, stage, scheduler)
+        typer.save(model)
+        return tables | {TYPER_FILE: pl.DataFrame({"model": [model.read_bytes()]})}
+
+    model = draft.path / TYPER_FILE
+    # Predictions join the graph last, so a new run of an annotator needs no other step done again.
+    before = inputs_digest(folder, corrections, with_runs=False)
     with stage("Reading inputs") as report:
         records = load_records(folder, report)
-    chosen = load_typer(folder.typer) if folder.typer.exists() else None
-    tables, typer = assemble(records, corrections, method, chosen, folder.cache, stage, scheduler)
+    drop_all_but(place := folder.cache / _ASSEMBLED / digest(str(before), method))
+    tables = cached(folder, place, assembled)
+    model.write_bytes(tables.pop(TYPER_FILE).item())
     tables = add_predictions(folder, tables)
     check_graph(tables["nodes"], tables["edges"])
     if tables["nodes"].is_empty():
@@ -120,7 +138,6 @@ def _write_tables(
             "Add a database or gene pages that parse; `ricekg sources` lists what there is."
         )
     with stage("Writing the snapshot"):
-        typer.save(draft.path / TYPER_FILE)
         for name, table in tables.items():
             # Small row groups let a look-up read only the part of a sorted table that it needs.
             table.rechunk().write_parquet(draft.file(name), row_group_size=20_000, compression_level=1)

@@ -9,6 +9,7 @@ import polars as pl
 from ricekg.build.approvals import resolve_approvals
 from ricekg.build.edges import EDGE
 from ricekg.build.identity import Conflict
+from ricekg.build.own_columns import with_cells
 from ricekg.build.reading import Extracted
 from ricekg.build.variety_identity import Catalogue, Catalogued, parents_of
 from ricekg.names import HAN, minted_id, name_key, plain
@@ -70,7 +71,11 @@ def resolve_varieties(records: Records) -> Varieties:
             [varieties.select(*_NODE_PROPERTIES, variety_type="type"), approvals.nodes], how="diagonal"
         ),
         pl.concat([roles.select(*EDGE, "role"), approvals.edges], how="diagonal"),
-        {"varieties": varieties, "parents": parents, "approvals": approvals.table},
+        {
+            "varieties": with_cells(varieties, "id", variety_of, records),
+            "parents": parents,
+            "approvals": approvals.table,
+        },
     )
 
 

@@ -1,31 +1,27 @@
 """From a workspace's inputs to records. What a file yields is cached by its content."""
 
-import shutil
+from collections import deque
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 from ricekg.crawler.archive import GENE, VARIETY, open_archive
 from ricekg.errors import RicekgError
-from ricekg.files.atomic import scratch_folder
 from ricekg.fingerprint import code_digest, digest
 from ricekg.folder import Folder
 from ricekg.progress import Report
+from ricekg.sources.cache import cached, drop_all_but
 from ricekg.sources.catalog import read_catalog
 from ricekg.sources.records import Record, Records
 from ricekg.sources.registry import SOURCES
 from ricekg.sources.source import Part, RawFile, Source, load_function
 from ricekg.sources.terms import lexicon_records
 
-_SEAL = "seal"
-
 
 def load_records(folder: Folder, report: Report) -> Records:
     """Everything the workspace holds, with the shipped lexicon. Call with the workspace locked."""
-    for outdated in _cache(folder).parent.glob("*"):
-        if outdated != _cache(folder):
-            shutil.rmtree(outdated, ignore_errors=True)
+    drop_all_but(_cache(folder))
     inputs = read_catalog(folder)
     parts = [Records.collect("lexicon", lexicon_records()), _page_records(folder)]
     done = 0
@@ -46,7 +42,10 @@ def load_records(folder: Folder, report: Report) -> Records:
             report(done := done + 1, len(inputs))
         parts.append(records := Records.merge(files))
         if source.joiner:
-            parts.append(Records.collect(name, load_function(source.joiner)(records)))
+            key = digest(
+                name, repr([(one.part, one.name, one.digest) for one in inputs if one.source == name])
+            )
+            parts.append(_cached(folder, key, name, partial(load_function(source.joiner), records)))
     return Records.merge(parts)
 
 
@@ -63,13 +62,15 @@ def _page_records(folder: Folder) -> Records:
     source = "sample" if folder.is_sample else "ricedata"
     with open_archive(folder.pages) as archive:
         archive.check()
-        genes = Records.collect(source, ricedata.read_pages(archive.pages(GENE), source))
-        key = digest(source, archive.digest(VARIETY))
+        deque(archive.pages(GENE), maxlen=0)  # damage must show even while the cache could answer
         return Records.merge(
-            [
-                genes,
-                _cached(folder, key, source, lambda: varieties.read_pages(archive.pages(VARIETY), source)),
-            ]
+            _cached(
+                folder,
+                digest(source, kind, archive.digest(kind)),
+                source,
+                partial(read, archive.pages(kind), source),
+            )
+            for kind, read in ((GENE, ricedata.read_pages), (VARIETY, varieties.read_pages))
         )
 
 
@@ -78,26 +79,4 @@ def _cache(folder: Folder) -> Path:
 
 
 def _cached(folder: Folder, key: str, source: str, read: Callable[[], Iterable[Record]]) -> Records:
-    place = _cache(folder) / key
-    if _is_intact(place) and (saved := Records.load(place)) is not None:
-        return saved
-    records = Records.collect(source, read())
-    shutil.rmtree(place, ignore_errors=True)
-    place.parent.mkdir(parents=True, exist_ok=True)
-    with scratch_folder(folder.cache) as whole:
-        records.save(whole)
-        (whole / _SEAL).write_bytes(_seal(whole))
-        with suppress(OSError):  # another process cached the same file first
-            whole.rename(place)
-    return records
-
-
-def _is_intact(place: Path) -> bool:
-    try:
-        return (place / _SEAL).read_bytes() == _seal(place)
-    except OSError:
-        return False
-
-
-def _seal(place: Path) -> bytes:
-    return digest(*(file.read_bytes() for file in sorted(place.iterdir()) if file.name != _SEAL)).encode()
+    return Records(cached(folder, _cache(folder) / key, lambda: Records.collect(source, read()).tables))

@@ -4,7 +4,6 @@ import gc
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, get_args, get_type_hints
 
@@ -171,6 +170,15 @@ class Observation(NamedTuple):
     phrase: str
 
 
+class Cell(NamedTuple):
+    """A disease score, or a cell of a breeder's own column. `key` is an approval's, or else a variety's."""
+
+    key: str
+    column: str
+    place: int
+    text: str
+
+
 class Skipped(NamedTuple):
     record: str
     reason: str
@@ -193,6 +201,7 @@ type Record = (
     | Variety
     | Approval
     | Observation
+    | Cell
     | Skipped
 )
 
@@ -206,7 +215,7 @@ class Records:
     @classmethod
     def collect(cls, source: str, records: Iterable[Record]) -> "Records":
         by_type: dict[type, list[Record]] = defaultdict(list)
-        with _collector_paused():
+        with collector_paused():
             for record in records:
                 by_type[type(record)].append(record)
             return cls({kind.__name__: _table(kind, rows, source) for kind, rows in by_type.items()})
@@ -219,20 +228,6 @@ class Records:
                 by_name[name].append(table)
         return cls({name: pl.concat(tables, rechunk=True) for name, tables in by_name.items()})
 
-    @classmethod
-    def load(cls, folder: Path) -> "Records | None":
-        """None unless everything that `save` wrote is there and sound."""
-        try:
-            names = (folder / "tables").read_text(encoding="utf-8").split()
-            return cls({name: pl.read_parquet((folder / name).read_bytes()) for name in names})
-        except (OSError, pl.exceptions.PolarsError):
-            return None
-
-    def save(self, folder: Path) -> None:
-        for name, table in self.tables.items():
-            table.write_parquet(folder / name, compression="lz4")
-        (folder / "tables").write_text(" ".join(self.tables), encoding="utf-8")
-
     def __getitem__(self, record_type: type) -> pl.DataFrame:
         table = self.tables.get(record_type.__name__)
         return _table(record_type, [], "") if table is None else table
@@ -243,7 +238,7 @@ class Records:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Records hold no cycles, and searching them for some takes a fifth of the time of reading."""
     was_on = gc.isenabled()
     gc.disable()

@@ -7,18 +7,20 @@ from typing import NamedTuple
 
 from ricekg.errors import RicekgError
 from ricekg.files.tables import read_placed
+from ricekg.names import plain
 from ricekg.progress import say
-from ricekg.sources.records import Observation, Record, Skipped
+from ricekg.sources.records import Approval, Cell, Observation, Record, Skipped
 from ricekg.sources.source import RawFile
 from ricekg.sources.varieties import approval_records, is_stated, variety_records
 from ricekg.varieties import notice
 from ricekg.varieties.measurements import read_cell
 from ricekg.varieties.naming import split_aliases
-from ricekg.varieties.ratings import grade_named, reaction_named
-from ricekg.varieties.traits import GRADE, TRAITS, key_named
+from ricekg.varieties.ratings import grade_named, rated_cell
+from ricekg.varieties.traits import DISEASES, GRADE, SCORES, TRAITS, key_named
 
 LONGEST_NAME = 200
 LONGEST_CELL = 50_000
+MOST_OWN_COLUMNS = 100
 
 _NAME = {
     "name": (
@@ -70,12 +72,11 @@ def read(file: RawFile) -> Iterator[Record]:
     placed.warn(file.name)
     table, has_several_sheets = placed.cells, placed.has_several_sheets
     columns = [column for header in table.columns if (column := _value_column(header))]
-    if unused := [
-        header
-        for header in table.columns
-        if header not in {*_NAME, *_OPTIONAL, *(one.header for one in columns)}
-    ]:
+    known = {*_NAME, *_OPTIONAL, *(one.header for one in columns)}
+    own = [header for header in table.columns if header not in known]
+    if unused := own[MOST_OWN_COLUMNS:]:
         say(f"{file.name}: these columns are not read: {', '.join(unused[:20])}.")
+    titles = {header: plain(header) for header in own[:MOST_OWN_COLUMNS]}
     rows = table.rows(named=True)
     for _, of_sheet in groupby(zip(placed.sheets, rows, strict=True), key=lambda pair: pair[0]):
         _restore_percentages([row for _, row in of_sheet], columns)
@@ -87,16 +88,17 @@ def read(file: RawFile) -> Iterator[Record]:
                 f"or {LONGEST_CELL:,} for a cell. Check its quotation marks."
             )
         if re.search(r"\w", cells["name"]):
-            yield from _row(
-                {key: cell for key, cell in cells.items() if key == "name" or is_stated(cell)},
-                columns,
-                address,
-            )
+            stated = {key: cell for key, cell in cells.items() if key == "name" or is_stated(cell)}
+            # 无 says something in a column such as 香味.
+            kept = [(title, cells[header]) for header, title in titles.items()]
+            yield from _row(stated, columns, kept, address)
         else:
             yield Skipped(address, "row has no variety name")
 
 
-def _row(cells: dict[str, str], columns: list[_Column], address: str) -> Iterator[Record]:
+def _row(
+    cells: dict[str, str], columns: list[_Column], own: list[tuple[str, str]], address: str
+) -> Iterator[Record]:
     written = " ".join(cells["name"].split())
     name, aliases = split_aliases(written)
     aliases += filter(None, map(str.strip, re.split("[;；、,，|]", cells.get("aliases", ""))))
@@ -110,7 +112,7 @@ def _row(cells: dict[str, str], columns: list[_Column], address: str) -> Iterato
         for key in (notice.YIELD, notice.OPINION, notice.TYPE, notice.BREEDER, notice.AREA)
         if key in cells
     }
-    given, unread = _values(cells, columns)
+    given, scores, unread = _values(cells, columns)
     yield from (
         Skipped(f"{address}: {text[:200]}", "cell is not a plausible value of its column") for text in unread
     )
@@ -120,28 +122,40 @@ def _row(cells: dict[str, str], columns: list[_Column], address: str) -> Iterato
     )
     year = re.search(r"(?:19|20)\d\d", cells.get("year", ""))
     number = notice.sections(cells.get("approval_no", ""), "number").get("number", "")
-    if given or number or year or "region" in cells or paragraphs.keys() & {notice.DESCRIPTION, notice.YIELD}:
+    has_prose = paragraphs.keys() & {notice.DESCRIPTION, notice.YIELD}
+    if given or scores or number or year or "region" in cells or has_prose:
         facts = (number, cells.get("region", ""), int(year[0]) if year else None)
-        yield from approval_records(key, written, *facts, paragraphs, address, given)
+        records = list(approval_records(key, written, *facts, paragraphs, address, given))
+        yield from records
+        key = next(record.key for record in records if isinstance(record, Approval))
+    yield from (Cell(key, column, -1, score) for column, score in scores)
+    yield from (Cell(key, column, place, text) for place, (column, text) in enumerate(own) if text)
 
 
-def _values(cells: dict[str, str], columns: list[_Column]) -> tuple[list[Observation], list[str]]:
-    """The row's ready values, and the cells that hold none. Columns of one trait give its range."""
+def _values(
+    cells: dict[str, str], columns: list[_Column]
+) -> tuple[list[Observation], list[tuple[str, str]], list[str]]:
+    """Ready values, scores, and the cells that hold neither. Columns of one trait give its range."""
     values: dict[str, Observation] = {}
-    unread = []
+    scores, unread = [], []
     for header, key, unit in columns:
         if header not in cells:
             continue
         phrase, text = f"{header}: {cells[header]}", notice.tidy(cells[header])
         text = f"{float(text):f}" if _SCIENTIFIC.fullmatch(text) else text
+        rating, score = rated_cell(text) if key in DISEASES else (None, None)
+        if score and unit not in ("%", "cm", "mm"):  # incidence and the length of lesions are no scores
+            scores.append((SCORES[key], score))
+            if not rating:
+                continue
         if key in TRAITS and (value := read_cell(TRAITS[key], text, unit)) and value.low is not None:
             ends = [*value[:2], *(values[key][2:4] if key in values else ())]
             values[key] = Observation("", key, min(ends), max(ends), None, phrase)  # type: ignore[type-var]
-        elif key not in TRAITS and (rating := (grade_named if key == GRADE else reaction_named)(text)):
+        elif rating := grade_named(text) if key == GRADE else rating:
             values[key] = Observation("", key, None, None, rating, phrase)
         elif header != notice.YIELD or len(text) < 8:
             unread.append(phrase)
-    return list(values.values()), unread
+    return list(values.values()), scores, unread
 
 
 def _value_column(header: str) -> _Column | None:

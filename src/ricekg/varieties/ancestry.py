@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
-from scipy.sparse import csgraph
 
 type Numbers = NDArray[np.float64]
 type Places = NDArray[np.intp]
@@ -38,10 +36,12 @@ def in_cycles(links: Sequence[Descent]) -> list[Descent]:
     """The links that make a variety its own ancestor."""
     if not links:
         return []
+    from scipy import sparse  # slow to import, and most builds have no pedigree
+
     place: dict[str, int] = {}
     ends = np.array([[place.setdefault(end, len(place)) for end in link[:2]] for link in links]).T
     graph = sparse.csr_array((np.ones(len(links)), tuple(ends)), shape=(len(place),) * 2)
-    _, group = csgraph.connected_components(graph, connection="strong")
+    _, group = sparse.csgraph.connected_components(graph, connection="strong")
     return [links[index] for index in np.flatnonzero(group[ends[0]] == group[ends[1]]).tolist()]
 
 
@@ -144,6 +144,8 @@ class _Part:
     """Some varieties with all their ancestors, in order of generation."""
 
     def __init__(self, parents: dict[str, list[tuple[str, float]]]) -> None:
+        from scipy import sparse
+
         generations = _generations(parents)
         self.ids = [variety for generation in generations for variety in generation]
         self._place = {variety: place for place, variety in enumerate(self.ids)}

@@ -57,6 +57,7 @@ _PARTLY = re.compile(
     r"外观|未达|未能|不达|没有?达|不符|接近|[低次]于|除.{1,30}外|其[余他它]|[\d一二三四五六七八九十两多]项|保持系|(?<![比较与于])对照"
     r"|(?:率|度|淀粉|含量|长宽比|粒长)(?:等?指标)?均?(?:达|符合|为)"
 )
+_SCORE_IN_CELL = re.compile(r"(\d(?:\.\d+)?)(?:级?[-~至](\d(?:\.\d+)?))?级?")
 _NUMERALS = {"一": "1", "二": "2", "三": "3", "四": "4", "五": "5", "I": "1", "II": "2", "III": "3"}
 
 
@@ -96,6 +97,16 @@ def reaction_named(text: str) -> str | None:
         (name for name, short in REACTIONS.items() if short == letters or name == text.removesuffix("病")),
         None,
     )
+
+
+def rated_cell(text: str) -> tuple[str | None, str | None]:
+    """The reaction and the score from 0 to 9 in 3级, 中抗 or 中抗(3级). Of 3-5级, the score is 5."""
+    score = _SCORE_IN_CELL.search(text)
+    words = (text[: score.start()] + text[score.end() :] if score else text).strip("(),/:")
+    reaction = reaction_named(words)
+    if not score or (words and not reaction) or max(map(float, ends := score.groups(score[1]))) > 9:
+        return reaction, None
+    return reaction, f"{max(map(float, ends)):g}"
 
 
 def grade_named(text: str) -> str | None:

@@ -74,6 +74,10 @@ DISEASES = {
     )
 }
 
+SCORES = {disease: f"{disease}_score" for disease in DISEASES}
+# Sets a score or a breeder's own column apart in a snapshot's tables.
+OWN = "own:"
+
 # From most resistant to most susceptible, each with its usual abbreviation.
 REACTIONS = {"高抗": "HR", "抗": "R", "中抗": "MR", "中感": "MS", "感": "S", "高感": "HS"}
 
@@ -104,6 +108,7 @@ _HEADERS = {
     },
     **{
         key: f"抗?(?:{key.replace('_', '')}|{disease.wording})(?:抗性|resistance|reaction)?"
+        "(?:[等病]级|级别|级数?|评[级分]|score|scale|rating)?"
         for key, disease in DISEASES.items()
     },
     GRADE: "qualitygrade|grade|米质(?:等级|级别)?|品质等级",
