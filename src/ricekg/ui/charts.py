@@ -173,7 +173,7 @@ def enrichment_plot(terms: pl.DataFrame) -> None:
         strength=-pl.col("fdr").clip(1e-300).log10(),
     )
     spec = {
-        "height": 90 + 24 * len(rows),
+        "height": max(140 + 24 * len(rows), 260),
         "data": {"name": "terms"},
         "mark": {"type": "circle", "opacity": 1, "stroke": "#46544c", "strokeWidth": 0.5},
         "encoding": {
@@ -185,9 +185,9 @@ def enrichment_plot(terms: pl.DataFrame) -> None:
                 "count",
                 word("genes"),
                 scale={"range": [40, 320], "zero": False},
-                legend={"format": "d", "tickMinStep": 1},
+                legend={"format": "d", "tickMinStep": 1, "orient": "top"},
             ),
-            "color": number("strength", "−log10 FDR", scale={"scheme": "viridis", "reverse": True}),
+            "color": number("strength", "−log10 FDR", scale={"scheme": "viridis"}),
             "tooltip": tips("term", "count", "fold"),
         },
     }

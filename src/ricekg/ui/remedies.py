@@ -26,7 +26,7 @@ PLACES = {
     "build": Place(("Sources › Build now", "数据来源 › 立即构建"), "sources"),
     "review": Place(("Review", "审核"), "review"),
     "schema": Place(("Cypher › Schema", "Cypher › 图模式"), "cypher", "schema"),
-    "genes": Place(("Gene list", "基因列表"), "genes"),
+    "genes": Place(("Gene list › Annotation", "基因列表 › 注释"), "genes", "annotation"),
     "annotate": Place(("Annotators", "表格注释"), "annotators"),
     "predictions": Place(
         ("Annotators › Stored predictions", "表格注释 › 已保存的预测"), "annotators", "stored"

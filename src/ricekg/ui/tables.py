@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from typing import Literal
 
 import polars as pl
 import streamlit as st
@@ -81,7 +82,11 @@ def table(
 def page_of(rows: pl.DataFrame, name: str, page_size: int) -> pl.DataFrame:
     """Draws the pager, the count and the downloads. Call it in a horizontal container."""
     pages = math.ceil(len(rows) / page_size)
-    page = st.pagination(pages, key=f"{name}-page-{len(rows)}", max_visible_pages=5) if pages > 1 else 1
+    page = 1
+    if pages > 1:
+        # Left to itself, a short pager shrinks and hides pages.
+        width: int | Literal["content"] = 90 + 40 * pages if pages <= 5 else "content"
+        page = st.pagination(pages, key=f"{name}-page-{len(rows)}", max_visible_pages=5, width=width)
     st.caption(t(f"{len(rows):,} row{'s' * (len(rows) != 1)}", f"共 {len(rows):,} 条"))
     downloads(rows, name)
     return rows.slice((page - 1) * page_size, page_size)
