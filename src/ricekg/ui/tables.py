@@ -85,7 +85,7 @@ def page_of(rows: pl.DataFrame, name: str, page_size: int) -> pl.DataFrame:
     page = 1
     if pages > 1:
         # Left to itself, a short pager shrinks and hides pages.
-        width: int | Literal["content"] = 90 + 40 * pages if pages <= 5 else "content"
+        width: int | Literal["content"] = 110 + 50 * pages if pages <= 5 else "content"
         page = st.pagination(pages, key=f"{name}-page-{len(rows)}", max_visible_pages=5, width=width)
     st.caption(t(f"{len(rows):,} row{'s' * (len(rows) != 1)}", f"共 {len(rows):,} 条"))
     downloads(rows, name)
