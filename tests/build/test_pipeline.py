@@ -126,3 +126,15 @@ def test_a_workspace_stored_in_format_1_opens_whole(tmp_path):
         ("TO:0000207", "SD1影响甲乙丙。")
     ]
     assert set(workspace.pedigree("试验1号")["parent"]) == {"试验甲", "试验乙"}
+
+
+def test_a_run_joins_the_graph_as_a_whole_build_would_join_it(small_copy):
+    def manifest():
+        return small_copy._snapshot().manifest
+
+    small_copy.build(force=True)
+    small_copy.annotate("selection", "sample", folds=2, trees=20)
+    quick = manifest()
+    small_copy.build(force=True)
+    assert "Indexing names" in manifest()["seconds"].keys() - quick["seconds"].keys()
+    assert quick["content"] == manifest()["content"]

@@ -32,6 +32,7 @@ _OTHERS = {
 }
 _FIRST_BLOCK, _BLOCK = 2**16, 2**23
 _MOST_LINES_IN_A_CELL = 100
+_AROUND_CELLS = '" \t\xa0\u3000\u200b\u202f'
 
 
 def read_cells(path: Path) -> Iterator[pl.DataFrame]:
@@ -116,7 +117,7 @@ def _rows(block: str, separator: str, width: int, places: Mapping[str, int], nam
     if rows[str(width)].str.contains(r"\S").any():
         raise unreadable
     cells = rows.select(
-        pl.col(str(place)).str.strip_chars(' \t"').alias(key) for key, place in places.items()
+        pl.col(str(place)).str.strip_chars(_AROUND_CELLS).alias(key) for key, place in places.items()
     )
     return cells.fill_null("").filter(pl.any_horizontal(pl.all() != ""))
 

@@ -152,4 +152,6 @@ def _synonym_pieces(cell: str) -> list[str]:
 
 def _text(data: bytes, name: str) -> str:
     """Oryzabase escapes a quotation mark with a backslash, where other tables double it."""
-    return decode(data, name, _ENCODINGS).replace('\\"', '""')
+    # Shift JIS opens its Greek letters with a byte that Western text has no use for: α would pass for ƒ¿.
+    encodings = [one for one in _ENCODINGS if one != "cp1252" or b"\x83" not in data]
+    return decode(data, name, encodings).replace('\\"', '""')

@@ -14,7 +14,7 @@ LAYOUTS = {
     "PLINK 2": ("#CHROM\tPOS\tID\tP", "{c}\t{b}\tS{c}_{b}\t{p}"),
     "GEMMA": ("chr\trs\tps\tp_wald", "Chr0{c}\tS{c}_{b}\t{b}\t{p}"),
     "EMMAX": ("", "S{c}_{b}\t-0.4\t0.03\t{p}"),
-    "Excel": ("关联分析\n标记;染色体;位置;P值", "S{c}_{b};{c};{b};{p}"),
+    "Excel": ("关联分析\n标记;染色体;位置;P值", "S{c}_{b};{c};{b}\u3000;{p}"),
 }
 
 
