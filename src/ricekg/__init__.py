@@ -1,11 +1,10 @@
 """A Chinese and English knowledge graph of rice. Start with `ricekg.Workspace`."""
 
-from typing import TYPE_CHECKING
-
 from ricekg.errors import RicekgError
 
 __all__ = ["RicekgError", "Workspace"]
 
+TYPE_CHECKING = False  # importing it from typing would delay the command's handling of Ctrl-C
 if TYPE_CHECKING:
     from ricekg.api.workspace import Workspace
 else:

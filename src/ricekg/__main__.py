@@ -1,13 +1,14 @@
 """Where the `ricekg` command starts."""
 
-import sys
+import signal
 
 
 def main() -> None:
-    try:
-        from ricekg.cli.main import main as run_command
-    except KeyboardInterrupt:  # too early for the command's own handler
-        sys.exit(130)
+    # While modules load there is nothing to clear up, so Ctrl-C just ends the process.
+    handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    from ricekg.cli.main import main as run_command
+
+    signal.signal(signal.SIGINT, handler)
     run_command()
 
 

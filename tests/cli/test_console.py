@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -46,6 +47,7 @@ def test_help_lists_every_command_once_and_explains_every_option():
     assert "Varieties:\n  varieties " in CliRunner().invoke(app, ["--help"]).stdout
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_an_interruption_while_starting_prints_nothing():
     program = """
 import runpy, signal, sys
@@ -57,7 +59,7 @@ sys.addaudithook(interrupt)
 runpy.run_module("ricekg", run_name="__main__")
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True)
-    assert (done.returncode, done.stderr) == (130, b"")
+    assert (done.returncode, done.stderr) == (-signal.SIGINT, b"")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems keep file names in Unicode")
