@@ -48,7 +48,7 @@ def _figure(top: pl.DataFrame) -> Figure:
         title: rows.reverse() for key, title in _PANELS.items() if len(rows := top.filter(ontology=key))
     }
     heights = [len(rows) + 0.4 for rows in panels.values()]
-    size = _WIDTH, max(3.2, 0.9 + 0.25 * sum(heights) + 0.2 * len(panels))
+    size = _WIDTH, max(3.2, 0.9 + 0.3 * sum(heights) + 0.2 * len(panels))
     figure = Figure(figsize=size, layout="constrained")
     grid = figure.subplots(len(panels), sharex=True, height_ratios=heights, squeeze=False)[:, 0]
     area = _LARGEST_DOT / top["count"].to_numpy().max()

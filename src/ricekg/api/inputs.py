@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_type_hints
 
-from ricekg.api.base import PathLike, WorkspaceBase, flatten, frame
+from ricekg.api.base import PathLike, WorkspaceBase, flatten, frame, texts
 from ricekg.crawler.site import BASE_URL
 from ricekg.errors import RicekgError
 from ricekg.progress import say
@@ -166,7 +166,7 @@ class Inputs(WorkspaceBase):
         from ricekg.corrections import read_corrections
 
         self._folder.require()
-        facts = {"path": str(self.path), "data": "the sample" if self.is_sample else "real"}
+        facts = {"path": texts([self.path])[0], "data": "the sample" if self.is_sample else "real"}
         counts = []
         if self.build_number is None:
             facts["graph"] = "none yet; run `ricekg build`"

@@ -35,8 +35,7 @@ class Text(WorkspaceBase):
 
         `scheduler` is the address of a Dask cluster that reads them.
         """
-        from ricekg.build.reading import extractor_for
-        from ricekg.build.varieties import names_for_reading
+        from ricekg.build.reading import extractor_for, names_for_reading
         from ricekg.files.documents import Document, read_documents
         from ricekg.nlp.cluster import check_cluster
         from ricekg.nlp.reading import Passage

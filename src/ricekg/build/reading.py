@@ -57,6 +57,16 @@ def knowledge_of(names: pl.DataFrame, records: Records, corrections: list[Correc
     )
 
 
+def names_for_reading(names: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
+    """Pedigrees call lines 136, B5 or 统一. In prose such a name is far more often something else."""
+    is_telling = pl.col("name").str.contains(r"\p{Han}") & (pl.col("name").str.len_chars() > 2)
+    is_donor = pl.col("id").is_in(evidence.filter(type="HAS_DONOR")["object"].implode())
+    is_usable = (is_telling | is_donor | pl.col("sources").list.contains("lexicon")) & ~pl.col(
+        "id"
+    ).str.starts_with("cross:")
+    return names.filter(pl.col("kind") != "Approval", (pl.col("kind") != "Variety") | is_usable)
+
+
 def extractor_for(
     names: pl.DataFrame | None, typer: Typer, corrections: list[Correction], method: extraction.Method
 ) -> extraction.Extractor:
