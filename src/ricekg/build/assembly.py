@@ -12,10 +12,17 @@ from ricekg.build.genes import resolve_genes
 from ricekg.build.identity import Conflict, name_keys, text_table
 from ricekg.build.naming import name_uses, shared_symbols, shown_names, weighted_names
 from ricekg.build.papers import resolve_papers
-from ricekg.build.reading import REVIEW_SCHEMA, extract_links, extractor_for, knowledge_of, workspace_typer
+from ricekg.build.reading import (
+    REVIEW_SCHEMA,
+    extract_links,
+    extractor_for,
+    knowledge_of,
+    names_for_reading,
+    workspace_typer,
+)
 from ricekg.build.terms import resolve_terms, separate_site_terms
 from ricekg.build.trait_phrases import phrase_links
-from ricekg.build.varieties import joined_mentions, names_for_reading, resolve_varieties
+from ricekg.build.varieties import joined_mentions, resolve_varieties
 from ricekg.corrections import Correction
 from ricekg.kg.schema import NODE_PROPERTIES
 from ricekg.nlp.extraction import Method
