@@ -14,10 +14,10 @@ from real_inputs import DATA, INPUTS
 from ricekg import Workspace
 
 ANNOTATORS = "selection toxicity species expression tissues quality clusters panel size"
-# Each run's arguments. {graph} is a built real graph, and {folder} is the benchmark's own folder.
+# Each run's arguments. {graph} and {sample} are built workspaces, and {folder} is the benchmark's own folder.
 RUNS = {
     "build": [""],
-    "questions": ["{graph}"],
+    "questions": ["{sample} {graph}"],
     "browser": ["{graph}"],
     "neo4j_push": ["{graph}"],
     "tagger": [""],
@@ -42,13 +42,17 @@ def build_real_graph(path: Path) -> None:
 
 
 def run(name: str, folder: Path) -> bool:
-    if "{graph}" in RUNS[name]:
-        build_real_graph(folder / "graph")
+    places = {"graph": folder / "graph", "sample": folder / "sample", "folder": folder / name}
+    if "{graph}" in RUNS[name][0]:
+        build_real_graph(places["graph"])
+    if "{sample}" in RUNS[name][0]:
+        Workspace.sample(places["sample"])
     script = Path(__file__).with_name(f"{name}.py")
     environment = os.environ | ({"OMP_NUM_THREADS": "1"} if name in ONE_THREAD else {})
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     with (folder / f"{name}.txt").open("w", encoding="utf-8") as log:
         for arguments in RUNS[name]:
-            words = [word.format(graph=folder / "graph", folder=folder / name) for word in arguments.split()]
+            words = [word.format(**places) for word in arguments.split()]
             print(f"\n== {name}", *words, flush=True)
             command = [sys.executable, "-u", "-X", "utf8", script, *words]
             with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=environment) as one:

@@ -13,6 +13,7 @@ from rdflib import DCTERMS, RDF, RDFS, SKOS, Literal, URIRef
 from ricekg import RicekgError, Workspace
 from ricekg.analysis.export import biolink, writing
 from ricekg.kg.schema import KINDS, RELATIONSHIPS
+from ricekg.kg.snapshots import new_snapshot
 
 BIOLINK = rdflib.Namespace("https://w3id.org/biolink/vocab/")
 OURS = rdflib.Namespace("urn:ricekg:schema/")
@@ -42,10 +43,13 @@ def awkward(small_workspace, tmp_path_factory):
         "nodes": pl.concat([nodes.filter(pl.col("id") != "TO:0000207"), pl.DataFrame(new, nodes.schema)]),
         "edges": pl.concat([edges, pl.DataFrame([prediction])], how="diagonal"),
     }
-    for name, table in tables.items():
-        table.write_parquet(snapshot.file(name))
-        snapshot.manifest["files"][name] = snapshot.file(name).stat().st_size
-    (snapshot.path / "manifest.json").write_text(json.dumps(snapshot.manifest))
+    with new_snapshot(workspace._folder) as draft:
+        shutil.copytree(snapshot.path, draft.path, dirs_exist_ok=True)
+        for name, table in tables.items():
+            table.write_parquet(draft.file(name))
+        sizes = {name: draft.file(name).stat().st_size for name in snapshot.manifest["files"]}
+        manifest = {key: snapshot.manifest[key] for key in ("format", "content", "method", "sample")}
+        (draft.path / "manifest.json").write_text(json.dumps(manifest | {"files": sizes}))
     workspace.nodes, workspace.edges = tables.values()
     return workspace
 

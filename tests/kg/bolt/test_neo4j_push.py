@@ -46,7 +46,7 @@ def test_a_newer_build_sends_only_the_difference(empty, run, sample_copy, capsys
 
 
 def test_a_killed_push_is_reported_to_readers_and_completed_by_the_next(empty, run, sample_workspace):
-    slowly = "import ricekg.kg.neo4j_push as push; push.BATCH = 1; import ricekg.__main__"
+    slowly = "import ricekg.kg.neo4j_push as push; push.BATCH = 1; import ricekg.__main__ as cli; cli.main()"
     with subprocess.Popen(
         [sys.executable, "-c", slowly, "--workspace", sample_workspace.path, "neo4j", "push"]
     ) as pushing:
