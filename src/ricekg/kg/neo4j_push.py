@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from ricekg.kg.schema import KINDS, RELATIONSHIPS
 from ricekg.kg.snapshots import Snapshot
 from ricekg.progress import progress
 
-BATCH = 5_000
+BATCH = 10_000
 _ENDS = ("subject", "type", "object")
 _OWN_DATABASE = "Name an empty database in NEO4J_DATABASE"
 
@@ -104,7 +105,7 @@ def _push(snapshot: Snapshot, extras: Mapping[str, bytes], session: Session) -> 
     writer.write(wanted | {"complete": False})
     with progress("Pushing to Neo4j") as report:
         done = 0
-        for statement, rows in batches:
+        for statement, rows in _prepared_ahead(batches):
             writer.write({}, statement, rows)
             report(done := done + len(rows), total)
     with progress("Pushing the tables for analyses") as report:
@@ -119,6 +120,15 @@ def _push(snapshot: Snapshot, extras: Mapping[str, bytes], session: Session) -> 
         )
     writer.write(wanted)
     return counts
+
+
+def _prepared_ahead[Batch](batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Makes the next batch while the server writes this one."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(lambda: next(batches, None))
+        while (batch := coming.result()) is not None:
+            coming = thread.submit(lambda: next(batches, None))
+            yield batch
 
 
 def _chunk_batches(session: Session, chunks: dict[str, bytes]) -> list[tuple[str, list[Any]]]:
