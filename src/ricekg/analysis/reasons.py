@@ -45,7 +45,21 @@ class Traits(NamedTuple):
 def read_traits(graph: Graph, names: tuple[str, ...]) -> Traits:
     """Kept, as people ask about one trait for region after region."""
     terms, links = answer_each(graph, names)
-    return Traits(_known_genes(links), _words(graph, terms))
+    return Traits(_known_genes(_with_sources_of_tier(graph, links)), _words(graph, terms))
+
+
+def _with_sources_of_tier(graph: Graph, links: pl.DataFrame) -> pl.DataFrame:
+    """A source that has a link only in its text is not one of those that curated it."""
+    stating = (
+        graph.table("evidence")
+        .filter(one_of("object", links["term_id"].unique()))
+        .group_by("type", "tier", id="subject", term_id="object")
+        .agg(stating=pl.col("source").unique())
+        .collect()
+    )
+    joined = links.join(stating, on=["type", "tier", "id", "term_id"], how="left", maintain_order="left")
+    sources = pl.col("sources").list.set_intersection(pl.coalesce("stating", "sources"))
+    return joined.with_columns(sources).drop("stating")
 
 
 def _known_genes(links: pl.DataFrame) -> pl.DataFrame:

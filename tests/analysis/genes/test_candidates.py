@@ -98,3 +98,10 @@ def test_traits_may_be_joined(tiny, trait, known):
     rows = tiny.candidates(REGION, trait=trait).drop_nulls("rank")
     assert set(rows["trait"]) == {trait}
     assert set(rows.drop_nulls("known")["symbol"]) == set(rows.head(len(known))["symbol"]) == known
+
+
+def test_only_curators_are_named_as_curating_a_link(real_workspace):
+    gs3 = real_workspace.candidates("chr3:16.7-16.8Mb", trait="grain length").row(0, named=True)
+    stating = real_workspace.evidence("Os03g0407400").filter(type="AFFECTS", other_id="TO:0000734")
+    assert "funricegenes" in stating["source"] and "funricegenes" not in gs3["reason"]
+    assert gs3["reason"].startswith("Curated for grain length (oryzabase")
