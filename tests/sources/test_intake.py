@@ -47,7 +47,7 @@ def test_sources_show_version_licence_and_citation(workspace, input_files):
         ("oryzabase", GENES[: GENES.index("semidwarf")], "is truncated"),
         ("oryzabase", GENES.splitlines(keepends=True)[0], "holds no oryzabase records"),
         ("oryzabase", GENES.replace("RAP ID", "Locus"), "no column 'RAP ID'"),
-        ("rapdb", gzip.compress(MAP.encode())[:-20], "is truncated"),
+        ("rapdb", gzip.compress(MAP.encode(), mtime=0)[:-20], "is truncated"),
         ("rapdb", MAP[:-7], "is truncated"),
         ("rapdb", GFF + "chr01\tirgsp1_locus\tgene\t38", "is truncated"),
         ("ontology", OBO[: OBO.index("stands")], "is truncated"),
