@@ -32,19 +32,23 @@ class Answer(NamedTuple):
     is_cut: bool = False
 
 
+def check_timeout(timeout: float) -> None:
+    if not 0 < timeout <= 86_400:
+        raise RicekgError(f"The time-out must be between 0 and 86,400 seconds, not {timeout}.")
+
+
 def store_file(snapshot: Snapshot) -> Path:
     return snapshot.path / f"graph-{version('grafeo')}.grafeo"
 
 
-def ensure_store(snapshot: Snapshot, earlier: Snapshot | None = None, report: Report | None = None) -> Path:
-    """The snapshot's database file, made if this engine version has none. `earlier` only saves time."""
+def ensure_store(snapshot: Snapshot, earlier: Snapshot | None = None, report: Report | None = None) -> None:
+    """Make the snapshot's database file if this engine version has none. `earlier` only saves time."""
     store = store_file(snapshot)
     if not store.exists() and earlier and store_file(earlier).exists() and earlier.is_whole:
         with suppress(RicekgError):
             _load(snapshot, report, store_file(earlier))
     if not store.exists():
         _load(snapshot, report)
-    return store
 
 
 def _load(snapshot: Snapshot, report: Report | None, *earlier: Path) -> None:
@@ -88,8 +92,7 @@ class EmbeddedStore:
 
     def query(self, cypher: str, parameters: Mapping[str, Any], timeout: float = TIMEOUT_SECONDS) -> Answer:
         cypher = check_query(cypher)
-        if not 0 < timeout <= 86_400:
-            raise RicekgError(f"The time-out must be between 0 and 86,400 seconds, not {timeout}.")
+        check_timeout(timeout)
         try:
             request = json.dumps({"cypher": cypher, "parameters": dict(parameters), "timeout": timeout})
         except TypeError as error:

@@ -10,7 +10,7 @@ from neo4j import AsyncGraphDatabase, AsyncManagedTransaction, unit_of_work
 from neo4j.graph import Node, Path, Relationship
 
 from ricekg.errors import RicekgError
-from ricekg.kg.embedded import MEMORY_BYTES, TIMEOUT_SECONDS, Answer
+from ricekg.kg.embedded import MEMORY_BYTES, TIMEOUT_SECONDS, Answer, check_timeout
 from ricekg.kg.engine import MOST_ROWS
 from ricekg.kg.neo4j_guard import check_neo4j_query
 from ricekg.kg.neo4j_server import MARK, READ_STATE, Server, explained, whole_state
@@ -38,8 +38,7 @@ class Neo4jStore:
 
     def query(self, cypher: str, parameters: Mapping[str, Any], timeout: float = TIMEOUT_SECONDS) -> Answer:
         cypher = without_own_nodes(check_neo4j_query(cypher))
-        if not 0 < timeout <= 86_400:
-            raise RicekgError(f"The time-out must be between 0 and 86,400 seconds, not {timeout}.")
+        check_timeout(timeout)
         # Only the asynchronous driver can abandon a query. A thread keeps it off a notebook's own loop.
         thread = ThreadPoolExecutor(1)
         try:
