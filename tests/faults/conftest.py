@@ -5,7 +5,7 @@ import pytest
 
 from ricekg import Workspace
 
-FORMAT_1 = Path(__file__).parents[1] / "build" / "format_1"
+FORMAT_1 = Path(__file__).parents[1] / "kg" / "assembly" / "format_1"
 
 
 @pytest.fixture
