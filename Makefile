@@ -1,7 +1,7 @@
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --progress-bar off -c constraints.txt
 
-.PHONY: demo test lint
+.PHONY: demo test lint catalogue
 
 demo: .venv/.installed
 	$(BIN)/ricekg demo
@@ -14,6 +14,9 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+catalogue: .venv/.installed
+	$(BIN)/python scripts/catalogue.py
 
 $(BIN)/python:
 	python="$$(sh scripts/find-python)" && "$$python" -m venv .venv

@@ -34,7 +34,7 @@ def with_baselines(workspace: Workspace, rows: pl.DataFrame) -> tuple[pl.DataFra
     from sklearn.feature_extraction.text import TfidfTransformer
     from sklearn.linear_model import LogisticRegression
 
-    from ricekg.analysis.profiles import features, gene_profiles
+    from ricekg.analysis.candidates.profiles import features, gene_profiles
 
     graph = workspace._graph()
     ids = gene_profiles(graph)["id"]

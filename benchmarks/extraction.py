@@ -22,13 +22,13 @@ import polars as pl
 from real_inputs import DATA, INPUTS
 
 from ricekg import Workspace
-from ricekg.build.pipeline import build
+from ricekg.core.folder import Folder
 from ricekg.crawler.gene_page import GenePage, parse_gene_page
 from ricekg.files.text import read_text
-from ricekg.folder import Folder
+from ricekg.kg.assembly.pipeline import build
 from ricekg.kg.snapshots import Snapshot
 from ricekg.nlp.extraction import Extractor, Passage
-from ricekg.nlp.reading import MENTION_TYPES
+from ricekg.nlp.passages import MENTION_TYPES
 
 HALVES = ("studied", "held-out")
 FOLDS = 5

@@ -11,7 +11,7 @@ from functools import cache
 
 import numpy as np
 
-from ricekg.varieties.ancestry import Ancestry, Descent
+from ricekg.layers.varieties.ancestry import Ancestry, Descent
 
 VARIETIES, GENERATIONS, ASKED = 35_000, 15, 500
 

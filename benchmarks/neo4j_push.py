@@ -17,7 +17,7 @@ import polars as pl
 from neo4j import GraphDatabase, Session
 
 from ricekg import Workspace
-from ricekg.kg.neo4j_server import Server
+from ricekg.kg.stores.neo4j.server import Server
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from bolt_server import bolt_server

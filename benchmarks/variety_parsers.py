@@ -12,10 +12,10 @@ import zlib
 from collections import Counter
 from pathlib import Path
 
-from ricekg.varieties.formula import Unclear
-from ricekg.varieties.notice import read_notice
-from ricekg.varieties.parentage import parse_parentage
-from ricekg.varieties.traits import YIELD
+from ricekg.layers.varieties.notices.formula import Unclear
+from ricekg.layers.varieties.notices.notice import read_notice
+from ricekg.layers.varieties.notices.parentage import parse_parentage
+from ricekg.layers.varieties.traits import YIELD
 
 HALVES = ("first half", "second half")
 

@@ -13,6 +13,7 @@ from real_inputs import INPUTS
 
 from ricekg import Workspace
 
+os.environ["RICEKG_LANG"] = "en"  # whatever the developer's locale
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
 

@@ -1,14 +1,14 @@
 """The manual's examples run on the sample, and its links lead somewhere."""
 
+import io
 import re
 import shlex
 import shutil
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
-from ricekg.cli.main import app
+from ricekg.cli.main import run
 from ricekg.kg.schema import KINDS, RELATIONSHIPS
 
 ROOT = Path(__file__).parent.parent
@@ -43,12 +43,14 @@ def readers_folder(sample_workspace, tmp_path, monkeypatch):
 
 
 @each([page for page in PAGES if commands(page)])
-def test_commands_run(page, readers_folder):
+def test_commands_run(page, readers_folder, monkeypatch, capsys):
     for piped, line in commands(page):
         arguments = shlex.split(line, comments=True)[1:]
         is_elsewhere = ELSEWHERE.search(line.partition(" #")[0])
-        done = CliRunner().invoke(app, [*arguments, "--help"] if is_elsewhere else arguments, input=piped)
-        assert done.exit_code == 0 and done.output, (line, done.exception, done.output)
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped.encode()), encoding="utf-8"))
+        status = run([*arguments, "--help"] if is_elsewhere else arguments)
+        printed = "".join(capsys.readouterr())
+        assert status == 0 and printed, (line, printed)
 
 
 @each([page for page in PAGES if blocks(page, "python")])
@@ -74,7 +76,7 @@ def test_the_readmes_questions_are_answered_on_the_sample(sample_workspace, cli)
 def test_the_manual_lists_the_whole_schema():
     page = (ROOT / "docs" / "cypher.md").read_text(encoding="utf-8")
     listed = re.findall(r"^\| `(\w+)` \|(?:.*\|)? (.*) \|$", page, re.MULTILINE)
-    assert dict(listed) == KINDS | {name: rule.meaning for name, rule in RELATIONSHIPS.items()}
+    assert dict(listed) == {name: str(one.meaning) for name, one in (KINDS | RELATIONSHIPS).items()}
 
 
 @each(PAGES)

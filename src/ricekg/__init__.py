@@ -1,18 +1,18 @@
 """A Chinese and English knowledge graph of rice. Start with `ricekg.Workspace`."""
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 
 __all__ = ["RicekgError", "Workspace"]
 
 TYPE_CHECKING = False  # importing it from typing would delay the command's handling of Ctrl-C
 if TYPE_CHECKING:
-    from ricekg.api.workspace import Workspace
+    from ricekg.workspace import Workspace
 else:
     # On first use, so that the command and worker processes do not start by importing the whole API.
     def __getattr__(name):
         if name != "Workspace":
             raise AttributeError(f"module 'ricekg' has no attribute {name!r}")
-        from ricekg.api.workspace import Workspace
+        from ricekg.workspace import Workspace
 
         return Workspace
 

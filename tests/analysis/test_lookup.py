@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ricekg import RicekgError
-from ricekg.names import name_key
+from ricekg.core.names import name_key
 
 SPELLINGS = {
     "Os01g0883800": [

@@ -11,8 +11,8 @@ from ricekg.annotators import runs
 from ricekg.annotators.annotation import annotate, apply_saved
 from ricekg.annotators.saved import SavedModel
 from ricekg.annotators.settings import Settings
-from ricekg.build.predictions import add_predictions
-from ricekg.folder import Folder
+from ricekg.core.folder import Folder
+from ricekg.layers.predictions.predicted_links import add_predictions
 
 QUICK = {"folds": 2, "trees": 20}
 SAMPLES = Path(runs.__file__).parents[1] / "sample/tables"

@@ -3,13 +3,11 @@ import signal
 import subprocess
 import sys
 
+import click
 import pytest
-import typer
-from typer.testing import CliRunner
 
 from ricekg import Workspace
-from ricekg.cli.main import app
-from ricekg.cli.overview import SECTIONS
+from ricekg.cli.main import root_command, run
 
 PROGRAM = """
 import sys
@@ -29,14 +27,14 @@ def test_chinese_paths_and_arguments_reach_a_pipe_as_utf_8(tmp_path, settings):
 
 
 def commands_under(group):
-    for command in group.commands.values():
-        yield command
-        yield from commands_under(command) if hasattr(command, "commands") else ()
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        yield (command := group.get_command(context, name))
+        yield from commands_under(command) if isinstance(command, click.Group) else ()
 
 
-def test_help_lists_every_command_once_and_explains_every_option():
-    root = typer.main.get_command(app)
-    assert sorted(" ".join(SECTIONS.values()).split()) == sorted(root.commands)
+def test_help_lists_every_command_once_and_explains_every_option(capsys):
+    root = root_command()
     unexplained = [
         (command.name, item.name)
         for command in commands_under(root)
@@ -44,7 +42,10 @@ def test_help_lists_every_command_once_and_explains_every_option():
         if not item.help
     ]
     assert unexplained == []
-    assert "Varieties:\n  varieties " in CliRunner().invoke(app, ["--help"]).stdout
+    assert run(["--help"]) == 0
+    overview = capsys.readouterr().out
+    assert "Varieties:\n  varieties " in overview
+    assert all(overview.count(f"\n  {name} ") == 1 for name in root.list_commands(click.Context(root)))
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
@@ -53,7 +54,7 @@ def test_an_interruption_while_starting_prints_nothing():
 import runpy, signal, sys
 signal.signal(signal.SIGINT, signal.default_int_handler)
 def interrupt(event, details):
-    if event == "import" and details[0] == "ricekg.api.base":
+    if event == "import" and details[0] == "ricekg.kg.workspace_base":
         signal.raise_signal(signal.SIGINT)
 sys.addaudithook(interrupt)
 runpy.run_module("ricekg", run_name="__main__")

@@ -103,8 +103,8 @@ def test_a_page_that_does_not_parse_is_kept_and_reported(workspace, capsys):
 
 
 def test_a_redesign_stops_the_crawl_and_displaces_no_good_page(workspace):
-    from ricekg.sources.records import Gene, Records
-    from ricekg.sources.ricedata import read_pages
+    from ricekg.kg.inputs.records import Gene, Records
+    from ricekg.layers.genome.gene_pages import read_pages
 
     with website(gene_site(40)) as site:
         crawl(workspace, site)

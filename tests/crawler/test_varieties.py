@@ -6,7 +6,7 @@ from websites import website
 from ricekg import RicekgError, Workspace
 from ricekg.crawler.markup import LayoutError
 from ricekg.crawler.variety_page import parse_variety_page
-from ricekg.varieties.notice import read_notice
+from ricekg.layers.varieties.notices.notice import read_notice
 
 HEADER = {
     "亲本来源": "<a href='7.htm'>甲A</a>(♀) 乙恢1号(♂)",

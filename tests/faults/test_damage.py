@@ -8,10 +8,10 @@ from inputs import PAGE
 from ricekg import RicekgError
 from ricekg.annotators.runs import read_run, remove_runs, write_run
 from ricekg.annotators.saved import SavedModel
-from ricekg.build.losses import check_nothing_lost, irreplaceable
-from ricekg.folder import Folder
+from ricekg.core.folder import Folder
+from ricekg.kg.assembly.losses import check_nothing_lost, irreplaceable
+from ricekg.kg.inputs.loading import load_records
 from ricekg.kg.snapshots import current_snapshot
-from ricekg.sources.loading import load_records
 
 SD1 = "Os01g0883800"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from ricekg.files.atomic import replacing, scratch_folder, write_text
+from ricekg.core.atomic import replacing, scratch_folder, write_text
 
 # Runs the command line, and signals it just before its nth renaming of a file, when a change takes effect.
 STOPPED = """

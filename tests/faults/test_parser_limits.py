@@ -11,11 +11,11 @@ from ricekg.crawler.gene_list import parse_gene_list
 from ricekg.crawler.markup import LayoutError
 from ricekg.crawler.variety_list import parse_variety_list
 from ricekg.crawler.variety_page import parse_variety_page
-from ricekg.varieties import notice
-from ricekg.varieties.formula import DEEPEST, Unclear, depth
-from ricekg.varieties.naming import HYBRID, breeding_of
-from ricekg.varieties.parentage import parse_parentage
-from ricekg.varieties.traits import INITIALS, TRAITS
+from ricekg.layers.varieties.naming import HYBRID, breeding_of
+from ricekg.layers.varieties.notices import notice
+from ricekg.layers.varieties.notices.formula import DEEPEST, Unclear, depth
+from ricekg.layers.varieties.notices.parentage import parse_parentage
+from ricekg.layers.varieties.traits import INITIALS, TRAITS
 
 HEAD = "<html><title>甲1号>>>品种</title><body><p>亲本来源：A/B</p>"
 APPROVAL = "<p>2010年湖南审定，编号：湘审稻2010001</p><p>特征特性：株高100厘米</p>"

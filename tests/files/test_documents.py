@@ -13,7 +13,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfgen.canvas import Canvas
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 from ricekg.files.documents import Document, read_documents
 
 TEXT = "# 水稻株高\r\n\r\n  半矮秆基因 *sd1* 控制株高。\n"

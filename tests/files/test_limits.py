@@ -9,7 +9,7 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 from xlsxwriter import Workbook
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 from ricekg.files.documents import read_documents
 from ricekg.files.tables import read_list, read_table
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 from rich.cells import cell_len
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 from ricekg.files.output import EXCEL_ROWS, Format, to_bytes, write_rows
 
 GENES = pl.DataFrame(

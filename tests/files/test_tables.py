@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 from ricekg.files.tables import read_list, read_table
 
 COLUMNS = {"region": ["region", "区间"], "trait": ["trait name", "性状"]}

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given, settings, strategies
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 from ricekg.files.text import decode
 
 LOCI = "Os01g0883800,1.5\n" * 30_000

@@ -12,11 +12,9 @@ from pathlib import Path
 
 import pytest
 from distributed import Client
-from typer.testing import CliRunner
 
 import ricekg
 from ricekg import RicekgError
-from ricekg.cli.main import app
 from ricekg.nlp import cluster, extraction
 from ricekg.nlp.extraction import Extractor, Passage
 

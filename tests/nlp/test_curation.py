@@ -1,5 +1,5 @@
 from ricekg.nlp.curation import FEWEST_PAGES, Page, listed_traits
-from ricekg.nlp.reading import Mention, Relation
+from ricekg.nlp.passages import Mention, Relation
 
 HEIGHT, BIOMASS, MALE_STERILITY, POLLEN_ABORTION = "TO:0000207", "TO:0000457", "TO:0000437", "TO:0000053"
 SITE_NAMES = [(HEIGHT, "株高"), (POLLEN_ABORTION, "花粉败育"), ("TO:0000396", "千粒重")]

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 from ricekg.nlp.extraction import LONGEST_PASSAGE, Extractor, Passage
 from ricekg.nlp.folding import fold
 from ricekg.nlp.sentences import LONGEST_SENTENCE, sentences

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ricekg.core.messages import RicekgError
 from ricekg.crawler.gene_page import parse_gene_page
-from ricekg.errors import RicekgError
 from ricekg.files.text import read_text
 from ricekg.nlp.tagger import Token, tag, tag_many
 

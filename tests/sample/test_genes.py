@@ -5,7 +5,7 @@ from importlib.resources import files
 import fastobo
 from rapidfuzz import fuzz
 
-from ricekg.loci import chromosome_of, find_loci
+from ricekg.core.loci import chromosome_of, find_loci
 from ricekg.sample.genes import sample_genes
 
 GENES = sample_genes()

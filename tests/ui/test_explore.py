@@ -4,11 +4,11 @@ import polars as pl
 import pytest
 
 from ricekg import Workspace
-from ricekg.analysis.drawable import in_answer
-from ricekg.analysis.graph import Graph
-from ricekg.analysis.statements import _apart, _named, sentences, with_mentions
-from ricekg.build.reading import _quote
-from ricekg.nlp.reading import Mention
+from ricekg.analysis.explore.drawable import in_answer
+from ricekg.analysis.explore.statements import _apart, _named, sentences, with_mentions
+from ricekg.kg.graph import Graph
+from ricekg.layers.literature.extracted_links import _quote
+from ricekg.nlp.passages import Mention
 
 D1, HEIGHT = "Os05g0333200", "TO:0000207"
 

@@ -3,7 +3,7 @@ import threading
 from contextlib import redirect_stderr
 
 from ricekg import RicekgError
-from ricekg.progress import say
+from ricekg.core.progress import say
 from ricekg.ui import tasks
 from ricekg.ui.remarks import Overheard
 

@@ -16,8 +16,8 @@ from ricekg.annotators.saved import SavedModel
 from ricekg.annotators.scores import Score
 from ricekg.annotators.settings import Settings, Table
 from ricekg.annotators.sheet import Sheet
-from ricekg.errors import RicekgError
-from ricekg.progress import progress, say
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import progress, say
 
 _TOLD = ("row", "prediction", "probability", "reason")
 _TRAITS_IN_A_SUMMARY = 4

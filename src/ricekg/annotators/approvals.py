@@ -7,9 +7,9 @@ import polars as pl
 from ricekg.annotators.cells import bare
 from ricekg.annotators.settings import Settings, listed
 from ricekg.annotators.sheet import Sheet
-from ricekg.errors import RicekgError
-from ricekg.progress import say
-from ricekg.varieties.traits import DISEASES, GRADE, TRAITS, key_named
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import say
+from ricekg.layers.varieties.traits import DISEASES, GRADE, TRAITS, key_named
 
 _GRAIN_QUALITY = (
     "brown_rice_pct",

@@ -22,10 +22,10 @@ from ricekg.annotators.cells import (
 from ricekg.annotators.settings import Settings, Table, listed
 from ricekg.annotators.sheet import Sheet, some, written_header
 from ricekg.classifiers.tabular import Array
-from ricekg.errors import RicekgError
+from ricekg.core.fingerprint import digest
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import say
 from ricekg.files.tables import loosely
-from ricekg.fingerprint import digest
-from ricekg.progress import say
 
 ID_HEADERS = (
     "id name sample sample_id line variety accession specimen 名称 品种 品种名称 品系 材料 样本 样品 编号"

@@ -11,8 +11,8 @@ from ricekg.annotators.method import Method
 from ricekg.annotators.registry import METHODS, method_named
 from ricekg.annotators.settings import Names, Settings, Table, listed
 from ricekg.annotators.sheet import Sheet
-from ricekg.errors import RicekgError
-from ricekg.progress import progress, say
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import progress, say
 
 BASELINE = "majority"
 SCORE_SCHEMA = {

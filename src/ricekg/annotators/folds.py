@@ -7,8 +7,8 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from ricekg.annotators.dataset import Dataset
 from ricekg.classifiers.tabular import Array
-from ricekg.errors import RicekgError
-from ricekg.progress import say
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import say
 
 type Split = tuple[Array, Array]
 

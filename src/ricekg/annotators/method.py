@@ -15,8 +15,8 @@ from ricekg.annotators.scores import Score, score_predictions
 from ricekg.annotators.settings import Names, Settings, Table, listed
 from ricekg.annotators.sheet import Sheet, some
 from ricekg.classifiers.tabular import Array
-from ricekg.errors import RicekgError
-from ricekg.progress import Report
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import Report
 
 DEFAULT_TREES = 100
 _MOST_CLASSES = 50

@@ -22,8 +22,8 @@ from ricekg.annotators.sheet import Sheet, some
 from ricekg.classifiers.clustering import AutoencoderKMeans, TiedMixture, TraitKMeans
 from ricekg.classifiers.grading import AdaptiveGrader, ClusterGrader, NearestReference
 from ricekg.classifiers.tabular import Array, TableEncoder
-from ricekg.errors import RicekgError
-from ricekg.progress import Report, say
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import Report, say
 
 _TRAITS_IN_A_REASON = 3
 _MOST_GROUPS_TRIED = 8

@@ -5,7 +5,7 @@ from ricekg.annotators.method import Method
 from ricekg.annotators.quality import Quality
 from ricekg.annotators.selection import Selection
 from ricekg.annotators.toxicity import Toxicity
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 
 METHODS = {method.name: method for method in (Selection(), Toxicity(), Expression(), Quality())}
 

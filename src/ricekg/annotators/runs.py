@@ -14,10 +14,10 @@ from pathlib import Path
 
 import polars as pl
 
-from ricekg.errors import RicekgError
-from ricekg.files.atomic import clear_abandoned, replacing, write_text
-from ricekg.fingerprint import digest, sealed, unsealed
-from ricekg.folder import Folder
+from ricekg.core.atomic import clear_abandoned, replacing, write_text
+from ricekg.core.fingerprint import digest, sealed, unsealed
+from ricekg.core.folder import Folder
+from ricekg.core.messages import RicekgError
 
 FORMAT = 1
 PREDICTIONS, FEATURES, MODEL = "predictions.parquet", "features.parquet", "model.zip"

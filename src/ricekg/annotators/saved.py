@@ -19,9 +19,9 @@ from ricekg.annotators.cells import Column
 from ricekg.annotators.dataset import Dataset
 from ricekg.annotators.runs import FORMAT, parquet_bytes
 from ricekg.annotators.settings import Settings
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import say
 from ricekg.files.documents import check_unpacked_size
-from ricekg.progress import say
 
 _SETTINGS = ("id", "clusters", "trees", "seed")
 # A changed flag in a zip's header reads as a password or an unknown method: a RuntimeError.

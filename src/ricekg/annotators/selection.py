@@ -21,7 +21,7 @@ from ricekg.classifiers.bagged_forest import BaggedForest
 from ricekg.classifiers.oversampling import ISmote, ResampledClassifier, Smote
 from ricekg.classifiers.shortlist import ShortlistClassifier
 from ricekg.classifiers.tabular import Array, TableEncoder
-from ricekg.progress import say
+from ricekg.core.progress import say
 
 _SELECTED = {
     "1",

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 
 if TYPE_CHECKING:
     import polars as pl

@@ -13,10 +13,10 @@ import polars as pl
 from ricekg.annotators.cells import bare
 from ricekg.annotators.mushroom import mushroom_header
 from ricekg.annotators.settings import Table
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import say
 from ricekg.files.documents import source_name
 from ricekg.files.tables import loosely, read_table
-from ricekg.progress import say
 
 _BRACKETED_END = re.compile(r"[(\[（][^(\[（]*[)\]）]$")
 _DECIMAL = re.compile(r"-?\d+[.,]\d+")

@@ -1,32 +1,38 @@
 """The command that opens the browser."""
 
 import os
-from typing import Annotated
 
-import typer
+import click
 
-from ricekg.cli.options import workspace_of
+from ricekg.cli.commands import workspace_of
+from ricekg.cli.usage import Command
+from ricekg.core.messages import _
 
-app = typer.Typer()
+
+def browse_command() -> Command:
+    editing = _("Allow changes after a login with RICEKG_PASSWORD.")
+    return Command(
+        "browse",
+        callback=_browse,
+        help=_("Explore the graph in a browser. By default only this computer can open it."),
+        params=[
+            click.Option(["--port"], type=click.IntRange(1, 65535), default=8501, help=_("Default: 8501.")),
+            click.Option(["--open/--no-open", "opens"], default=True, help=_("Open a browser window.")),
+            click.Option(
+                ["--host"], default="127.0.0.1", help=_("0.0.0.0 shares it on your network, read-only.")
+            ),
+            click.Option(["--read-only"], is_flag=True, help=_("Allow no changes, even here.")),
+            click.Option(["--allow-editing"], is_flag=True, help=editing),
+        ],
+    )
 
 
-@app.command()
-def browse(
-    context: typer.Context,
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to serve on.")] = 8501,
-    open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open a browser window.")] = True,
-    host: Annotated[str, typer.Option(help="0.0.0.0 shares it on your network, read-only.")] = "127.0.0.1",
-    read_only: Annotated[bool, typer.Option("--read-only", help="Allow no changes, even here.")] = False,
-    allow_editing: Annotated[
-        bool, typer.Option("--allow-editing", help="Allow changes after a login with RICEKG_PASSWORD.")
-    ] = False,
-) -> None:
-    """Explore the graph in a browser. By default only this computer can open it."""
+def _browse(port: int, opens: bool, host: str, read_only: bool, allow_editing: bool) -> None:
     from ricekg.ui.access import PASSWORD_VARIABLE
     from ricekg.ui.server import serve
 
     password = os.environ.get(PASSWORD_VARIABLE, "") if allow_editing else None
-    workspace = workspace_of(context)
+    workspace = workspace_of(click.get_current_context())
     if workspace.store == "neo4j" and not (workspace.exists or allow_editing):
         read_only = True  # There is no workspace to edit.
-    serve(workspace, port, open_browser, host=host, read_only=read_only, password=password)
+    serve(workspace, port, opens, host=host, read_only=read_only, password=password)

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from ricekg.errors import RicekgError
-from ricekg.fingerprint import digest
+from ricekg.core.fingerprint import digest
+from ricekg.core.messages import RicekgError
 
 # Every distinct body of a page is kept, so a redesigned or broken page never displaces a good one.
 _TABLE = """

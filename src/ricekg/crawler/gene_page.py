@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
+from ricekg.core.loci import find_loci, is_rap
+from ricekg.core.names import HAN
 from ricekg.crawler.markup import Element, LayoutError, Line, lines_of, parse_html, squeeze, text_of
-from ricekg.loci import find_loci, is_rap
-from ricekg.names import HAN
 
 _ACCESSIONS = "【相关登录号】"
 _SHARE_WIDGET = "将本文分享到"

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import progress, say
 from ricekg.crawler.archive import GENE, open_archive
 from ricekg.crawler.site import same_site
-from ricekg.errors import RicekgError
-from ricekg.progress import progress, say
 
 
 @dataclass(frozen=True)

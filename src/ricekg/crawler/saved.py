@@ -5,13 +5,13 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ricekg.core.fingerprint import digest
 from ricekg.crawler.archive import GENE, VARIETY, Page, timestamp
 from ricekg.crawler.gene_page import parse_gene_page
 from ricekg.crawler.markup import LayoutError
 from ricekg.crawler.site import BASE_URL, gene_path, variety_path
 from ricekg.crawler.variety_page import parse_variety_page
 from ricekg.files.text import decode, read_bytes
-from ricekg.fingerprint import digest
 
 SUFFIXES = (".htm", ".html")
 _PLACES = {GENE: (gene_path, "/gene/list"), VARIETY: (variety_path, "/variety/varis")}

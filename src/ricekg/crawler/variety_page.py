@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ricekg.crawler.markup import Element, LayoutError, lines_of, parse_html, squeeze, text_of
 from ricekg.crawler.site import variety_path
-from ricekg.varieties import notice
-from ricekg.varieties.naming import split_aliases
-from ricekg.varieties.traits import HIDDEN
+from ricekg.layers.varieties.naming import split_aliases
+from ricekg.layers.varieties.notices import notice
+from ricekg.layers.varieties.traits import HIDDEN
 
 _IMAGE = "\ufffc"
 _DIGIT = rf"[\d.．{HIDDEN}]"

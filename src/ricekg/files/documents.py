@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 from ricekg.files.pdf import pdf_text
 from ricekg.files.text import MAX_BYTES, decode, read_bytes, unwrapped
 

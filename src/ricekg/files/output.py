@@ -16,8 +16,8 @@ from types import SimpleNamespace
 import polars as pl
 from rich.cells import cell_len
 
-from ricekg.errors import RicekgError
-from ricekg.files.atomic import replacing
+from ricekg.core.atomic import replacing
+from ricekg.core.messages import RicekgError
 from ricekg.files.terminal import Cell, table_lines
 
 EXCEL_ROWS = 1_048_575  # below the header
@@ -46,7 +46,12 @@ def write_rows(frame: pl.DataFrame, format: Format | None, output: Path | None) 
         return
     if output.suffix.lower() == ".xls" and not format:
         raise RicekgError(f"Excel's old .xls format cannot be written. Name the file {output.stem}.xlsx.")
-    data = to_bytes(frame, format or Format.__members__.get(output.suffix[1:].lower(), Format.table))
+    write_file(
+        output, to_bytes(frame, format or Format.__members__.get(output.suffix[1:].lower(), Format.table))
+    )
+
+
+def write_file(output: Path, data: bytes) -> None:
     try:
         if output.exists() and not output.is_file():
             output.write_bytes(data)  # a pipe or a device must not be replaced

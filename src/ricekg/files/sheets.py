@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 from ricekg.files.documents import OLE_MAGIC, ZIP_MAGIC, check_unpacked_size, source_name
 from ricekg.files.extent import cells_spanned
 from ricekg.files.text import decode, read_bytes

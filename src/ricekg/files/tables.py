@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import say
 from ricekg.files.sheets import SEPARATORS, Row, Sheet, TableFile, check_cell_count, open_table
 from ricekg.files.units import units_in
-from ricekg.progress import say
 
 type Headers = Mapping[str, Sequence[str]]
 type Source = Path | TableFile

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 
 MAX_BYTES = 512 * 2**20
 COMMON_ENCODINGS = ("gb18030", "utf-8", "cp1252")

@@ -11,11 +11,11 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ricekg.errors import RicekgError
-from ricekg.files.atomic import clear_abandoned, flush_to_disk, plain_disk_errors, write_text
-from ricekg.fingerprint import digest, sealed, unsealed
-from ricekg.folder import Folder
-from ricekg.progress import say
+from ricekg.core.atomic import clear_abandoned, flush_to_disk, plain_disk_errors, write_text
+from ricekg.core.fingerprint import digest, sealed, unsealed
+from ricekg.core.folder import Folder
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import say
 
 if TYPE_CHECKING:
     import polars as pl

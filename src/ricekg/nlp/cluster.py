@@ -9,12 +9,12 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from ricekg.errors import RicekgError
-from ricekg.fingerprint import code_digest
+from ricekg.core.fingerprint import code_digest
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import say
 from ricekg.nlp.cluster_tasks import other_code, pack, read_batch
+from ricekg.nlp.passages import Passage, Reading, decode_reading
 from ricekg.nlp.reader import Settings
-from ricekg.nlp.reading import Passage, Reading, decode_reading
-from ricekg.progress import say
 
 if TYPE_CHECKING:
     from distributed import Client, Future

@@ -8,9 +8,9 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ricekg.errors import RicekgError
-from ricekg.fingerprint import code_digest
-from ricekg.nlp.reading import Passage
+from ricekg.core.fingerprint import code_digest
+from ricekg.core.messages import RicekgError
+from ricekg.nlp.passages import Passage
 
 if TYPE_CHECKING:
     from ricekg.nlp.reader import Reader, Settings

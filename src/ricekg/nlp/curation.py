@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ricekg.nlp.lexicon import entries
 from ricekg.nlp.mentions.words import IMPLIED_TRAIT
-from ricekg.nlp.reading import Relation
+from ricekg.nlp.passages import Relation
 
 # With fewer curated pages, every stated trait is kept.
 FEWEST_PAGES = 60

@@ -11,14 +11,14 @@ from typing import Literal, Self, get_args
 
 import polars as pl
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import progress
 from ricekg.nlp.cluster import read_on_cluster
 from ricekg.nlp.mentions.names import usable_names
+from ricekg.nlp.passages import MENTION_TYPES, Mention, Passage, Reading, Relation
 from ricekg.nlp.reader import Reader, Settings
-from ricekg.nlp.reading import MENTION_TYPES, Mention, Passage, Reading, Relation
 from ricekg.nlp.reading_cache import ReadingCache
 from ricekg.nlp.term_types import Typer, default_typer
-from ricekg.progress import progress
 
 __all__ = ["Extractor", "Mention", "Passage", "Reading", "Relation"]
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ricekg.names import simplifier
+from ricekg.core.names import simplifier
 
 HAN = "\u3400-\u9fff"
 has_han = re.compile(f"[{HAN}]").search

@@ -8,7 +8,7 @@ import polars as pl
 from ricekg.nlp.mentions.finder import Corrections, MentionFinder
 from ricekg.nlp.mentions.spans import prepare
 from ricekg.nlp.mentions.vocabulary import Vocabulary
-from ricekg.nlp.reading import Passage, Reading
+from ricekg.nlp.passages import Passage, Reading
 from ricekg.nlp.relations.finder import find_relations
 from ricekg.nlp.term_types import CONFIDENT, Typer
 

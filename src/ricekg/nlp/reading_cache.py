@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from ricekg.nlp.reading import Passage, Reading, decode_reading
+from ricekg.nlp.passages import Passage, Reading, decode_reading
 
 _SECONDS_TO_WAIT_FOR_ANOTHER_WRITER = 60
 _FAULTS = (sqlite3.DatabaseError, OSError, zlib.error, TypeError, UnicodeDecodeError)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from ricekg.files.documents import Document
-from ricekg.nlp.reading import Reading
+from ricekg.nlp.passages import Reading
 
 _MENTION = {
     "document": str,

@@ -6,7 +6,7 @@ import threading
 import time
 from dataclasses import dataclass, field
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 
 PASSWORD_VARIABLE = "RICEKG_PASSWORD"
 SHORTEST_PASSWORD = 12

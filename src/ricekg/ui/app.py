@@ -20,7 +20,7 @@ from ricekg.ui.pages import (
     search,
     sources,
     text,
-    varieties,
+    variety_search,
 )
 from ricekg.ui.warming import warm
 
@@ -56,7 +56,7 @@ def _pages() -> dict[str, list[st.Page]]:
             st.Page(search.page, title=t("Search", "搜索"), icon=":material/search:", default=True),
             st.Page(entity.page, title="ricekg", url_path="entity", visibility="hidden"),
             page(explorer, "graph", t("Graph", "图谱"), "hub"),
-            page(varieties, "varieties", t("Varieties", "品种"), "grass"),
+            page(variety_search, "varieties", t("Varieties", "品种"), "grass"),
             page(cypher, "cypher", "Cypher", "terminal"),
         ],
         t("Analyse", "分析"): [

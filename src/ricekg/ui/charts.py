@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from ricekg.analysis.regions import CHROMOSOME_LENGTHS
+from ricekg.layers.genome.regions import CHROMOSOME_LENGTHS
 from ricekg.ui.language import t, word
 
 type Spec = dict[str, Any]

@@ -20,7 +20,7 @@ from starlette.websockets import WebSocketClose
 from streamlit.web.bootstrap import load_config_options
 
 from ricekg import RicekgError, Workspace
-from ricekg.progress import say
+from ricekg.core.progress import say
 from ricekg.ui import app, session
 from ricekg.ui.access import access_for
 from ricekg.ui.markup import show_failure

@@ -1,6 +1,6 @@
 """The graph's own words in English and Chinese, and the colour of each kind."""
 
-from ricekg.varieties.traits import DISEASES, REACTIONS, TRAITS
+from ricekg.layers.varieties.traits import DISEASES, REACTIONS, TRAITS
 
 KIND_COLOURS = {
     "Gene": "#1f7a4d",

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import false_discovery_control, hypergeom
 
 from ricekg import RicekgError
-from ricekg.analysis.significance import at_least, benjamini_hochberg
+from ricekg.analysis.enrichment.significance import at_least, benjamini_hochberg
 
 LISTED = ("RAB16A", "WSI18", "D61", "rab16a", "nothing")
 

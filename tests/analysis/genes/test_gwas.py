@@ -4,8 +4,8 @@ import polars as pl
 import pytest
 
 from ricekg import RicekgError
-from ricekg.analysis import gwas_files
-from ricekg.analysis.gwas import read_peaks
+from ricekg.analysis.candidates import gwas_files
+from ricekg.analysis.candidates.gwas import read_peaks
 
 SNPS = [(1, 33_000, "1e-9"), (1, 21_000, "1e-12"), (1, 9_000_000, "0.02"), (2, 15_000, "1e-7"), (2, 99, "NA")]
 LAYOUTS = {

@@ -1,8 +1,8 @@
 import pytest
 from xlsxwriter import Workbook
 
-from ricekg.analysis.region_files import read_regions
-from ricekg.analysis.regions import parse_regions
+from ricekg.analysis.candidates.region_files import read_regions
+from ricekg.layers.genome.regions import parse_regions
 
 TABLES = {
     "GAPIT": '"","SNP","Chr","Pos","P.value","traits"\n"7","id1",1,38382385,1e-9,"MLM.PH"\n',

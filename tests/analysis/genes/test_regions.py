@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ricekg import RicekgError
-from ricekg.analysis.region_files import read_regions
-from ricekg.analysis.regions import parse_regions
+from ricekg.analysis.candidates.region_files import read_regions
+from ricekg.layers.genome.regions import parse_regions
 
 
 def spans(text, window=None):

@@ -4,9 +4,9 @@ import polars as pl
 import pytest
 
 from ricekg import RicekgError
-from ricekg.build.checks import check_graph
-from ricekg.build.terms import separate_site_terms
-from ricekg.sources.records import Link, Name, Records, Term
+from ricekg.kg.assembly.checks import check_graph
+from ricekg.kg.inputs.records import Link, Name, Records, Term
+from ricekg.layers.ontologies.term_identity import separate_site_terms
 
 
 def node(workspace, node_id):

@@ -2,13 +2,13 @@
 
 import pytest
 
-from ricekg.build.corrected import with_current_ids
-from ricekg.build.genes import resolve_genes
-from ricekg.build.naming import name_uses
-from ricekg.build.terms import separate_site_terms
-from ricekg.build.trait_phrases import phrase_links
-from ricekg.corrections import Correction
-from ricekg.sources.records import Description, Gene, Link, Name, Paper, Records, Term
+from ricekg.kg.assembly.corrected import with_current_ids
+from ricekg.kg.assembly.naming import name_uses
+from ricekg.kg.corrections import Correction
+from ricekg.kg.inputs.records import Description, Gene, Link, Name, Paper, Records, Term
+from ricekg.layers.genome.gene_identity import resolve_genes
+from ricekg.layers.ontologies.term_identity import separate_site_terms
+from ricekg.layers.ontologies.trait_phrases import phrase_links
 
 TITLE = "A factor that lets plants outlast a flood"
 

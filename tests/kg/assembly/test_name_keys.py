@@ -2,8 +2,8 @@ import polars as pl
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from ricekg.build.identity import name_keys
-from ricekg.names import name_key
+from ricekg.core.names import name_key
+from ricekg.kg.assembly.identity import name_keys
 
 PIECES = [*"12aB _.;-/(\t\0\x1c·α亞１", "alpha", "Beta"]
 

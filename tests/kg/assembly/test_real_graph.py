@@ -6,7 +6,7 @@ import re
 import polars as pl
 
 from ricekg import Workspace
-from ricekg.loci import find_loci
+from ricekg.core.loci import find_loci
 
 
 def table(workspace, name):

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import pytest
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 from ricekg.nlp.term_types import CONFIDENT, LABELS, Knowledge, Typed, default, default_typer, load_typer
 from ricekg.nlp.term_types.evaluation import without
 from ricekg.nlp.term_types.examples import (

@@ -3,7 +3,7 @@ import pytest
 from skops.io import dumps
 
 from ricekg import Workspace
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 from ricekg.nlp.term_types import MODELS, evaluate_typing, load_typer, train_typer
 from ricekg.nlp.term_types.evaluation import score_table, without
 

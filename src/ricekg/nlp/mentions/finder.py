@@ -17,7 +17,7 @@ from ricekg.nlp.mentions.shapes import shaped_terms
 from ricekg.nlp.mentions.spans import ORDINARY, Span, Text, longest
 from ricekg.nlp.mentions.symbols import is_called_a_gene, symbols
 from ricekg.nlp.mentions.vocabulary import Vocabulary
-from ricekg.nlp.reading import MENTION_TYPES
+from ricekg.nlp.passages import MENTION_TYPES
 from ricekg.nlp.term_types import CONFIDENT, Typer
 
 type Corrections = Mapping[str, tuple[str | None, str | None]]

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from string import digits
 
-from ricekg.loci import parse_locus
+from ricekg.core.loci import parse_locus
 from ricekg.nlp.folding import fold
 from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.mentions.vocabulary import Vocabulary, gene_key

@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 from ricekg.nlp.folding import HAN, fold
 from ricekg.nlp.lexicon import entries
 from ricekg.nlp.mentions.traits import trait_keys
-from ricekg.nlp.reading import MENTION_TYPES
+from ricekg.nlp.passages import MENTION_TYPES
 
 # The kind of the rows whose key is the normal form of a trait's name.
 TRAIT_FORM = "TraitForm"

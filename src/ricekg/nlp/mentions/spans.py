@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ricekg.nlp.folding import fold, has_han
-from ricekg.nlp.reading import Mention, Passage
+from ricekg.nlp.passages import Mention, Passage
 from ricekg.nlp.tagger import Token, tag_many
 
 # The type of a span that is no mention, and keeps shorter ones from being found inside it.

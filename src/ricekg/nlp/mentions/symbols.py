@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ricekg.loci import LOCUS
+from ricekg.core.loci import LOCUS
 from ricekg.nlp.folding import has_han
 from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.mentions.vocabulary import Vocabulary, gene_key

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ricekg.nlp.mentions.compounds import MEASURE
 from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.mentions.vocabulary import Vocabulary
-from ricekg.nlp.reading import Effect
+from ricekg.nlp.passages import Effect
 from ricekg.nlp.relations import cues
 from ricekg.nlp.relations.clauses import Clause
 from ricekg.nlp.relations.descriptions import described_traits

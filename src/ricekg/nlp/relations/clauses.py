@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ricekg.nlp.folding import HAN, has_han
 from ricekg.nlp.mentions.spans import Span, Text
-from ricekg.nlp.reading import Perturbation
+from ricekg.nlp.passages import Perturbation
 from ricekg.nlp.relations import cues
 from ricekg.nlp.relations.perturbations import change_around
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.mentions.vocabulary import Vocabulary
-from ricekg.nlp.reading import Relation
+from ricekg.nlp.passages import Relation
 from ricekg.nlp.relations import cues
 from ricekg.nlp.relations.claims import claims
 from ricekg.nlp.relations.clauses import clauses

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ricekg.nlp.reading import Perturbation
+from ricekg.nlp.passages import Perturbation
 
 
 class Change(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ricekg.nlp.mentions.spans import Span
-from ricekg.nlp.reading import Effect
+from ricekg.nlp.passages import Effect
 from ricekg.nlp.relations import cues
 from ricekg.nlp.relations.clauses import LIST_GAP, Clause
 

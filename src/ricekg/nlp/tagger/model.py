@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 from ricekg.nlp.tagger.places import BEGIN, END, ENDING, MIDDLE, SINGLE, STARTING
 from ricekg.nlp.tagger.viterbi import IMPOSSIBLE, LABELS, Grammar, Integers
 

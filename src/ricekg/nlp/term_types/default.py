@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ricekg import classifiers
 from ricekg.classifiers.term_views import MAX_CHARACTERS
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import say
 from ricekg.nlp.term_types.examples import (
     Knowledge,
     lexicon_kinds,
@@ -19,7 +20,6 @@ from ricekg.nlp.term_types.examples import (
 )
 from ricekg.nlp.term_types.training import fit_default
 from ricekg.nlp.term_types.typer import Typer, load_typer
-from ricekg.progress import say
 
 _MODELS_KEPT = 4
 _STACK_MODULES = ("term_views", "linear_stack", "text_stack", "term_stack")

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ricekg.classifiers.term_views import lexicon_key
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import progress
 from ricekg.nlp.term_types.examples import (
     checked_examples,
     lexicon_kinds,
@@ -18,7 +19,6 @@ from ricekg.nlp.term_types.examples import (
     written_terms,
 )
 from ricekg.nlp.term_types.training import MODELS, check_model, fit_default, fit_published, has_rice_labels
-from ricekg.progress import progress
 
 if TYPE_CHECKING:
     import polars as pl

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ricekg.classifiers.term_views import tidy
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
 from ricekg.nlp.folding import fold
 
 LABELS = ("Gene", "Phenotype", "Chemical", "Environment", "Pathology", "Other")

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from ricekg.errors import RicekgError
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import say
 from ricekg.nlp.term_types.examples import (
     LABELS,
     checked_examples,
@@ -15,7 +16,6 @@ from ricekg.nlp.term_types.examples import (
     written_terms,
 )
 from ricekg.nlp.term_types.typer import Typer
-from ricekg.progress import say
 
 if TYPE_CHECKING:
     from ricekg.classifiers.published_stack import PublishedStackClassifier

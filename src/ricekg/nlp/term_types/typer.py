@@ -12,8 +12,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from ricekg.errors import RicekgError
-from ricekg.files.atomic import replacing
+from ricekg.core.atomic import replacing
+from ricekg.core.messages import RicekgError
 from ricekg.files.text import MAX_BYTES, read_bytes
 from ricekg.nlp.term_types.examples import spelling
 

@@ -10,7 +10,7 @@ import streamlit as st
 
 from ricekg import Workspace
 from ricekg.crawler.site import BASE_URL
-from ricekg.sources.registry import RAP_RELEASE, SOURCES
+from ricekg.kg.inputs.registry import RAP_RELEASE, SOURCES
 from ricekg.ui import tasks
 from ricekg.ui.language import phrase, t, word
 from ricekg.ui.markup import aside, heading, notice, show_failure, show_remarks, tag, told

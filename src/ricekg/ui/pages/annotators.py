@@ -12,7 +12,7 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
-from ricekg.api.annotators import VARIETY_TABLE
+from ricekg.layers.predictions.operations import VARIETY_TABLE
 from ricekg.ui.charts import score_plot
 from ricekg.ui.language import t, translated, word
 from ricekg.ui.markup import Row, aside, heading, link, notice, show_remarks, title

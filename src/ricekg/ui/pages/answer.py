@@ -6,7 +6,7 @@ from collections.abc import Callable
 import polars as pl
 
 from ricekg import Workspace
-from ricekg.api.asking import Answer
+from ricekg.analysis.ask.operations import Answer
 from ricekg.ui.evidence import cited
 from ricekg.ui.language import name_of, phrase, t, translated
 from ricekg.ui.markup import Row, aside, joined, link, notice, show_remarks, tag

@@ -4,7 +4,7 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
-from ricekg.analysis.drawable import in_answer
+from ricekg.analysis.explore.drawable import in_answer
 from ricekg.files.output import Format, to_bytes
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect

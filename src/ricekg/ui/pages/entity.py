@@ -6,8 +6,8 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
-from ricekg.analysis.regions import CHROMOSOME_LENGTHS
 from ricekg.kg.schema import TERM_KINDS
+from ricekg.layers.genome.regions import CHROMOSOME_LENGTHS
 from ricekg.ui.components import draw
 from ricekg.ui.evidence import claim, statement
 from ricekg.ui.inspector import inspect

@@ -6,7 +6,7 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
-from ricekg.analysis.drawable import in_routes
+from ricekg.analysis.explore.drawable import in_routes
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect
 from ricekg.ui.language import name_of, relationship, t, word

@@ -8,13 +8,13 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
+from ricekg.layers.varieties.traits import DISEASES, TRAITS
 from ricekg.ui.charts import heat_map
 from ricekg.ui.language import t, word
 from ricekg.ui.markup import Row, aside, entity, joined, notice, tag
 from ricekg.ui.pages.variety import stated
 from ricekg.ui.session import ask
 from ricekg.ui.tables import table
-from ricekg.varieties.traits import DISEASES, TRAITS
 
 _MOST_COMPARED = 40
 _MOST_OFFERED = 5000

@@ -6,7 +6,7 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
-from ricekg.corrections import LINK_TYPES, TERM_TYPES
+from ricekg.kg.corrections import LINK_TYPES, TERM_TYPES
 from ricekg.ui.evidence import claim, highlighted, statement
 from ricekg.ui.language import t, word
 from ricekg.ui.markup import (

@@ -4,13 +4,13 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
+from ricekg.layers.varieties.traits import DISEASES, GRADE, TRAITS
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect
 from ricekg.ui.language import t, word
 from ricekg.ui.markup import Row, aside, entity, link, link_out, notice, put, show_remarks, tag
 from ricekg.ui.session import ask, ask_aloud
 from ricekg.ui.tables import as_text, downloads, table
-from ricekg.varieties.traits import DISEASES, GRADE, TRAITS
 
 _MOST_DRAWN = 150
 

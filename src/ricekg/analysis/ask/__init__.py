@@ -1,0 +1,1 @@
+"""Plain questions in Chinese or English."""

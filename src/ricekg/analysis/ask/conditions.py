@@ -1,0 +1,268 @@
+"""The conditions that a question puts on genes: terms, places, partners, donors and cloning."""
+
+import re
+
+from ricekg.analysis.ask.logic import Condition, Fact, Joined, Link, joined
+from ricekg.analysis.ask.question import NotUnderstoodError, Question, is_a
+from ricekg.analysis.ask.vocabulary import TO, Tag, whole_numbers
+from ricekg.analysis.ask.words import Word
+from ricekg.analysis.traits.trait_terms import NARROWER, trait_terms
+from ricekg.kg.hierarchy import findings
+from ricekg.layers.genome.regions import ASSEMBLY, PEAK_WINDOW, chromosome_number, parse_length, parse_regions
+
+_GROUP_CUES = {Tag.FAMILY: "GeneFamily", Tag.DOMAINS: "Domain"}
+# 胁迫 in 干旱胁迫 only repeats what the term is.
+_CLASSES = {
+    Tag.TRAITS: ("Phenotype", "Anatomy", "Pathology", "Environment"),
+    Tag.DISEASES: ("Pathology",),
+    Tag.STRESSES: ("Environment", "Chemical", "Phenotype", "Pathology"),
+    Tag.CHEMICALS: ("Chemical",),
+    Tag.ORGANS: ("Anatomy",),
+    Tag.FAMILY: ("Domain", "Function", "Keyword"),
+}
+_OPERATOR = re.compile(r"(?i)[()&|且和与或]|\b(?:and|or|not)\b")
+_GENE_VERBS = (Tag.INTERACTS, Tag.TARGETS, Tag.REGULATORS, Tag.REGULATES, Tag.AFFECTS, Tag.RELATED)
+_IN_A_LIST = (Tag.GENE, Tag.JOIN, Tag.OR)
+_TERMS_NAMED = 3
+
+
+def read_conditions(question: Question) -> dict[Word, Condition]:
+    """Genes that are part of no condition are left, as what the question is about."""
+    found = _places(question) | _families(question) | _partners(question) | _terms(question)
+    found |= _donors(question, is_alone=not found)
+    for word in question.take(Tag.CLONED, Tag.UNCLONED):
+        # "Which variety was it cloned from" asks for the donor.
+        if not (question.find(Tag.FROM) and question.find(Tag.VARIETIES, Tag.WHERE)):
+            cloned = Fact("cloned", "coalesce(g.cloned, false)")
+            found[word] = cloned if word.tag == Tag.CLONED else Joined("NOT", (cloned,))
+            question.note("Cloned means that ricedata.cn lists the gene as cloned; its list is not complete.")
+    return found
+
+
+def _donors(question: Question, is_alone: bool) -> dict[Word, Condition]:
+    found: dict[Word, Condition] = {}
+    is_stated = question.find(Tag.DONORS, Tag.FROM, Tag.CARRIES)
+    is_about_places = any(word.tag in (Tag.CHROMOSOME, Tag.WHERE, Tag.NEAR) for word in question.words)
+    for word in question.find(Tag.VARIETY):
+        if not is_stated and is_about_places and word.text.lower() in ("nipponbare", "日本晴"):
+            # It names the assembly, which is the only one.
+            question.use(word)
+        elif is_stated or (question.find(Tag.GENES) and (is_alone or not is_about_places)):
+            donor = question.entity(word)
+            found[word] = Link(f"found in the donor {donor}", (donor.id,), types=("HAS_DONOR",))
+            question.take(Tag.DONORS, Tag.FROM, Tag.CARRIES)
+            question.use(
+                *(one for one in (question.before(word), question.after(word)) if is_a(one, Tag.VARIETIES))
+            )
+            question.note("The graph knows the donors of genes, not the genotypes of varieties.")
+    return found
+
+
+def term_link(question: Question, word: Word) -> Link:
+    question.use(word)
+    meant = word.meant
+    if meant[0].kind == "Stage":
+        # Genes for heading set its date; they are not those at work during that stage.
+        meant = [one for one in meant if one.kind == "Phenotype" and one.field != "related"] or meant
+    for cue in filter(None, (question.after(word), question.before(word))):
+        if members := [entity for entity in meant if entity.kind == _GROUP_CUES.get(cue.tag)]:
+            question.use(cue)
+            meant = members
+        elif cue.start == word.end + (not cue.is_chinese) and meant[0].kind in _CLASSES.get(cue.tag, ()):
+            question.use(cue)
+    name = meant[0].matched
+    if meant[0].kind in _GROUP_CUES.values() or _OPERATOR.search(name):
+        name = meant[0].id
+    terms = trait_terms(question.graph, [name])
+    direct = terms.filter(terms["relation"] != NARROWER)
+    ids = set(direct["id"])
+    taken = [entity for entity in meant if entity.id in ids] or meant
+    taken += [entity for entity in word.entities if entity.id in ids]
+    question.note_others(word, taken)
+    shown = [f"{term['name']}, {term['id']}" for term in direct.head(_TERMS_NAMED).to_dicts()]
+    shown += [f"{len(direct) - _TERMS_NAMED} more"] * (len(direct) > _TERMS_NAMED)
+    shown += [f"{len(terms) - len(direct):,} narrower"] * (len(terms) > len(direct))
+    return Link(f"linked to {word.text} [{'; '.join(shown)}]", tuple(direct["id"]), trait=name)
+
+
+def _terms(question: Question) -> dict[Word, Condition]:
+    found: dict[Word, Condition] = {}
+    for word in question.find(Tag.TERM):
+        places = [entity for entity in word.meant if entity.kind in ("Anatomy", "Stage")]
+        if places and (verb := _expression_of(question, word)):
+            question.use(word, verb, *(one for one in [question.after(word)] if is_a(one, Tag.ORGANS)))
+            reading = f"expressed in {places[0]} or a part of it"
+            link = Link(reading, tuple(place.id for place in places), types=("EXPRESSED_IN",))
+            question.note("Expression is known only where a sentence states it; there is no atlas behind it.")
+        else:
+            link = term_link(question, word)
+        last = question.words[question.words.index(word) - 1]
+        if last.tag == Tag.TERM and last.start < word.start:
+            question.note(f"{last.text} and {word.text} are two terms, so a gene needs a link to each.")
+        found[word] = link
+    if any(
+        entity.kind in ("Pathology", "Environment", "Chemical", "Phenotype")
+        for word in found
+        for entity in word.meant
+    ):
+        question.take(Tag.RESISTS)
+    return found
+
+
+def _expression_of(question: Question, organ: Word) -> Word | None:
+    skipped = (Tag.TERM, Tag.JOIN, Tag.OR, Tag.AND, Tag.NOT, Tag.ORGANS, Tag.GENES, Tag.OPEN, Tag.CLOSE)
+    near = (question.before(organ, skipped), question.after(organ, skipped))
+    return next((word for word in near if is_a(word, Tag.EXPRESSED)), None)
+
+
+def _places(question: Question) -> dict[Word, Condition]:
+    found: dict[Word, Condition] = {}
+    chromosomes, lengths = question.take(Tag.CHROMOSOME), question.find(Tag.LENGTH)
+    window = None
+    if lengths and (
+        not chromosomes
+        or lengths[-1].text[0] in "±+"
+        or (question.find(Tag.NEAR) and len(question.find(Tag.LENGTH, Tag.INTERVAL)) > 1)
+    ):
+        width = min(
+            lengths, key=lambda word: (word.text[0] not in "±+", parse_length(word.text.lstrip("±+/- ")))
+        )
+        window = parse_length(width.text.lstrip("±+/- "))
+        if chromosomes or question.find(Tag.GENE):
+            question.use(width)
+    spans = question.take(Tag.INTERVAL, Tag.LENGTH) if chromosomes else []
+    owners = set()
+    for span in spans:
+        owner = min(
+            chromosomes, key=lambda word: min(abs(span.start - word.end), abs(word.start - span.end) + 1)
+        )
+        owners.add(owner)
+        ends = re.sub(TO, "-", span.text.lower()).replace(" ", "")
+        found[span] = joined("OR", [_region(f"chr{number}:{ends}", window) for number in _numbers(owner)])
+    if not spans and (window is not None or question.find(Tag.NEAR)):
+        for word in question.find(Tag.GENE):
+            found[word] = _around(question, word, PEAK_WINDOW if window is None else window)
+    if found:
+        question.take(Tag.NEAR, Tag.FROM, Tag.OR_LESS)
+    for word in chromosomes:
+        if word not in owners:
+            facts = [Fact(f"on chromosome {n}", f"g.chromosome = {n}", chromosome=n) for n in _numbers(word)]
+            found[word] = joined("OR", list(facts))
+    return found
+
+
+def _numbers(word: Word) -> list[int]:
+    numbers: list[int] = []
+    for part in re.split("[,、/和与及或]|and|or", word.text.lower()):
+        ends = [chromosome_number(str(number)) for number in whole_numbers(part)]
+        numbers += range(min(ends), max(ends) + 1) if ends else ()
+    return numbers
+
+
+def _region(text: str, window: int | None) -> Fact:
+    _, chromosome, start, end = parse_regions(text, window)[0]
+    return Fact(
+        f"in chr{chromosome}:{start:,}-{end:,} of {ASSEMBLY}",
+        f"(g.chromosome = {chromosome} AND g.start <= {end} AND g.end >= {start})",
+        region=f"chr{chromosome}:{start}-{end}",
+    )
+
+
+def _around(question: Question, word: Word, window: int) -> Fact:
+    gene = question.entity(word)
+    chromosome, start, end = question.graph.nodes([gene.id], ("chromosome", "start", "end")).row(0)
+    if start is None:
+        raise NotUnderstoodError(f"{gene} has no position on {ASSEMBLY}, so nothing is known to be near it.")
+    region = _region(f"chr{chromosome}:{start}-{end}", window)
+    return region._replace(reading=f"within {window / 1000:g} kb of {gene}, {region.reading}")
+
+
+def _families(question: Question) -> dict[Word, Condition]:
+    genes = question.find(Tag.GENE)
+    is_members = question.find(Tag.FAMILY) and (question.find(Tag.GENES) or question.find(Tag.COUNT))
+    if not genes or not (question.take(Tag.SAME_FAMILY) or (is_members and question.take(Tag.FAMILY))):
+        return {}
+    gene = question.entity(genes[-1])
+    families = findings(question.graph).filter(subject=gene.id, type="MEMBER_OF").collect()["object"]
+    if families.is_empty():
+        raise NotUnderstoodError(
+            f"The graph has no family of that name, and records none for {gene}. "
+            f"`ricekg genes '{gene.label.rstrip('0123456789')}*'` lists genes by their symbols."
+        )
+    return {genes[-1]: Link(f"in a family of {gene}", tuple(families), types=("MEMBER_OF",))}
+
+
+def _partners(question: Question) -> dict[Word, Condition]:
+    """Genes that the wanted genes interact with, regulate or are regulated by."""
+    found: dict[Word, Condition] = {}
+    is_open = bool(question.find(Tag.GENES, Tag.WHICH, Tag.WHO, Tag.COUNT))
+    if question.find(Tag.PATH, Tag.HOW) and not question.find(Tag.INTERACTS, Tag.REGULATES):
+        return found
+    for verb in question.find(*_GENE_VERBS):
+        genes = _genes_by(question, verb)
+        if not is_open and len(question.find(Tag.GENE)) > 1 and verb.tag != Tag.RELATED:
+            # "Does A regulate B": A is what the question is about.
+            genes = [word for word in genes if word != question.find(Tag.GENE)[0]]
+        elif verb.tag in (Tag.AFFECTS, Tag.RELATED) and not question.find(Tag.GENES):
+            continue
+        for word in genes:
+            question.use(verb)
+            found[word] = _partner(question, verb, word)
+    if found:
+        question.take(Tag.WHO)
+        question.note(
+            "Links between genes come from sentences in papers and gene pages, and are far from complete."
+        )
+    return found
+
+
+def _genes_by(question: Question, verb: Word) -> list[Word]:
+    """The named genes that `verb` joins to other genes. In "SD1 regulates height" it joins none."""
+    skipped = (Tag.BY, Tag.SHARED, Tag.NOT, Tag.WHETHER)
+    following = question.after(verb, skipped)
+    if is_a(following, Tag.GENE):
+        return _list_from(question, following, forwards=True)
+    if verb.tag in (Tag.REGULATES, Tag.AFFECTS, Tag.RELATED):
+        topic = question.after(verb, (*skipped, Tag.WHICH, Tag.WHO, Tag.COUNT))
+        is_passive = is_a(question.before(verb, _IN_A_LIST), Tag.BY) and is_a(question.before(verb), Tag.GENE)
+        if not is_passive and not is_a(topic, Tag.GENES) and topic is not None:
+            return []
+    preceding = question.before(verb, (*skipped, Tag.WHICH, Tag.WHO, Tag.GENES, Tag.COUNT, Tag.JOIN))
+    return _list_from(question, preceding, forwards=False)
+
+
+def _list_from(question: Question, word: Word | None, forwards: bool) -> list[Word]:
+    genes = []
+    while word and word.tag in _IN_A_LIST:
+        genes += [word] if word in question.find(Tag.GENE) else []
+        word = question.after(word) if forwards else question.before(word)
+    return genes
+
+
+def _partner(question: Question, verb: Word, word: Word) -> Link:
+    gene = question.entity(word)
+    if verb.tag == Tag.INTERACTS:
+        return Link(f"interacting with {gene}", (gene.id,), types=("INTERACTS_WITH",))
+    if verb.tag == Tag.RELATED:
+        return Link(
+            f"joined by interaction or regulation to {gene}",
+            (gene.id,),
+            types=("INTERACTS_WITH", "REGULATES"),
+        )
+    agent = next(
+        (
+            one
+            for one in (
+                question.after(verb),
+                question.before(verb, (*_IN_A_LIST, Tag.WHICH, Tag.GENES, Tag.COUNT)),
+            )
+            if one and one.tag == Tag.BY
+        ),
+        None,
+    )
+    if verb.tag in (Tag.TARGETS, Tag.REGULATORS):
+        is_regulator = verb.tag == Tag.TARGETS
+    else:
+        is_regulator = word.start > agent.start if agent else word.start < verb.start
+    reading = f"regulated by {gene}" if is_regulator else f"regulating {gene}"
+    return Link(reading, (gene.id,), types=("REGULATES",), is_subject=not is_regulator)

@@ -1,0 +1,164 @@
+"""Questions about parents, descendants and kinship."""
+
+import re
+from itertools import pairwise
+
+import polars as pl
+
+from ricekg.analysis.ask import cypher
+from ricekg.analysis.ask.question import Call, NotUnderstoodError, Plan, Question, is_a
+from ricekg.analysis.ask.repeats import POSSESSIVES, between, is_nested, two_steps
+from ricekg.analysis.ask.summaries import Summary, counting, listing, verdict
+from ricekg.analysis.ask.vocabulary import Tag, whole_numbers
+from ricekg.analysis.ask.words import Word
+
+UP = (Tag.PARENTS, Tag.MOTHER, Tag.FATHER, Tag.ANCESTORS)
+DOWN = (Tag.CHILDREN, Tag.DESCENDANTS, Tag.AS_PARENT)
+_ROLES = {"female": "母本|mother|female|maternal|seed", "male": r"父本|father|\bmale|paternal|pollen"}
+_STEPS = {Tag.PARENTS: "parents", Tag.MOTHER: "mother", Tag.FATHER: "father", Tag.CHILDREN: "children"}
+_MOST_STEPS = 4
+_LINKING_WORDS = ("of", "for", "to")
+
+
+def variety_names(question: Question, words: list[Word]) -> list[str]:
+    for word in words:
+        question.use(word)
+        question.note_others(word, word.meant)
+    return list(dict.fromkeys(word.meant[0].matched for word in words))
+
+
+def kinship(question: Question) -> Plan | None:
+    words = question.find(Tag.VARIETY)
+    is_implied = len(words) > 1 and not question.find(*UP, *DOWN) and question.take(Tag.PATH, Tag.RELATED)
+    if not question.take(Tag.KINSHIP) and not is_implied:
+        return None
+    if len(names := variety_names(question, words)) < 2:
+        raise NotUnderstoodError("Kinship needs two varieties or more.")
+
+    def summary(rows: pl.DataFrame) -> str:
+        return f"Coancestry is {rows['coancestry'][0]:.3f}." if len(rows) == 1 else counting("pair")(rows)
+
+    return Plan(f"the coancestry of {', '.join(names)}", Call("kinship", names, {}), summary)
+
+
+def pedigree(question: Question) -> Plan | None:
+    words, stated = question.find(Tag.VARIETY), question.find(*UP, *DOWN)
+    cues = stated or question.find(Tag.FROM, Tag.BY) or question.find(Tag.BRED)
+    if not words or not cues or question.find(Tag.PARTNERS, Tag.FOUNDERS, Tag.GENE):
+        return None
+    if not stated and question.find(Tag.WHO, Tag.BREEDER, Tag.APPROVED, Tag.WHERE):
+        return None
+    if chain := _chain(question, words, stated):
+        return chain
+    _check_one_step(question)
+    question.take(Tag.FROM, Tag.WHO)
+    cues = question.take(*(UP if cues[0].tag in UP else DOWN)) or cues
+    owner = _owner(question, cues[0])
+    owners = [word for word in words if owner in words and _are_listed(question, word, owner)]
+    # With no named owner the question is turned round: "whose parent is X" asks for X's children.
+    down = (cues[0].tag in UP) != bool(owners)
+    others = [word for word in words if word not in owners] if owners else []
+    owners = owners or words
+    names, depth, role = variety_names(question, owners), _depth(question, cues), _role(cues)
+    variety_names(question, others)
+    near, far = ("children", "descendants") if down else ("parents", "ancestors")
+    what = near if depth == 1 else far
+    is_joint = bool(question.take(Tag.SHARED)) or (down and not question.find(Tag.OR))
+    if len(names) > 1:
+        question.take(Tag.OR)
+    reading = f"the {what} of {(' and ' if is_joint else ' or ').join(names)}"
+    if role or len(names) > 1:
+        if depth != 1:
+            raise NotUnderstoodError("Several generations are traced for one variety, through both parents.")
+        ids = [entity.id for word in owners for entity in word.meant]
+        call = cypher.parents(ids, down, role, len(names) if is_joint else 1)
+        reading += f", where the parent is the {role}" if role else ""
+        name, key = "name", "id"
+    else:
+        call = Call("pedigree", names, {"down": down, "generations": depth})
+        reading += f", for {depth} generations" if depth and depth > 1 else ""
+        name, key = ("child", "child_id") if down else ("parent", "parent_id")
+    if others:
+        reading = f"whether {', '.join(word.text for word in others)} is among {reading}"
+        return Plan(reading, call, _among(others, key))
+    return Plan(reading, call, listing(what, name, key))
+
+
+def _chain(question: Question, named: list[Word], cues: list[Word]) -> Plan | None:
+    """`X的母本的父本` and `the father of the mother of X`: one generation for each cue, nearest first."""
+    if len(named) > 1 or not 1 < len(cues) <= _MOST_STEPS or any(cue.tag not in _STEPS for cue in cues):
+        return None
+    owner = named[0]
+    for first, second in pairwise(sorted([owner, *cues], key=lambda word: word.start)):
+        link = [word.text.lower() for word in between(question, first, second) if word.text.lower() != "the"]
+        is_possessive = len(link) == 1 and link[0] in (*POSSESSIVES, "'", "’")
+        if not (is_possessive and (link == ["of"]) == (first.start < owner.start)) and (
+            link or first != owner
+        ):
+            return None
+    steps = [cue for cue in cues if cue.start > owner.start]
+    steps += [cue for cue in reversed(cues) if cue.start < owner.start]
+    question.use(*cues, *question.find(Tag.WHO))
+    what = " of the ".join(_STEPS[cue.tag] for cue in reversed(steps))
+    call = cypher.relatives(
+        [entity.id for entity in owner.meant], [(cue.tag in DOWN, _role([cue])) for cue in steps]
+    )
+    return Plan(f"the {what} of {variety_names(question, named)[0]}", call, listing(what, "name", "id"))
+
+
+def _check_one_step(question: Question) -> None:
+    for first, second in pairwise(question.find(*UP, *DOWN, Tag.FROM)):
+        tags = {word.tag for word in between(question, first, second)}
+        if Tag.FROM in (first.tag, second.tag):
+            is_second_step = second.tag == Tag.FROM and first.tag in UP and Tag.VARIETIES in tags
+        else:
+            # 以X为亲本的后代 and X衍生的后代 are one step.
+            is_verb = (
+                first.tag == Tag.AS_PARENT or first.text.startswith("衍生")
+            ) and Tag.VARIETIES not in tags
+            is_second_step = Tag.VARIETY in tags or (not is_verb and is_nested(question, first, second))
+        if is_second_step:
+            raise two_steps(first, second)
+
+
+def _owner(question: Question, cue: Word) -> Word | None:
+    """Whose parents or descendants are meant: `X的亲本`, `parents of X`, `bred from X`, `X as a parent`."""
+    skipped = set(Tag) - {Tag.VARIETY, Tag.WHICH, Tag.COUNT}
+    following = question.words[question.words.index(cue) + 1 :]
+    if cue.tag in (Tag.FROM, Tag.BY) or (following and following[0].text.lower() in _LINKING_WORDS):
+        return question.after(cue, skipped)
+    named = question.find(Tag.VARIETY)
+    if any(word.text.lower() == "whose" for word in question.words):
+        return None
+    if cue.tag == Tag.BRED:
+        # X是怎么选育的 asks for parents, and A和B杂交出什么 for children.
+        return named[0] if len(named) > 1 or (cue.is_chinese and not question.find(Tag.HOW)) else None
+    # In X有哪些后代 the question word belongs to the cue; in X是哪些品种的亲本 it does not.
+    if is_a(question.before(cue), Tag.VARIETIES):
+        return question.before(cue, skipped)
+    return question.before(cue, set(Tag) - {Tag.VARIETY}) or named[0]
+
+
+def _are_listed(question: Question, one: Word, other: Word) -> bool:
+    first, last = sorted((one.start, other.start))
+    between = [word for word in question.words if first < word.start < last]
+    return all(word.tag in (Tag.JOIN, Tag.OR, Tag.VARIETY) or word.text in "×x" for word in between)
+
+
+def _depth(question: Question, cues: list[Word]) -> int | None:
+    if stated := question.find(Tag.GENERATIONS):
+        question.use(stated[0])
+        return whole_numbers(stated[0].text)[0] or 1
+    verbs = [word.text.lower() for word in question.find(Tag.BRED)]
+    is_open = any(cue.tag in (Tag.ANCESTORS, Tag.DESCENDANTS) for cue in cues)
+    return None if is_open or any(verb.startswith(("deriv", "descend")) for verb in verbs) else 1
+
+
+def _role(cues: list[Word]) -> str | None:
+    said = " ".join(cue.text.lower() for cue in cues if cue.tag != Tag.PARENTS)
+    roles = [role for role, words in _ROLES.items() if re.search(words, said)]
+    return roles[0] if len(roles) == 1 else None
+
+
+def _among(words: list[Word], key: str) -> Summary:
+    return verdict({word.text: {entity.id for entity in word.meant} for word in words}, key)

@@ -1,0 +1,140 @@
+"""From a question to the command that answers it, or to the reason why there is none."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, product
+from typing import NamedTuple
+
+from ricekg.analysis.ask import gene_questions, variety_questions
+from ricekg.analysis.ask.descent import DOWN, UP
+from ricekg.analysis.ask.question import NotUnderstoodError, Plan, Question, quoted
+from ricekg.analysis.ask.repeats import check_relations
+from ricekg.analysis.ask.vocabulary import Tag
+from ricekg.analysis.ask.words import Entity, Word, cut, tag_for
+from ricekg.analysis.lookup.find import find
+from ricekg.core.messages import RicekgError
+from ricekg.core.names import plain
+from ricekg.kg.graph import Graph
+
+LONGEST_QUESTION = 300
+EXAMPLES = (
+    "哪些基因影响千粒重",
+    "抗稻瘟病且在6号染色体上的基因",
+    "黄华占的亲本是什么",
+    "which genes affect both heading date and plant height",
+    "where is SD1",
+    "varieties with plant height under 100 cm",
+)
+_MOST_READINGS = 8
+_MOST_NAMESAKES = 3
+_SUGGESTED_FOR = 3
+# These may be left over, as no answer depends on them.
+_IDLE = {Tag.FILLER, Tag.WHICH, Tag.WHETHER, Tag.COUNT, Tag.AND, Tag.JOIN, Tag.OPEN, Tag.CLOSE}
+_REFUSALS = {
+    Tag.SPECIES: "the graph holds cultivated rice only, and no homologues",
+    Tag.DIRECTION: "most links do not say in which direction a gene acts; ask what affects the trait",
+    Tag.SEQUENCE: "the graph holds no sequences, alleles or mutant lines",
+}
+_IN_NAMES = (Tag.UNKNOWN, Tag.TERM, Tag.VARIETY, Tag.AMOUNT, Tag.SUBSPECIES, Tag.COMPARED)
+_OF_VARIETIES = (Tag.VARIETIES, Tag.FOUNDERS, Tag.SUBSPECIES, Tag.BREEDING, Tag.PARTNERS, Tag.APPROVED)
+
+
+class Reading(NamedTuple):
+    plan: Plan
+    notes: list[str]
+    namesakes: Iterator[tuple[Entity, Plan]]  # the same question of each other gene that bears a name in it
+
+
+def read(graph: Graph, text: str) -> Reading:
+    if len(text) > LONGEST_QUESTION or len(text := plain(text)) > LONGEST_QUESTION:
+        raise RicekgError(
+            f"The question has {len(text):,} characters; the limit is {LONGEST_QUESTION}. "
+            "For a long list of genes, use `ricekg genes`."
+        )
+    words = cut(graph, text)
+    reasons = _unusable(graph, words)
+    # A name of several kinds is taken as its likeliest kind, unless only another makes sense.
+    for choice in islice(product(*map(_senses, words)), 0 if reasons else _MOST_READINGS):
+        question = Question(graph, list(choice))
+        try:
+            return Reading(_plan(question), question.notes, _namesakes(graph, list(choice)))
+        except NotUnderstoodError as error:
+            reasons = reasons or [str(error)]
+    examples = "".join(f"\n  {example}" for example in EXAMPLES)
+    raise RicekgError(
+        f"The question was not understood. {' '.join(reasons)}\nQuestions such as these work:{examples}"
+    )
+
+
+def _namesakes(graph: Graph, words: list[Word]) -> Iterator[tuple[Entity, Plan]]:
+    rivals = ((word, gene) for word in words if word.tag == Tag.GENE for gene in word.meant[1:])
+    close = (rival for rival in rivals if rival[1].match in ("exact", "letter case"))
+    for word, gene in islice(close, _MOST_NAMESAKES):
+        with suppress(NotUnderstoodError, RicekgError):
+            swapped = [word._replace(entities=(gene,)) if one == word else one for one in words]
+            yield gene, _plan(Question(graph, swapped))
+
+
+def _senses(word: Word) -> list[Word]:
+    tags = [
+        word.tag,
+        *(tag_for(entity) for entity in word.entities if entity.field != "name" or entity.kind != "Gene"),
+    ]
+    return [word._replace(tag=tag) for tag in dict.fromkeys(tags)]
+
+
+def _plan(question: Question) -> Plan:
+    check_relations(question)
+    plan = (
+        variety_questions.plan(question) if _is_about_varieties(question) else gene_questions.plan(question)
+    )
+    if sum(word.tag == Tag.TERM for word in question.words) < 2:
+        question.take(Tag.EACH)
+    if left := question.find(*set(Tag) - _IDLE):
+        raise NotUnderstoodError(
+            f"It would have to drop {quoted(left)}, which cannot be applied to {plan.reading}."
+        )
+    return plan
+
+
+def _is_about_varieties(question: Question) -> bool:
+    if question.find(Tag.GENE):
+        # Varieties that have a gene, unless its donor is asked for.
+        is_donor = question.find(Tag.DONORS, Tag.FROM, Tag.CLONED, Tag.PARENTS) and not question.find(
+            Tag.DESCENDANTS, Tag.CARRIES
+        )
+        return not is_donor and bool(
+            question.find(*_OF_VARIETIES, Tag.DESCENDANTS)
+            or (question.find(Tag.VARIETY) and question.find(Tag.CARRIES))
+        )
+    return not question.find(Tag.GENES, Tag.DONORS, Tag.CHROMOSOME) and bool(
+        question.find(Tag.VARIETY, Tag.PROVINCE, *_OF_VARIETIES)
+    )
+
+
+def _unusable(graph: Graph, words: list[Word]) -> list[str]:
+    reasons = [
+        f"It would have to drop {quoted(found)}: {reason}."
+        for tag, reason in _REFUSALS.items()
+        if (found := [word for word in words if word.tag == tag])
+    ]
+    if unknown := _unknown_names(words):
+        reasons.append(f"No name in the graph and no known wording fits {quoted(unknown)}.")
+        names = [word.text for word in unknown if len(word.text) > 2 and "*" not in word.text]
+        near = [name for found in find(graph, names[:_SUGGESTED_FOR])["suggestions"] for name in found[:3]]
+        reasons += [f"Did you mean {', '.join(near)}?"] if near else []
+        if any(word.tag in (*UP, *DOWN, Tag.KINSHIP) for word in words):
+            reasons.append("Varieties come from `ricekg crawl varieties` and `ricekg add varieties`.")
+    return reasons
+
+
+def _unknown_names(words: list[Word]) -> list[Word]:
+    """The whole of 南粳9999 is unknown, though 粳 and 9999 are words."""
+    runs: list[list[Word]] = []
+    for word in words:
+        if word.tag in _IN_NAMES and runs and runs[-1][-1].end == word.start:
+            runs[-1].append(word)
+        elif word.tag in _IN_NAMES:
+            runs.append([word])
+    doubtful = [run for run in runs if any(word.tag == Tag.UNKNOWN for word in run)]
+    return [run[0]._replace(text="".join(word.text for word in run)) for run in doubtful]

@@ -1,1 +1,0 @@
-"""Plain questions, read without a language model into one command each."""

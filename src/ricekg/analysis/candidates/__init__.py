@@ -1,0 +1,1 @@
+"""The genes of regions and GWAS peaks, ranked for a trait."""

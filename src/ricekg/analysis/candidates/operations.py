@@ -1,0 +1,81 @@
+"""Candidate genes."""
+
+from pathlib import Path
+from typing import Annotated
+
+from ricekg.core import topics
+from ricekg.core.messages import RicekgError
+from ricekg.core.notes import note
+from ricekg.core.operations import Help, Names, PathLike, Rows, operation
+from ricekg.kg.workspace_base import WorkspaceBase, is_table, texts
+
+
+class Candidates(WorkspaceBase, topic=topics.GENES):
+    @operation("region trait rank id symbol chromosome start end placement known score reason path evidence")
+    def candidates(
+        self,
+        *regions: Annotated[
+            Names, Help("Such as Chr01:1523625-1770814, chr7:6.0-6.9Mb or chr3:16.7Mb±200kb.")
+        ],
+        trait: Annotated[
+            str | None, Help("Rank for a trait, disease or stress, or several with AND, OR, NOT.")
+        ] = None,
+        file: Annotated[
+            PathLike | None, Help("BED, a list, or a table with columns region and trait.")
+        ] = None,
+        window: Annotated[
+            int | str | None,
+            Help("Add this on each side, such as 200kb. Default: 100kb for a lone position."),
+        ] = None,
+        unplaced: Annotated[
+            bool, Help("Add all loci with no position whose ids fall in the region.")
+        ] = False,
+        top: Annotated[int | None, Help("Keep the best genes of each region.", least=1)] = None,
+        gwas: Annotated[
+            PathLike | None, Help("Results of GAPIT, PLINK, EMMAX, GEMMA or TASSEL, to take the peaks of.")
+        ] = None,
+        max_p: Annotated[
+            float | None, Help("The highest P of a peak. Default: 0.05 divided by the number of SNPs.")
+        ] = None,
+    ) -> Rows:
+        """List the genes of regions on IRGSP-1.0 (Nipponbare), ranked for a trait.
+
+        A data frame or file may give each `region` its own `trait`. With no trait the genes come by position.
+        The trait's genes that have no position follow with no `rank`.
+        """
+        import polars as pl
+
+        from ricekg.analysis.candidates.region_files import read_regions
+        from ricekg.analysis.candidates.region_genes import candidates
+        from ricekg.analysis.traits.trait_genes import note_reading
+        from ricekg.layers.genome.regions import ASSEMBLY, PEAK_WINDOW, parse_length
+
+        graph = self._graph()
+        if trait:
+            note_reading(graph, trait)
+        tables = [pl.DataFrame(one if is_table(one) else {"region": texts([one])}) for one in regions]
+        if file is not None:
+            tables.append(read_regions(Path(file).expanduser()))
+        flank = None if window is None else parse_length(str(window))
+        if gwas is not None:
+            from ricekg.analysis.candidates.gwas import peak_genes
+
+            if any(map(len, tables)):
+                raise RicekgError("regions_and_gwas", "Give either regions or {param:gwas}, not both.")
+            reach = PEAK_WINDOW if flank is None else flank
+            rows = peak_genes(graph, Path(gwas).expanduser(), max_p, trait, reach, unplaced, top)
+        elif max_p is not None:
+            raise RicekgError("max_p_alone", "{param:max_p} chooses among SNPs. Give them with {param:gwas}.")
+        elif any("region" not in table.columns for table in tables):
+            raise RicekgError(
+                "no_region_column", "A data frame of regions needs a column `region`, and may have `trait`."
+            )
+        else:
+            asked = (
+                (row["region"] or "", row.get("trait") or trait, row.get("name"))
+                for table in tables
+                for row in table.iter_rows(named=True)
+            )
+            rows = candidates(graph, asked, flank, unplaced, top)
+        note("assembly", "Positions are on {assembly}.", assembly=ASSEMBLY)
+        return rows

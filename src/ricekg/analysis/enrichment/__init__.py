@@ -1,0 +1,1 @@
+"""Terms that are over-represented in a gene list."""

@@ -1,0 +1,1 @@
+"""Walking the graph one step at a time."""

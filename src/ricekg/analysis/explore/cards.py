@@ -1,0 +1,81 @@
+"""The parts of an entity's page: its links, papers, place in the ontology, and addresses elsewhere."""
+
+import re
+from urllib.parse import quote
+
+import polars as pl
+
+from ricekg.analysis.lookup.entity import links
+from ricekg.analysis.lookup.find import candidates_for
+from ricekg.kg.graph import Graph, one_of
+from ricekg.kg.hierarchy import NESTING, broader, findings
+
+# A site, the ids that it knows, and its address for one.
+_SITES = (
+    ("RAP-DB", r"(Os\d\dg\d{7})", "https://rapdb.dna.naro.go.jp/locus/?name={}"),
+    ("RGAP (MSU)", r"(LOC_Os\d\dg\d{5})", "https://rice.uga.edu/cgi-bin/ORF_infopage.cgi?orf={}"),
+    ("Ensembl Plants", r"(Os\d\dg\d{7})", "https://plants.ensembl.org/Oryza_sativa/Gene/Summary?g={}"),
+    ("PubMed", r"PMID:(\d+)", "https://pubmed.ncbi.nlm.nih.gov/{}/"),
+    ("DOI", r"(10\.\d+/.+)", "https://doi.org/{}"),
+    ("Planteome", r"((?:TO|PO|PECO|PSO):\d+)", "https://browser.planteome.org/amigo/term/{}"),
+    ("AmiGO", r"(GO:\d+)", "https://amigo.geneontology.org/amigo/term/{}"),
+    ("InterPro", r"(?:InterPro:)?(IPR\d+)", "https://www.ebi.ac.uk/interpro/entry/InterPro/{}/"),
+)
+
+
+def card(graph: Graph, name: str) -> pl.DataFrame:
+    id = candidates_for(graph, name)["id"][0]
+    nested = (
+        graph.table(table).filter(id=id).select(pl.struct(pl.exclude("id")).implode().alias(table))
+        for table in ("descriptions", "conflicts")
+    )
+    return pl.concat([graph.table("nodes").filter(id=id), *nested], how="horizontal").collect()
+
+
+def link_table(graph: Graph, id: str) -> pl.DataFrame:
+    return links(graph, [id]).select(
+        "type",
+        "direction",
+        pl.col("other_id", "other_name", "other_name_zh", "other_kind").name.map(
+            lambda name: name.removeprefix("other_")
+        ),
+        "tier",
+        "sources",
+        statements=pl.col("evidence").list.len(),
+    )
+
+
+def papers(graph: Graph, id: str) -> pl.DataFrame:
+    """Those that describe or mention the entity, and those that its links cite."""
+    rows = graph.table("evidence").filter((pl.col("subject") == id) | (pl.col("object") == id))
+    cited = rows.select("paper", "subject", "object").collect().unpivot()["value"].drop_nulls().unique()
+    found = graph.nodes(cited, ("id", "name", "kind", "authors", "journal", "year", "doi"))
+    return found.filter(pl.col("id") != id, kind="Paper").sort(-pl.col("year"), "id", nulls_last=True)
+
+
+def lineage(graph: Graph, id: str) -> pl.DataFrame:
+    """The edges from a term up to its roots, and from its children to it."""
+    above = one_of("subject", broader(graph, [id])["other"])
+    edges = findings(graph).filter(one_of("type", NESTING), above | (pl.col("object") == id))
+    return edges.select("subject", "type", "object", "tier").collect()
+
+
+def links_out(graph: Graph, id: str) -> pl.DataFrame:
+    known = [id]
+    for msu, doi in graph.nodes([id], ("msu", "doi")).iter_rows():
+        known += [*(msu or ()), doi or ""]
+    rows = [
+        (site, address.format(quote(match[1], safe=":/")))
+        for site, pattern, address in _SITES
+        for name in dict.fromkeys(known)
+        if (match := re.fullmatch(pattern, name))
+    ]
+    pages = pl.concat(
+        graph.table(table).filter(pl.col(column) == id).select("source", "address")
+        for table, column in (("descriptions", "id"), ("evidence", "subject"))
+    ).filter(pl.col("address").str.contains(r"^http.*(/gene/(list|detail)/|/variety/)"))
+    rows += pages.unique(maintain_order=True).sort("source", maintain_order=True).collect().rows()
+    sites = pl.DataFrame(rows, schema={"site": pl.String, "address": pl.String}, orient="row")
+    # Two pages on one site are told apart by their last number.
+    entry = pl.when(pl.col("site").is_duplicated()).then(pl.col("address").str.extract(r"(\d+)\D*$"))
+    return sites.select("site", entry.alias("entry"), "address")

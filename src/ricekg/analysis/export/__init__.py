@@ -1,1 +1,0 @@
-"""The graph in other programs' formats."""

@@ -1,0 +1,147 @@
+"""Gene lists: cut into names, matched to genes, and annotated."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import polars as pl
+
+from ricekg.analysis.lookup.find import LONGEST_NAME, MOST_NAMES, find
+from ricekg.analysis.traits.trait_genes import GENE_COLUMNS
+from ricekg.core.loci import parse_locus
+from ricekg.core.messages import RicekgError
+from ricekg.core.names import lookup_key, plain
+from ricekg.kg.graph import Graph, one_of
+from ricekg.kg.hierarchy import annotations
+
+MATCHED, AMBIGUOUS, UNMATCHED = "matched", "ambiguous", "unmatched"
+# Between digits these are part of a name: OsPIP2;1, beta-1,3-glucanase.
+_SEPARATOR = re.compile(r"[\t\r\n、|]|(?<!\d)[,;，；]|[,;，；](?!\d)")
+_NUMBER = re.compile(r"[-+]?[\d.]+")
+
+
+def match_genes(graph: Graph, texts: Sequence[str]) -> pl.DataFrame:
+    """A row for each gene that each name in `texts` may mean, best first. `row` is the place in `texts`."""
+    rows, names = _split(graph, texts)
+    # A few sources give a gene the symbol 1 or 2, but in a list that is a row number or a value.
+    asked = ["" if _NUMBER.fullmatch(plain(name)) else name for name in names]
+    found = (
+        find(graph, asked, "Gene")
+        .with_columns(item=(pl.col("rank").fill_null(1) == 1).cum_sum() - 1)
+        .with_columns(input=pl.lit(pl.Series(names, dtype=pl.String)).gather(pl.col("item")))
+    )
+    # sd1 does not also mean "S D1", and a locus id means that locus whoever else quotes it.
+    looseness = (
+        pl.when(pl.col("field") == "id")
+        .then(0)
+        .otherwise(1 + (pl.col("match") == "spelling") + 2 * (pl.col("field") == "related"))
+        .fill_null(0)
+    )
+    is_pattern = pl.col("match") == "pattern"
+    status = (
+        pl.when(pl.col("id").is_null())
+        .then(pl.lit(UNMATCHED))
+        .when((pl.len().over("item") > 1) & ~is_pattern)
+        .then(pl.lit(AMBIGUOUS))
+        .otherwise(pl.lit(MATCHED))
+    )
+    return found.filter(is_pattern | (looseness == looseness.min().over("item"))).select(
+        "item",
+        "input",
+        "id",
+        "suggestions",
+        status=status,
+        row=pl.lit(pl.Series(rows, dtype=pl.UInt32)).gather(pl.col("item")),
+    )
+
+
+def annotate(graph: Graph, texts: Sequence[str], others: pl.DataFrame | None = None) -> pl.DataFrame:
+    """`others` has a row for each of `texts`. Its columns follow ours, as `your_id` where the names clash."""
+    matches = match_genes(graph, texts)
+    ids = matches["id"].drop_nulls().unique()
+    links = (
+        annotations(graph, curated_only=True)
+        .filter(one_of("subject", ids), one_of("type", ["AFFECTS", "MEMBER_OF", "DESCRIBED_IN"]))
+        .select("type", "object", id="subject")
+        .collect()
+    )
+    terms = graph.nodes(links.filter(pl.col("type") != "DESCRIBED_IN")["object"].unique(), ("id", "name"))
+    summary = (
+        links.join(terms, left_on="object", right_on="id", how="left")
+        .sort("name")
+        .group_by("id")
+        .agg(
+            traits=pl.col("name").filter(type="AFFECTS"),
+            families=pl.col("name").filter(type="MEMBER_OF"),
+            papers=(pl.col("type") == "DESCRIBED_IN").sum(),
+        )
+    )
+    genes = graph.nodes(ids, (*GENE_COLUMNS, "sources")).join(descriptions(graph, ids), on="id", how="left")
+    genes = genes.join(summary, on="id", how="left").with_columns(pl.col("papers").fill_null(0))
+    result = (
+        matches.join(genes, on="id", how="left", maintain_order="left")
+        .with_columns(pl.col("msu", "traits", "families", "sources").fill_null([]))
+        .select(
+            "input",
+            "status",
+            *GENE_COLUMNS,
+            "description",
+            "traits",
+            "families",
+            "papers",
+            "sources",
+            "suggestions",
+        )
+    )
+    for column in () if others is None else others.get_columns():
+        name = column.name
+        while name in result.columns:
+            name = f"your_{name}"
+        result = result.with_columns(column.gather(matches["row"]).alias(name))
+    return result
+
+
+def descriptions(graph: Graph, ids: pl.Series) -> pl.DataFrame:
+    """One short `description` for each gene that has any. RAP-DB's say what the protein is."""
+    return (
+        graph.table("descriptions")
+        .filter(one_of("id", ids))
+        .sort(pl.col("source") != "rapdb", maintain_order=True)
+        .group_by("id")
+        .agg(description=pl.first("text").str.replace(r"(?s)^(.{200}).+", "${1}…"))
+        .collect()
+    )
+
+
+def pieces_of(text: str) -> list[str]:
+    return [piece for raw in _SEPARATOR.split(text) if (piece := raw.strip().strip("\"'“”"))]
+
+
+def _split(graph: Graph, texts: Sequence[str]) -> tuple[list[int], list[str]]:
+    """Spaces and slashes separate names too, unless the whole is a name or few of its words are."""
+    pieces = [(row, piece) for row, text in enumerate(texts) for piece in pieces_of(text) or [text]]
+    if len(pieces) > MOST_NAMES:
+        raise RicekgError(f"{len(pieces):,} names are over the limit of {MOST_NAMES:,}. Split the list.")
+    words = {piece: parts for _, piece in pieces if len(parts := piece.replace("/", " ").split()) > 1}
+    known = (
+        genes_among(graph, [*words, *(word for parts in words.values() for word in parts)])
+        if words
+        else set()
+    )
+    lists = {
+        piece: parts
+        for piece, parts in words.items()
+        if piece not in known
+        and (
+            len(piece) > LONGEST_NAME
+            or 2 * sum(word in known or bool(parse_locus(word)) for word in parts) >= len(parts)
+        )
+    }
+    items = [(row, name) for row, piece in pieces for name in lists.get(piece, [piece])]
+    return [row for row, _ in items], [name for _, name in items]
+
+
+def genes_among(graph: Graph, texts: Iterable[str]) -> set[str]:
+    keys = {text: lookup_key(text) for text in set(texts) if len(text) <= LONGEST_NAME}
+    names = graph.table("names").filter(one_of("key", list(keys.values())), kind="Gene")
+    known = set(names.select("key").collect()["key"])
+    return {text for text, key in keys.items() if key in known and not key.isdigit()}

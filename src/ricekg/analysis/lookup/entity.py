@@ -1,0 +1,109 @@
+"""One entity in full: its facts, its links with their evidence, and its neighbourhood."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from ricekg.analysis.lookup.find import candidates_for
+from ricekg.core.messages import RicekgError
+from ricekg.kg.graph import Graph, one_of
+from ricekg.kg.schema import RELATIONSHIPS
+
+MOST_SHOWN = 200
+_EDGE = ("subject", "type", "object")
+_STATEMENT = (
+    "tier",
+    "source",
+    "address",
+    "paper",
+    "paper_title",
+    "sentence",
+    "effect",
+    "perturbation",
+    "hedged",
+)
+_TYPE_ORDER = {name: place for place, name in enumerate(RELATIONSHIPS)}
+
+
+def show(graph: Graph, name: str, kind: str | None = None) -> pl.DataFrame:
+    """A row per entity of that name, best first, with nested `descriptions`, `conflicts` and `links`."""
+    found = _few_candidates(graph, name, kind).select("input", "id", "rank", "match", "matched")
+    nested = {
+        "descriptions": graph.table("descriptions").filter(one_of("id", found["id"])).collect(),
+        "conflicts": graph.table("conflicts").filter(one_of("id", found["id"])).collect(),
+        "links": links(graph, found["id"]),
+    }
+    cards = found.join(graph.table("nodes").filter(one_of("id", found["id"])).collect(), on="id")
+    for column, rows in nested.items():
+        lists = rows.group_by("id", maintain_order=True).agg(pl.struct(pl.exclude("id")).alias(column))
+        cards = cards.join(lists, on="id", how="left").with_columns(pl.col(column).fill_null([]))
+    return cards.sort("rank")
+
+
+def links(graph: Graph, ids: Sequence[str] | pl.Series) -> pl.DataFrame:
+    """One row per relationship of `ids`, with nested `evidence`. The best supported come first."""
+    evidence = graph.table("evidence").filter(one_of("subject", ids) | one_of("object", ids)).collect()
+    others = graph.nodes(
+        pl.concat([evidence[column] for column in ("subject", "object", "paper")]).drop_nulls().unique()
+    )
+    evidence = evidence.join(
+        others.select(paper="id", paper_title="name"), on="paper", how="left", maintain_order="left"
+    )
+    edges = evidence.group_by(_EDGE, maintain_order=True).agg(
+        pl.min("tier"), sources=pl.col("source").unique(maintain_order=True), evidence=pl.struct(_STATEMENT)
+    )
+    ends = pl.concat(
+        edges.filter(one_of(own, ids)).with_columns(id=own, direction=pl.lit(direction), other_id=other)
+        for own, other, direction in (("subject", "object", "out"), ("object", "subject", "in"))
+    )
+    return (
+        ends.join(others.rename(lambda column: f"other_{column}"), on="other_id")
+        .sort(
+            "id",
+            pl.col("type").replace_strict(_TYPE_ORDER, return_dtype=pl.Int64),
+            "direction",
+            "tier",
+            -pl.col("sources").list.len().cast(pl.Int64),
+            -pl.col("evidence").list.len().cast(pl.Int64),
+            "other_id",
+        )
+        .select(
+            "id",
+            "type",
+            "direction",
+            "other_id",
+            "other_name",
+            "other_name_zh",
+            "other_kind",
+            "tier",
+            "sources",
+            "evidence",
+        )
+    )
+
+
+def evidence(graph: Graph, name: str, kind: str | None = None) -> pl.DataFrame:
+    """One row per piece of evidence. An entity with no links keeps one row."""
+    found = _few_candidates(graph, name, kind).select("input", "id", "name", "kind")
+    flat = links(graph, found["id"]).drop("tier", "sources").explode("evidence").unnest("evidence")
+    return found.join(flat, on="id", how="left", maintain_order="left_right")
+
+
+def neighbourhood(graph: Graph, name: str, limit: int) -> pl.DataFrame:
+    """Links taken from each type in turn, so that no one type crowds out the rest."""
+    linked = links(graph, candidates_for(graph, name)["id"].head(1))
+    turn = pl.int_range(pl.len()).over("type", "direction")
+    # Findings about traits and genes are what a drawing is for; the rest get a third of the turns.
+    is_background = pl.col("type").is_in(
+        ["DESCRIBED_IN", "HAS_FUNCTION", "HAS_DOMAIN", "ASSOCIATED_WITH", "MENTIONS"]
+    )
+    return linked.sort(turn * (1 + 2 * is_background), maintain_order=True).head(limit)
+
+
+def _few_candidates(graph: Graph, name: str, kind: str | None) -> pl.DataFrame:
+    found = candidates_for(graph, name, kind)
+    if len(found) > MOST_SHOWN:
+        raise RicekgError(
+            f"{name!r} fits {len(found):,} entities. List them with `ricekg find`, and show one by its id."
+        )
+    return found

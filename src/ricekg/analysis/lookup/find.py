@@ -1,0 +1,169 @@
+"""From any name to the entities that bear it, best first. Every feature looks names up here."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+from ricekg.core.messages import RicekgError
+from ricekg.core.names import lookup_key, plain
+from ricekg.kg.graph import Graph, one_of
+from ricekg.kg.schema import KINDS
+
+MOST_NAMES = 200_000
+LONGEST_NAME = 1_000
+NO_MATCH = "none"
+# Suggestions cost a scan of all names each, and nobody reads hundreds.
+_MOST_SUGGESTED_FOR = 50
+_SUGGESTIONS = 5
+_BONUS = {"exact": 1.0, "letter case": 0.5, "spelling": 0.0, "pattern": 0.0}
+_COLUMNS = (
+    "input",
+    "id",
+    "name",
+    "name_zh",
+    "kind",
+    "rank",
+    "candidates",
+    "match",
+    "matched",
+    "field",
+    "sources",
+    "suggestions",
+)
+
+
+def find(graph: Graph, names: Sequence[str], kind: str | None = None) -> pl.DataFrame:
+    """At least one row per name, in order. A name that fits nothing has `suggestions` and no `id`."""
+    if len(names) > MOST_NAMES:
+        raise RicekgError(f"{len(names):,} names are over the limit of {MOST_NAMES:,}. Split the list.")
+    if too_long := next((name for name in names if len(name) > LONGEST_NAME), None):
+        raise RicekgError(
+            f"{too_long[:40]!r}... is over the limit of {LONGEST_NAME:,} characters for a name."
+        )
+    known = graph.table("names")
+    if kind:
+        known = known.filter(kind=kind_named(kind))
+    texts = [plain(name) for name in names]
+    asked = pl.DataFrame(
+        {"input": names, "text": texts, "key": [lookup_key(text) for text in texts]},
+        schema=dict.fromkeys(("input", "text", "key"), pl.String),
+    ).with_row_index("place")
+    matches = _ranked(pl.concat([_equal(known, asked), *_patterns(known, asked)]))
+    found = (
+        asked.select("place", "input", "key")
+        .join(matches, on="place", how="left")
+        .join(graph.nodes(matches["id"].unique()), on="id", how="left")
+        .sort("place", "rank")
+    )
+    missed = found.filter(pl.col("id").is_null(), ~pl.col("key").str.contains(r"^$|\*"))["key"]
+    suggestions = _suggestions(known, missed.unique(maintain_order=True).head(_MOST_SUGGESTED_FOR).to_list())
+    return (
+        found.join(suggestions, on="key", how="left", maintain_order="left")
+        .with_columns(
+            pl.col("match").fill_null(NO_MATCH),
+            pl.col("candidates").fill_null(0),
+            pl.col("suggestions", "sources").fill_null([]),
+        )
+        .select(_COLUMNS)
+    )
+
+
+def candidates_for(graph: Graph, name: str, kind: str | None = None) -> pl.DataFrame:
+    """As `find` for one name, but a name that fits nothing is an error."""
+    found = find(graph, [name], kind)
+    if found["id"][0] is None:
+        near = found["suggestions"][0].to_list()
+        hint = (
+            f"Did you mean {', '.join(near)}?" if near else "Try `ricekg search`, or a pattern such as TPS*."
+        )
+        raise RicekgError(f"No {kind or 'entity'} in the graph is called {name!r}. {hint}")
+    return found
+
+
+def kind_named(kind: str) -> str:
+    for known in KINDS:
+        if known.lower() == kind.lower():
+            return known
+    raise RicekgError(f"There is no kind called {kind!r}. Choose from: {', '.join(KINDS)}.")
+
+
+def _equal(known: pl.LazyFrame, asked: pl.DataFrame) -> pl.DataFrame:
+    name, text = pl.col("name"), pl.col("text")
+    how = (
+        pl.when(name == text)
+        .then(pl.lit("exact"))
+        .when(name.str.to_lowercase() == text.str.to_lowercase())
+        .then(pl.lit("letter case"))
+        .otherwise(pl.lit("spelling"))
+    )
+    hits = known.filter(one_of("key", asked["key"].unique())).collect()
+    return asked.join(hits, on="key").select("place", "id", "name", "field", "sources", "weight", match=how)
+
+
+def _patterns(known: pl.LazyFrame, asked: pl.DataFrame) -> list[pl.DataFrame]:
+    """`*` stands for any text. A symbol's `Os` is optional, as researchers write it both ways."""
+    found = []
+    for place, key in asked.filter(pl.col("key").str.contains(r"\*")).select("place", "key").iter_rows():
+        if pieces := [piece for piece in key.split("*") if piece]:
+            pattern = f"^(?:os)?{'.*'.join(map(re.escape, key.split('*')))}$".replace(r"\-", "-")
+            hits = known.filter(
+                pl.col("key").str.contains(pieces[0], literal=True), pl.col("key").str.contains(pattern)
+            )
+            is_title = (pl.col("kind") == "Paper") & (pl.col("field") == "name")
+            columns = ("id", "name", "field", "sources", "weight")
+            found.append(
+                hits.filter(~is_title)
+                .select(pl.lit(place, pl.UInt32).alias("place"), *columns, match=pl.lit("pattern"))
+                .collect()
+            )
+    return found
+
+
+def _ranked(matches: pl.DataFrame) -> pl.DataFrame:
+    score = pl.col("weight") + pl.col("match").replace_strict(_BONUS, return_dtype=pl.Float64)
+    return (
+        matches.sort("place", score, "id", "name", descending=[False, True, False, False])
+        .unique(["place", "id"], keep="first", maintain_order=True)
+        .with_columns(rank=pl.int_range(1, pl.len() + 1).over("place"), candidates=pl.len().over("place"))
+        .rename({"name": "matched"})
+    )
+
+
+def _suggestions(known: pl.LazyFrame, keys: list[str]) -> pl.DataFrame:
+    rows = []
+    if keys:
+        from rapidfuzz import distance, process
+
+        # The locus next door is a different gene, not a misspelling.
+        usual = (
+            known.filter(pl.col("field") != "id", pl.col("kind") != "Paper")
+            .select("key", "name", "weight")
+            .collect()
+        )
+        lengths = pl.col("key").str.len_chars()
+        usual = usual.filter(lengths.is_in({len(key) + step for key in keys for step in range(-2, 3)}))
+        of_other_prefix = usual.filter(one_of("key", [twin for key in keys for twin in _os_twins(key)]))
+        distances = process.cdist(
+            keys, usual["key"].to_list(), scorer=distance.OSA.distance, score_cutoff=2, dtype="int8"
+        )
+        for key, edits in zip(keys, distances, strict=True):
+            near = (edits <= (1 if len(key) < 8 else 2)).nonzero()[0]
+            with_or_without_os = of_other_prefix.filter(one_of("key", _os_twins(key)))
+            close = usual[near].with_columns(edits=edits[near])
+            ranked = pl.concat(
+                [with_or_without_os, close.sort("edits", -pl.col("weight"), "name").drop("edits")]
+            )
+            rows.append(
+                (
+                    key,
+                    ranked.unique("key", keep="first", maintain_order=True)["name"]
+                    .head(_SUGGESTIONS)
+                    .to_list(),
+                )
+            )
+    return pl.DataFrame(rows, schema={"key": pl.String, "suggestions": pl.List(pl.String)}, orient="row")
+
+
+def _os_twins(key: str) -> tuple[str, str]:
+    return f"os{key}", key.removeprefix("os")

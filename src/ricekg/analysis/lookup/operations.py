@@ -1,0 +1,61 @@
+"""Finding entities, and showing one."""
+
+from typing import Annotated
+
+from ricekg.core import topics
+from ricekg.core.notes import note
+from ricekg.core.operations import Help, Rows, Texts, operation
+from ricekg.kg.workspace_base import KindName, Limit, ListFile, WorkspaceBase, listed, texts
+
+Name = Annotated[str, Help("A locus, symbol, name or id.")]
+_NAME_HEADERS = ("name", "gene", "id", "symbol", "locus", "RAP_Locus", "基因", "基因符号", "名称")
+
+
+class Lookup(WorkspaceBase, topic=topics.ASKING):
+    @operation("input id name name_zh kind rank candidates match matched field sources suggestions")
+    def find(
+        self,
+        *names: Annotated[Texts, Help("Loci, symbols, names, ids or patterns.")],
+        file: ListFile = None,
+        kind: KindName = None,
+    ) -> Rows:
+        """Find the entities that bear a name, best first.
+
+        A name that fits nothing keeps a row with no `id`.
+        """
+        from ricekg.analysis.lookup.find import find
+
+        rows = find(self._graph(), listed(names, file, _NAME_HEADERS), kind)
+        if missed := rows["id"].null_count():
+            note("unmatched", "{n:,} name(s) fit nothing. {op:search} looks in descriptions too.", n=missed)
+        return rows
+
+    @operation("id name name_zh kind score snippet")
+    def search(
+        self,
+        text: Annotated[str, Help("What to look for.", is_prose=True)],
+        *,
+        kind: KindName = None,
+        limit: Limit = 50,
+    ) -> Rows:
+        """Search names and descriptions, in Chinese or English."""
+        from ricekg.analysis.lookup.search import search
+
+        return search(self._graph(), texts([text])[0], kind, limit)
+
+    @operation("input id rank match matched kind name name_zh aliases detail descriptions conflicts links")
+    def show(self, name: Name, *, kind: KindName = None) -> Rows:
+        """Show an entity in full, with the evidence for each link.
+
+        There is one row for each entity of that name, with nested `descriptions`, `conflicts` and `links`.
+        """
+        from ricekg.analysis.lookup.entity import show
+
+        return show(self._graph(), texts([name])[0], kind)
+
+    @operation("input id name kind type direction other_id other_name tier source address paper sentence")
+    def evidence(self, name: Name, *, kind: KindName = None) -> Rows:
+        """List an entity's links, with a row for each piece of evidence."""
+        from ricekg.analysis.lookup.entity import evidence
+
+        return evidence(self._graph(), texts([name])[0], kind)

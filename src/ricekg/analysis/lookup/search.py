@@ -1,0 +1,104 @@
+"""Full-text search over names and descriptions, in Chinese and English."""
+
+import math
+import re
+
+import polars as pl
+
+from ricekg.analysis.lookup.find import kind_named
+from ricekg.core.messages import RicekgError
+from ricekg.core.names import HAN, plain
+from ricekg.kg.graph import BRIEF, Graph
+
+MOST_WORDS = 40
+_WORD = re.compile(rf"{HAN.pattern}+|[^\W_\u3400-\u9fff]+")
+_STOP_WORDS = frozenset({"a", "an", "and", "the", "of", "in", "for", "to", "的", "和", "与"})
+_SNIPPET = 50
+
+
+def search(graph: Graph, text: str, kind: str | None = None, limit: int = 50) -> pl.DataFrame:
+    """Entities whose names or descriptions hold every word. A name counts for more than a description."""
+    words = list(
+        dict.fromkeys(word for word in _WORD.findall(plain(text).lower()) if word not in _STOP_WORDS)
+    )
+    if not words or len(text) > 1000 or sum(len(_pieces(word)) for word in words) > MOST_WORDS:
+        raise RicekgError(f"Search for between 1 and {MOST_WORDS} words or Chinese characters.")
+    nodes = graph.table("nodes").filter(kind=kind_named(kind)) if kind else graph.table("nodes")
+    pieces = list(dict.fromkeys(piece for word in words for piece in _pieces(word)))
+    related = (
+        graph.table("names")
+        .filter(field="related")
+        .group_by("id")
+        .agg(related=pl.col("name").str.join(" | "))
+    )
+    named = pl.concat_str(
+        "id",
+        "name",
+        "name_zh",
+        pl.col("aliases").list.join(" | "),
+        "related",
+        separator=" | ",
+        ignore_nulls=True,
+    )
+    hits = (
+        nodes.join(related, on="id", how="left")
+        .select(*BRIEF, "sources", names=named, detail=pl.col("detail").fill_null(""))
+        .with_columns(
+            (
+                3 * pl.col("names").str.contains(_pattern(piece))
+                + pl.col("detail").str.count_matches(_pattern(piece)).log1p()
+            ).alias(f"_{piece}")
+            for piece in pieces
+        )
+        .filter(pl.any_horizontal(pl.col(f"_{piece}") > 0 for piece in pieces))
+        .collect()
+    )
+    rarity = {piece: math.log(2 + 100_000 / (1 + (hits[f"_{piece}"] > 0).sum())) for piece in pieces}
+    phrase = "(?i)" + r"[\W_]*".join(words)
+    score = (
+        pl.sum_horizontal(pl.col(f"_{piece}") * rarity[piece] for piece in pieces) / sum(rarity.values())
+        + 3 * pl.col("names").str.contains(phrase)
+        + 2.5 * pl.col("detail").str.contains(phrase)
+        + 3 * pl.col("names").str.contains(rf"(?i)\| {phrase[4:]}(?: \||$)")
+        + pl.col("sources").list.len() / 4
+        - 2 * (pl.col("kind") == "Paper")
+    )
+    best = (
+        hits.filter(*(_holds(word) for word in words))
+        .with_columns(score=score.round(2))
+        .sort(-pl.col("score"), "id")
+        .head(max(limit, 0))
+    )
+    around = [
+        rf"(?i)(.{{0,{_SNIPPET}}}(?:{core}).{{0,{_SNIPPET}}})" for core in (phrase[4:], "|".join(pieces))
+    ]
+    snippet = pl.coalesce(
+        pl.col(column).str.extract(pattern) for pattern in around for column in ("detail", "names")
+    )
+    return best.select(*BRIEF, "score", snippet=snippet)
+
+
+def _pieces(word: str) -> list[str]:
+    """Chinese has no spaces, so a run of it is matched by its pairs of characters."""
+    return (
+        [word[start : start + 2] for start in range(len(word) - 1)]
+        if HAN.match(word) and len(word) > 2
+        else [word]
+    )
+
+
+def _pattern(piece: str) -> str:
+    """An English word matches at the start of a word, so `dwarf` finds `dwarfism` and `ear` not `year`."""
+    return rf"(?i)(?-u:\b)(?:os)?{piece}" if piece.isascii() else f"(?i){piece}"
+
+
+def _holds(word: str) -> pl.Expr:
+    """Each character must lie in a pair that is found; a pair that straddles two words need not be."""
+    found = [pl.col(f"_{piece}") > 0 for piece in _pieces(word)]
+    if len(found) == 1:
+        return found[0]
+    return pl.all_horizontal(
+        pl.any_horizontal(found[max(place - 1, 0) : place + 1])
+        for place, character in enumerate(word)
+        if character not in _STOP_WORDS
+    )

@@ -1,0 +1,1 @@
+"""Users' verdicts on terms and links."""

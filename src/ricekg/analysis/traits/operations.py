@@ -1,0 +1,42 @@
+"""A trait's genes."""
+
+from typing import Annotated
+
+from ricekg.core import topics
+from ricekg.core.notes import note
+from ricekg.core.operations import Help, Rows, operation
+from ricekg.kg.layer import CURATED
+from ricekg.kg.workspace_base import WorkspaceBase, texts
+
+Trait = Annotated[str, Help("A trait, disease or stress, or several with AND, OR, NOT.", is_prose=True)]
+
+
+class Traits(WorkspaceBase, topic=topics.GENES):
+    @operation("id symbol name_zh msu chromosome start end tier terms term_ids sources evidence papers")
+    def trait(
+        self,
+        name: Trait,
+        *,
+        chromosome: Annotated[int | str | None, Help("Only genes on this chromosome.")] = None,
+        curated_only: Annotated[bool, Help("Leave out links from text.")] = False,
+    ) -> Rows:
+        """List the genes of a trait, disease or stress, with their evidence.
+
+        Narrower terms count too, and curated links come first. `name` may join several:
+        `(drought OR salt) AND 株高 NOT TO:0000303`.
+        """
+        from ricekg.analysis.traits.trait_genes import note_reading, trait_genes
+
+        graph, name = self._graph(), texts([name])[0]
+        note_reading(graph, name)
+        rows = trait_genes(graph, name, chromosome, curated_only)
+        curated = len(rows.filter(tier=CURATED))
+        note("trait_genes", "{all:,} gene(s), {curated:,} of them curated.", all=len(rows), curated=curated)
+        return rows
+
+    @operation("trait id relation name name_zh kind")
+    def trait_terms(self, name: Trait) -> Rows:
+        """List the terms that a trait's name is taken for, each with its relation to the name."""
+        from ricekg.analysis.traits.trait_genes import terms_asked
+
+        return terms_asked(self._graph(), texts([name])[0])

@@ -1,0 +1,205 @@
+"""The genes of a trait, or of several joined by AND, OR and NOT."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from ricekg.analysis.traits.trait_terms import is_term, trait_terms
+from ricekg.core.messages import SEMICOLONS, RicekgError, joined
+from ricekg.core.names import plain
+from ricekg.core.notes import note
+from ricekg.kg.graph import Graph, one_of
+from ricekg.kg.hierarchy import annotations
+from ricekg.kg.layer import CURATED
+from ricekg.layers.genome.regions import chromosome_number
+
+GENE_COLUMNS = ("id", "symbol", "name_zh", "msu", "chromosome", "start", "end", "strand")
+MOST_TOKENS = 200
+_TERMS_NAMED = 6
+_CAPITALS = re.compile(r"(?<![A-Za-z])(AND|OR|NOT)(?![A-Za-z])")
+# 亲和, 饱和 and 参与 are words.
+_ANY_OPERATOR = re.compile(
+    r"(?i)((?<![a-z])(?:and|or|not)(?![a-z])|并且|或者|但不|(?<![亲饱])和|(?<!参)与|[且或&|])"
+)
+_OPERATORS = {"并且": "AND", "且": "AND", "和": "AND", "与": "AND", "&": "AND"}
+_OPERATORS |= {"或者": "OR", "或": "OR", "|": "OR", "但不": "NOT"}
+
+
+class _Joined(NamedTuple):
+    operator: str
+    left: "_Joined | str"
+    right: "_Joined | str"
+
+
+def terms_asked(graph: Graph, question: str) -> pl.DataFrame:
+    return trait_terms(graph, _names(_parse(graph, question)))
+
+
+def trait_genes(
+    graph: Graph, question: str, chromosome: int | str | None, curated_only: bool
+) -> pl.DataFrame:
+    """One row per gene: curated first, then by its number of sources and papers for the trait."""
+    tree = _parse(graph, question)
+    terms = trait_terms(graph, _names(tree))
+    links = trait_links(graph, terms, curated_only)
+    chosen = _tiers(tree, links)
+    support = (
+        links.filter(one_of("trait", _names(tree, wanted_only=True)))
+        .unique(["id", "type", "term_id"], keep="first", maintain_order=True)
+        .explode("evidence")
+        .group_by("id")
+        .agg(
+            terms=pl.col("term").unique(maintain_order=True),
+            term_ids=pl.col("term_id").unique(maintain_order=True),
+            sources=pl.col("sources").explode().unique().sort(),
+            evidence=pl.format("{} {} ({}): {}", "type", "term", "tier", "evidence"),
+            support=pl.col("sources").explode().n_unique()
+            + pl.col("papers").explode().drop_nulls().n_unique(),
+        )
+    )
+    genes = graph.nodes(chosen["id"], GENE_COLUMNS).join(chosen, on="id").join(support, on="id")
+    if chromosome is not None:
+        genes = genes.filter(chromosome=chromosome_number(str(chromosome)))
+    cited = annotations(graph).filter(type="DESCRIBED_IN").group_by(id="subject").len("papers").collect()
+    genes = genes.join(cited, on="id", how="left").with_columns(pl.col("papers").fill_null(0))
+    return genes.sort("tier", "support", "papers", "id", descending=[False, True, True, False]).drop(
+        "support"
+    )
+
+
+def answer_each(graph: Graph, questions: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The terms that each question wants, and the links that give its genes their tiers, by `trait`."""
+    trees = {question: _parse(graph, question) for question in questions}
+    terms = trait_terms(graph, [name for tree in trees.values() for name in _names(tree)])
+    links = trait_links(graph, terms)
+    wanted, chosen = [terms.clear()], [links.clear()]
+    for question, tree in trees.items():
+        is_wanted, label = one_of("trait", _names(tree, wanted_only=True)), pl.lit(question)
+        tiers = _tiers(tree, links)
+        own = links.filter(is_wanted).join(tiers, on=["id", "tier"], how="semi", maintain_order="left")
+        wanted.append(terms.filter(is_wanted).with_columns(trait=label))
+        chosen.append(own.with_columns(trait=label))
+    return pl.concat(wanted), pl.concat(chosen)
+
+
+def trait_links(graph: Graph, terms: pl.DataFrame, curated_only: bool = False) -> pl.DataFrame:
+    """Each link of a gene to one of `trait_terms`, the strongest first."""
+    links = (
+        annotations(graph, curated_only)
+        .filter(one_of("object", terms["id"].unique()))
+        .select(
+            pl.col("subject").alias("id"), "type", "tier", "sources", "evidence", "papers", term_id="object"
+        )
+        .collect()
+    )
+    placed = terms.with_row_index("place").select("place", "trait", "relation", term_id="id", term="name")
+    return links.join(placed, on="term_id").sort(
+        "tier", pl.col("type") == "ASSOCIATED_WITH", "place", "id", "type"
+    )
+
+
+def _tiers(tree: _Joined | str, links: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame(
+        list(_evaluate(tree, links).items()), schema={"id": pl.String, "tier": pl.String}, orient="row"
+    )
+
+
+def _evaluate(tree: _Joined | str, links: pl.DataFrame) -> dict[str, str]:
+    """Gene to tier. AND is curated only if both sides are."""
+    if isinstance(tree, str):
+        return dict(links.filter(trait=pl.lit(tree)).group_by("id").agg(pl.min("tier")).iter_rows())
+    left, right = _evaluate(tree.left, links), _evaluate(tree.right, links)
+    if tree.operator == "AND":
+        return {gene: max(tier, right[gene]) for gene, tier in left.items() if gene in right}
+    if tree.operator == "OR":
+        return left | right | {gene: tier for gene, tier in left.items() if tier == CURATED}
+    return {gene: tier for gene, tier in left.items() if gene not in right}
+
+
+def _names(tree: _Joined | str, wanted_only: bool = False) -> list[str]:
+    if isinstance(tree, str):
+        return [tree]
+    sides = [tree.left] if wanted_only and tree.operator == "NOT" else [tree.left, tree.right]
+    return [name for side in sides for name in _names(side, wanted_only)]
+
+
+def _parse(graph: Graph, question: str) -> _Joined | str:
+    """AND and NOT bind more tightly than OR."""
+    tokens = _tokens(graph, question)[::-1]
+    mistake = RicekgError(
+        f"Cannot read {question[:200]!r}. Join traits like this: (drought OR salt) AND 株高 NOT cold."
+    )
+
+    def take(*wanted: str) -> str | None:
+        return tokens.pop() if tokens and tokens[-1] in wanted else None
+
+    def either() -> _Joined | str:
+        tree = both()
+        while take("OR"):
+            tree = _Joined("OR", tree, both())
+        return tree
+
+    def both() -> _Joined | str:
+        tree = one()
+        while operator := take("AND", "NOT"):
+            tree = _Joined((operator == "AND" and take("NOT")) or operator, tree, one())
+        return tree
+
+    def one() -> _Joined | str:
+        if take("("):
+            tree = either()
+            if take(")"):
+                return tree
+        elif tokens and tokens[-1] not in ("AND", "OR", "NOT", ")"):
+            return tokens.pop()
+        raise mistake
+
+    if len(tokens) > MOST_TOKENS:
+        raise RicekgError(f"The question has over {MOST_TOKENS} traits, operators and brackets. Shorten it.")
+    tree = either()
+    if tokens:
+        raise mistake
+    return tree
+
+
+def _tokens(graph: Graph, question: str) -> list[str]:
+    """Words such as `and` and 和 join traits, unless they are part of a term's name."""
+    tokens = []
+    for part in _CAPITALS.split(plain(question)):
+        is_name = _ANY_OPERATOR.search(part) and is_term(graph, part.strip("() "))
+        for place, piece in enumerate([part] if is_name else _ANY_OPERATOR.split(part)):
+            if place % 2:
+                tokens.append(_OPERATORS.get(piece, piece.upper()))
+            else:
+                tokens += _bracketed(piece.strip())
+    return tokens
+
+
+def _bracketed(piece: str) -> list[str]:
+    """Brackets that pair up inside a name belong to it."""
+    start = len(piece) - len(piece.lstrip("( "))
+    end = max(start, len(piece.rstrip(") ")))
+    inner = piece[start:end]
+    closing = piece[end:].count(")")
+    own = min(closing, max(0, inner.count("(") - inner.count(")")))
+    name = [inner + ")" * own] if inner else []
+    return ["("] * piece[:start].count("(") + name + [")"] * (closing - own)
+
+
+def note_reading(graph: Graph, question: str) -> None:
+    """Tell which terms each name in `question` is taken for."""
+    for (name,), rows in terms_asked(graph, question).group_by("trait", maintain_order=True):
+        direct = rows.filter(rows["relation"] != "narrower")
+        named = direct.head(_TERMS_NAMED).select("name", "id", "relation").rows()
+        terms = joined(
+            (f"{term} ({id}{'' if how == 'named' else ', ' + how})" for term, id, how in named), SEMICOLONS
+        )
+        read = {"name": name, "terms": terms, "n": len(rows) - len(named)}
+        if len(rows) == len(named):
+            note("trait_read", "{name} is read as {terms}.", **read)
+        elif len(named) == len(direct):
+            note("trait_read_narrower", "{name} is read as {terms}, with {n:,} narrower term(s).", **read)
+        else:
+            note("trait_read_more", "{name} is read as {terms}, with {n:,} more term(s).", **read)

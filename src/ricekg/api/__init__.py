@@ -1,1 +1,0 @@
-"""The Python API, which the command line and the browser call too."""

@@ -1,1 +1,0 @@
-"""Turns a workspace's inputs into a snapshot."""

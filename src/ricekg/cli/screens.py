@@ -1,0 +1,253 @@
+"""Giving an operation's answer: whole to a file or a program, and cut down to what a person can read."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ricekg import Workspace
+from ricekg.core.notes import note
+from ricekg.core.operations import OPERATIONS, Rows
+from ricekg.core.remedies import Call
+from ricekg.kg.inputs.operations import failed_downloads
+from ricekg.kg.workspace_base import listed
+from ricekg.layers.varieties.operations import NAME_HEADERS
+
+type Screen = Callable[[Rows, dict[str, Any]], Rows | None]
+
+_SHORT_LIST, _LONG_LIST = 30, 50
+_MOST_COLUMNS = 8
+_LARGEST_MATRIX = 10
+# The columns of an answer to `ask`, in the order in which they give way on a narrow screen.
+_DETAIL = """input status suggestions assembly strand term_ids address root_id child_id parent_id gene_id
+from_id authors sources path known region end msu terms start name_zh placement score description"""
+_SCREENS: dict[str, Screen] = {}
+
+
+class Request(NamedTuple):
+    workspace: Workspace
+    call: Call
+    format: str | None
+    output: Path | None
+
+    @property
+    def is_for_reading(self) -> bool:
+        return self.format in (None, "table") and self.output is None
+
+
+def present(request: Request) -> None:
+    name, arguments = request.call
+    if name == "show" and not request.is_for_reading:
+        is_json = (request.format or Path(request.output or "").suffix[1:].lower()) == "json"
+        name = name if is_json else "evidence"  # only JSON can hold nested links
+    if name == "kinship" and request.is_for_reading:
+        names = listed(arguments.get("names", ()), arguments.get("file"), NAME_HEADERS)
+        arguments = {"names": names, "matrix": arguments["matrix"] or 2 < len(names) <= _LARGEST_MATRIX}
+    rows = answer = OPERATIONS[name].call(request.workspace, arguments)
+    if name == "ask":
+        rows = _answered(answer, request.is_for_reading)
+    elif request.is_for_reading and name in _SCREENS:
+        rows = _SCREENS[name](rows, arguments)
+    if rows is not None:
+        emit(rows, request.format, request.output)
+    if name == "fetch" and (failure := failed_downloads(answer)):
+        raise failure
+
+
+def emit(rows: Rows, format: str | None = None, output: Path | None = None) -> None:
+    from ricekg.files.output import Format, write_rows
+
+    write_rows(rows, Format(format) if format else None, output)
+
+
+def screen(*operations: str) -> Callable[[Screen], Screen]:
+    """Mark how these operations' rows look in a terminal. It gives the rows to print, or prints them."""
+
+    def mark(function: Screen) -> Screen:
+        _SCREENS.update(dict.fromkeys(operations, function))
+        return function
+
+    return mark
+
+
+def _answered(answer: Any, is_for_reading: bool) -> Rows | None:
+    note("read_as", "Read as: {reading}", reading=answer.reading)
+    for text in answer.notes:
+        note("asked", "{text}", text=text)
+    note("command", "Command: {command}", command=answer.command)
+    rows: Rows = answer.rows
+    if not is_for_reading:
+        note("summary", "{text}", text=answer.summary)
+        return rows
+    print(answer.summary, flush=True)
+    if rows.is_empty():
+        return None
+    rows = _without_empty(_first(rows, _SHORT_LIST))
+    spare = [name for name in _DETAIL.split() if name in rows.columns][: max(0, rows.width - _MOST_COLUMNS)]
+    kept = [name for name in rows.columns if name not in spare]
+    asked = [
+        name for name in kept if name == "evidence" or re.sub("_m(?:in|ax)$", "", name) in answer.command
+    ]
+    rows = rows.select(list(dict.fromkeys(kept[:_MOST_COLUMNS] + asked)))
+    if "evidence" in rows.columns and rows["evidence"].dtype.is_nested():
+        rows = rows.with_columns(rows["evidence"].list.first())
+    return rows
+
+
+@screen("find")
+def _found(rows: Rows, asked: dict[str, Any]) -> Rows:
+    return rows.drop("rank", "candidates", "field", *([] if rows["id"].null_count() else ["suggestions"]))
+
+
+@screen("show")
+def _card(rows: Rows, asked: dict[str, Any]) -> None:
+    from ricekg.cli.card import print_card
+
+    print_card(rows)
+
+
+@screen("path_between")
+def _routes(rows: Rows, asked: dict[str, Any]) -> Rows:
+    from ricekg.analysis.routes.cheapest import in_words
+
+    return in_words(rows)
+
+
+@screen("genes")
+def _genes(rows: Rows, asked: dict[str, Any]) -> Rows:
+    return _without_empty(rows.drop("strand", "families", "sources"))
+
+
+@screen("trait")
+def _trait(rows: Rows, asked: dict[str, Any]) -> Rows:
+    return rows.select("id", "symbol", "name_zh", "tier", "sources", rows["evidence"].list.first())
+
+
+@screen("candidates")
+def _candidates(rows: Rows, asked: dict[str, Any]) -> Rows:
+    same = [name for name in ("region", "trait", "placement") if rows[name].n_unique() < 2]
+    detail = ["end", "description"] if rows["reason"].count() else []
+    hidden = ("msu", "name_zh", "chromosome", "strand", "known", "path", "evidence", "papers", "assembly")
+    return _without_empty(rows.drop(*same, *detail, *hidden))
+
+
+@screen("enrich")
+def _enriched(rows: Rows, asked: dict[str, Any]) -> Rows:
+    return _first(rows, _SHORT_LIST).drop("ontology", "genes", "symbols", "terms_tested")
+
+
+@screen("varieties")
+def _approvals(rows: Rows, asked: dict[str, Any]) -> Rows:
+    from ricekg.layers.varieties.approvals import fields_to_show
+
+    if len(rows):
+        note(
+            "all_traits",
+            "{n:,} row(s). {param:output} or {param:format} gives every row and trait.",
+            n=len(rows),
+        )
+    fields = fields_to_show([*asked.get("where", ()), *asked.get("resistant", ()), asked.get("sort", "")])
+    return _joined_ranges(rows.head(_LONG_LIST)).select("name", "approval_no", "region", "year", *fields)
+
+
+@screen("pedigree")
+def _pedigree(rows: Rows, asked: dict[str, Any]) -> Rows:
+    telling = {"root_id": rows["root_id"].n_unique() > 1, "note": rows["note"].count() > 0}
+    return rows.select("generation", "child", "role", "parent", *(name for name in telling if telling[name]))
+
+
+@screen("kinship")
+def _kinship(rows: Rows, asked: dict[str, Any]) -> Rows:
+    return rows if asked["matrix"] else rows.drop("a_id", "b_id")
+
+
+@screen("founders")
+def _founders(rows: Rows, asked: dict[str, Any]) -> Rows:
+    return _first(rows, _LONG_LIST)
+
+
+@screen("crosses")
+def _crosses(rows: Rows, asked: dict[str, Any]) -> Rows:
+    rows = _joined_ranges(rows.drop("^[ab]_(id|treated_as|approval_no)$"))
+    if "name" in asked:
+        rows = rows.drop("a", "a_completeness").rename(lambda column: column.removeprefix("b_"))
+        rows = rows.rename({"b": "partner"})
+    return _without_empty(rows)
+
+
+@screen("donor_descendants")
+def _descendants(rows: Rows, asked: dict[str, Any]) -> Rows:
+    return rows.drop("id", "gene_id", "donor_id", "basis")
+
+
+@screen("evaluate")
+def _scores(rows: Rows, asked: dict[str, Any]) -> Rows:
+    return rows.with_columns(rows[column].round(3) for column in ("value", "low", "high"))
+
+
+@screen("evaluate_typing")
+def _typing_scores(rows: Rows, asked: dict[str, Any]) -> Rows:
+    rounded = rows.with_columns(rows["label"].fill_null("all"), rows["value"].round(3))
+    return rounded.pivot("metric", values="value")
+
+
+@screen("annotate", "predictions")
+def _predictions(rows: Rows, asked: dict[str, Any]) -> Rows:
+    return _without_empty(rows.drop("id", "held_out", "run").with_columns(rows["probability"].round(2)))
+
+
+@screen("sources")
+def _sources(rows: Rows, asked: dict[str, Any]) -> Rows:
+    emit(rows.drop("licence", "citation", "origin"))
+    print()
+    return rows.select("source", "licence", "citation").unique(maintain_order=True)
+
+
+@screen("remove")
+def _removed(rows: Rows, asked: dict[str, Any]) -> Rows:
+    return rows.select("source", "part", "file", "records")
+
+
+@screen("changes")
+def _changes(rows: Rows, asked: dict[str, Any]) -> Rows:
+    if len(rows) <= _LONG_LIST:
+        return rows
+    note("counted", "{n:,} changes, counted here. {param:output} or {param:format} gives all.", n=len(rows))
+    return rows.group_by("change", "what", "kind", maintain_order=True).len("count")
+
+
+@screen("status", "build", "update")
+def _status(rows: Rows, asked: dict[str, Any]) -> None:
+    for (group,), facts in rows.group_by("group", maintain_order=True):
+        print(str(group).capitalize())
+        for item, count, value in facts.drop("group").iter_rows():
+            print(f"  {item:>9}  {value}" if count is None else f"  {count:9,}  {item}")
+
+
+def _first(rows: Rows, most: int) -> Rows:
+    if len(rows) > most:
+        note(
+            "first_rows",
+            "The first {n} of {all:,} rows. {param:output} or {param:format} gives all.",
+            n=most,
+            all=len(rows),
+        )
+    return rows.head(most)
+
+
+def _without_empty(rows: Rows) -> Rows:
+    empty = [column.name for column in rows if all(cell in (None, []) for cell in column.to_list())]
+    return rows.drop(empty if len(rows) else [])
+
+
+def _joined_ranges(rows: Rows) -> Rows:
+    """Each trait's least and most in one column."""
+    import polars as pl
+
+    def shown(column: str) -> pl.Expr:
+        if (key := column.removesuffix("_min")) == column:
+            return pl.col(column)
+        low, high = (pl.col(f"{key}_{end}").cast(pl.String).str.strip_suffix(".0") for end in ("min", "max"))
+        return pl.when(low == high).then(low).otherwise(low + "-" + high).alias(key)
+
+    return rows.select(shown(column) for column in rows.columns if not column.endswith("_max"))

@@ -1,0 +1,1 @@
+"""What everything shares: messages, operations, names, the workspace folder and its cache."""

@@ -1,0 +1,48 @@
+"""The language in use, and the catalogue that holds all the Chinese."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = ("en", "zh")
+LANGUAGE_VARIABLE = "RICEKG_LANG"
+CATALOGUE = Path(__file__).parents[1] / "locale" / "zh" / "LC_MESSAGES" / "ricekg.po"
+
+_chosen: ContextVar[str | None] = ContextVar("language", default=None)
+
+
+def language_of(locale: str | None) -> str | None:
+    """`zh` for `zh_CN.GBK` or `zh-Hans`, and None for a language that ricekg does not speak."""
+    code = (locale or "")[:2].lower()
+    return code if code in LANGUAGES else None
+
+
+def current_language() -> str:
+    return _chosen.get() or language_of(os.environ.get(LANGUAGE_VARIABLE)) or "en"
+
+
+@contextmanager
+def speaking(language: str | None) -> Iterator[None]:
+    """Word messages in `language` on this thread. None changes nothing."""
+    token = _chosen.set(language or _chosen.get())
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
+
+
+def translation(id: str, english: str) -> str:
+    """The template in the current language. What the catalogue lacks stays in English."""
+    return english if current_language() == "en" else _chinese().get((id, english), english)
+
+
+@cache
+def _chinese() -> dict[tuple[str, str], str]:
+    from babel.messages.pofile import read_po
+
+    with CATALOGUE.open("rb") as file:
+        entries = [entry for entry in read_po(file) if entry.id and entry.string and not entry.fuzzy]
+    return {(entry.context or "", str(entry.id)): str(entry.string) for entry in entries}

@@ -1,0 +1,1 @@
+"""From records to a snapshot: identity, names, evidence and checks."""

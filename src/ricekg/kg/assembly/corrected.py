@@ -1,0 +1,79 @@
+"""Users' verdicts on extracted links, applied to the evidence."""
+
+import polars as pl
+
+from ricekg.kg.assembly.edges import EDGE
+from ricekg.kg.assembly.identity import text_table
+from ricekg.kg.corrections import Correction
+from ricekg.kg.inputs.records import Name, Records
+from ricekg.kg.layer import CURATED, EXTRACTED
+from ricekg.kg.schema import RELATIONSHIPS
+
+
+def merged_names(corrections: list[Correction]) -> Records:
+    """A term that the user merges into an entity becomes one of its names."""
+    merged = (item for item in corrections if item.term and item.action == "merge")
+    return Records.collect("review", (Name(item.target, item.term, "synonym") for item in merged))
+
+
+def with_current_ids(corrections: list[Correction], keys: pl.DataFrame) -> list[Correction]:
+    """A correction follows its gene or term when that is merged into another."""
+    held = [one for item in corrections for one in (item.subject, item.object, item.target)]
+    moved = keys.filter(pl.col("key").is_in(held), ~pl.col("key").is_in(pl.col("id").implode()))
+    now = dict(moved.unique().unique("key", keep="none").select("key", "id").iter_rows())
+    return [
+        item._replace(
+            subject=now.get(item.subject, item.subject),
+            object=now.get(item.object, item.object),
+            target=now.get(item.target, item.target),
+        )
+        for item in corrections
+    ]
+
+
+def apply_corrections(
+    evidence: pl.DataFrame, corrections: list[Correction], kinds: dict[str, str]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The corrected evidence, and the corrections that no longer fit anything.
+
+    A link that the user keeps gains a curated statement, `review`, beside its sentences.
+    """
+    extracted = pl.col("tier") == EXTRACTED
+    links = [item for item in corrections if not item.term]
+    present = set(
+        evidence.filter(extracted, pl.col("subject").is_in([one.subject for one in links]))
+        .select(EDGE)
+        .rows()
+    )
+    verdicts = []
+    idle = [item for item in corrections if item.term and item.action == "merge" and item.target not in kinds]
+    for item in links:
+        new_type = item.type if item.action == "retype" else item.relationship
+        new_object = item.target if item.action == "merge" else item.object
+        if item.about in present and kinds.get(new_object) in RELATIONSHIPS[new_type].objects:
+            verdicts.append((*item.about, item.action, new_type, new_object))
+        else:
+            idle.append(item)
+    skipped = text_table(
+        (
+            ("review", " ".join((one.action, *one.about)), "correction fits nothing in this graph")
+            for one in idle
+        ),
+        "source",
+        "record",
+        "reason",
+    )
+    if not verdicts:
+        return evidence, skipped
+    table = text_table(verdicts, *EDGE, "action", "new_type", "new_object").with_columns(
+        tier=pl.lit(EXTRACTED)
+    )
+    kept = (
+        evidence.join(table, on=[*EDGE, "tier"], how="left")
+        .filter(pl.col("action").ne_missing("reject"))
+        .with_columns(type=pl.coalesce("new_type", "type"), object=pl.coalesce("new_object", "object"))
+    )
+    confirmed = kept.drop_nulls("action").select(
+        *EDGE, tier=pl.lit(CURATED), source=pl.lit("review"), address=pl.lit("corrections.tsv"), hedged=False
+    )
+    return pl.concat([kept.select(evidence.columns), confirmed], how="diagonal"), skipped

@@ -1,0 +1,148 @@
+"""Building the graph, and reports on the build."""
+
+from typing import Annotated, Literal
+
+from ricekg.core import topics
+from ricekg.core.messages import SENTENCES, Message, RicekgError, _, joined, worded
+from ricekg.core.notes import note
+from ricekg.core.operations import Access, Help, Rows, operation
+from ricekg.crawler.site import BASE_URL
+from ricekg.kg.inputs.operations import BaseUrl, Delay, Inputs, Mirror, Release, failed_downloads
+from ricekg.kg.snapshots import kept_snapshots
+from ricekg.kg.workspace_base import frame, texts
+
+Method = Annotated[Literal["default", "noun-rule"], Help("noun-rule is the published baseline.")]
+Scheduler = Annotated[str | None, Help("Read text on the Dask cluster at this address.")]
+_STATUS = "group item count value"
+
+
+class Builds(Inputs, topic=topics.BUILDING):
+    @operation(_STATUS, access=Access.CHANGES)
+    def build(
+        self,
+        *,
+        force: Annotated[bool, Help("Build even if nothing has changed.")] = False,
+        method: Method = "default",
+        scheduler: Scheduler = None,
+    ) -> Rows:
+        """Make the graph from the inputs. The previous graph stays in use until it is done."""
+        from ricekg.kg.assembly.pipeline import build
+
+        snapshot, is_new = build(
+            self._folder, method, force, scheduler=scheduler, load_store=self.store == "embedded"
+        )
+        if is_new:
+            note("built", "Build {number} is in use.", number=snapshot.number)
+        else:
+            note("nothing_changed", "Nothing has changed since build {number}.", number=snapshot.number)
+        return self.status()
+
+    @operation(_STATUS, access=Access.CHANGES)
+    def update(
+        self,
+        base_url: BaseUrl = BASE_URL,
+        delay: Delay = 1.0,
+        *,
+        rap_release: Release = None,
+        mirror: Mirror = None,
+        scheduler: Scheduler = None,
+    ) -> Rows:
+        """Fetch the open databases and build, then crawl ricedata.cn and build again.
+
+        A step that fails is reported once the others are done.
+        """
+        if scheduler:
+            from ricekg.nlp.cluster import check_cluster
+
+            check_cluster(scheduler)
+        failed = failed_downloads(self._fetch([], rap_release, mirror, {}))
+        failures = [failed.message] if failed else []
+        if len(self.sources()):
+            self.build(scheduler=scheduler)
+            note("usable_now", "The graph can be used now, from another terminal, while the crawl goes on.")
+        try:
+            self.crawl_genes(base_url, delay)
+        except RicekgError as error:
+            failures.append(error.message)
+        if len(self.sources()):
+            self.build(scheduler=scheduler)
+            failures += [Message("built_from_rest", "The graph was built from the rest.")] if failures else []
+        if failures:
+            raise RicekgError("update_failed", "{failures}", failures=joined(failures, SENTENCES))
+        return self.status()
+
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether the workspace has a graph, and a build would change nothing in it."""
+        from ricekg.kg.assembly.pipeline import inputs_digest
+        from ricekg.kg.corrections import read_corrections
+
+        own = self._own()
+        if own.build_number is None:
+            return False
+        return bool(
+            own._snapshot().manifest["inputs"] == inputs_digest(own._folder, read_corrections(own._folder))
+        )
+
+    @operation(_STATUS)
+    def status(self) -> Rows:
+        """Describe the graph in use: its counts by kind and source, and what it skipped."""
+        self._graph_folder().require()
+        facts = {
+            "path": "Neo4j" if self._is_mirrored else texts([self.path])[0],
+            "data": _("the sample") if self.is_sample else _("real"),
+            "graph": self._freshness(),
+        }
+        counts = []
+        if self.build_number is not None:
+            snapshot = self._snapshot()
+            manifest = snapshot.manifest
+            facts |= {"build": str(snapshot.number), "built": f"{manifest['built']} UTC"}
+            facts["content"] = manifest["content"]
+            counts = [(*count, None) for count in manifest["counts"]]
+        rows = [("workspace", item, None, value) for item, value in facts.items()]
+        table = frame(rows + counts, group=str, item=str, count=int, value=str)
+        return table.with_columns(worded(table["item"]))
+
+    @operation("change what kind id name object fields")
+    def changes(
+        self, since: Annotated[int | None, Help("A build's number. Default: the one before.")] = None
+    ) -> Rows:
+        """Show what the last build added, removed and altered."""
+        from ricekg.kg.assembly.changes import changes
+        from ricekg.kg.graph import Graph
+
+        if self._is_mirrored:
+            raise RicekgError(
+                "changes_on_neo4j",
+                "Neo4j holds only one build, so there is none to compare it with. "
+                "Ask the workspace that built it, with {param:store=embedded}.",
+            )
+        new = self._graph()
+        earlier = {snapshot.number: snapshot for snapshot in kept_snapshots(self._folder)[:-1]}
+        if since is not None and since not in earlier:
+            kept = list(earlier) or _("none")
+            raise RicekgError(
+                "not_kept", "Build {n} is not kept. Earlier builds: {kept}.", n=since, kept=kept
+            )
+        return changes(Graph(earlier[since or max(earlier)]) if earlier else None, new)
+
+    @operation("source record reason")
+    def skipped(self) -> Rows:
+        """List the records that the build left out, with reasons."""
+        rows = self._snapshot().scan("skipped").collect()
+        return rows.with_columns(worded(rows["reason"]))
+
+    @operation("id about detail")
+    def conflicts(self) -> Rows:
+        """List where sources disagree, and what the build did about it."""
+        rows = self._snapshot().scan("conflicts").collect()
+        return rows.with_columns(worded(rows["detail"]))
+
+    def _freshness(self) -> str:
+        own = self._own()
+        if own.build_number is None:
+            return _("up to date") if self._is_mirrored else _("none yet; run {op:build}")
+        if own._snapshot().manifest["content"] != self._snapshot().manifest["content"]:
+            return _("not this workspace's build; see {op:neo4j_push}")
+        return _("up to date") if self.is_up_to_date else _("inputs or ricekg have changed; run {op:build}")

@@ -1,0 +1,172 @@
+"""A build: a new snapshot from the workspace's inputs, unless the one in use already is that."""
+
+import json
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from ricekg.core.fingerprint import code_digest, digest
+from ricekg.core.folder import Folder
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import Report, progress
+from ricekg.crawler.archive import LIST_OF, open_archive, timestamp
+from ricekg.kg.assembly.losses import check_nothing_lost, irreplaceable
+from ricekg.kg.corrections import Correction, read_corrections
+from ricekg.kg.inputs.catalog import read_catalog
+from ricekg.kg.snapshots import FORMAT, Snapshot, current_snapshot, discard_damaged, new_snapshot
+from ricekg.kg.stores.embedded import ensure_store
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ricekg.nlp.extraction import Method
+
+TYPER_FILE = "typer.model"
+_ASSEMBLED = "assembled"
+
+
+def build(
+    folder: Folder,
+    method: "Method" = "default",
+    force: bool = False,
+    *,
+    scheduler: str | None = None,
+    load_store: bool = True,
+) -> tuple[Snapshot, bool]:
+    """The snapshot now in use, and whether it is new. An embedded store left unloaded loads on first use."""
+    folder.require()
+    with folder.lock():
+        corrections = read_corrections(folder)
+        inputs = inputs_digest(folder, corrections)
+        if inputs is None:
+            raise RicekgError(
+                f"{folder.root} has no inputs to build from. Run `ricekg update` or `ricekg add`."
+            )
+        discard_damaged(folder)
+        if (current := current_snapshot(folder)) and not force and current.is_whole:
+            if (current.manifest["inputs"], current.manifest["method"]) == (inputs, method):
+                return current, False
+            check_nothing_lost(folder, current)
+        if scheduler:
+            from ricekg.nlp.cluster import check_cluster
+
+            check_cluster(scheduler)
+        if force:
+            shutil.rmtree(folder.cache / _ASSEMBLED, ignore_errors=True)
+        seconds: dict[str, float] = {}
+
+        @contextmanager
+        def stage(label: str) -> Iterator[Report]:
+            started = time.perf_counter()
+            with progress(label) as report:
+                yield report
+            seconds[label] = round(time.perf_counter() - started, 2)
+
+        with new_snapshot(folder) as draft:
+            manifest = {"format": FORMAT, "inputs": inputs, "method": method, "sample": folder.is_sample}
+            manifest["held"] = irreplaceable(folder)
+            manifest |= _write_tables(folder, draft, corrections, method, stage, scheduler)
+            if load_store:
+                with stage("Loading the Cypher store") as report:
+                    ensure_store(draft, None if force else current, report)
+            manifest |= {"built": timestamp()[:19], "seconds": seconds}
+            (draft.path / "manifest.json").write_text(
+                json.dumps(manifest, ensure_ascii=False, indent=1), "utf-8"
+            )
+        built = current_snapshot(folder)
+        assert built
+        return built, True
+
+
+def inputs_digest(folder: Folder, corrections: list[Correction], *, with_runs: bool = True) -> str | None:
+    """Of everything that a graph depends on. None if there is nothing to build from."""
+    files = [(item.source, item.part, item.name, item.digest) for item in read_catalog(folder)]
+    runs = sorted(folder.annotations.glob("*/run.json")) if with_runs else []
+    files += [("annotations", run.parent.name, run.name, digest(run.read_bytes())) for run in runs]
+    pages = ""
+    if folder.pages.exists():
+        with open_archive(folder.pages) as archive:
+            pages = " ".join(archive.digest(kind) for kind in LIST_OF if archive.summary(kind)[0])
+    typer = folder.typer.read_bytes() if folder.typer.exists() else b""
+    return (
+        digest(code_digest(), repr(files), pages, repr(sorted(corrections)), typer)
+        if files or pages
+        else None
+    )
+
+
+def _write_tables(
+    folder: Folder,
+    draft: Snapshot,
+    corrections: list[Correction],
+    method: "Method",
+    stage: Any,
+    scheduler: str | None,
+) -> dict[str, Any]:
+    import polars as pl
+
+    from ricekg.core.cache import cached, drop_all_but
+    from ricekg.kg.assembly.checks import check_graph
+    from ricekg.kg.inputs.loading import load_records
+    from ricekg.kg.inputs.records import Link
+    from ricekg.layers.predictions.predicted_links import add_predictions
+
+    def assembled() -> dict[str, pl.DataFrame]:
+        from ricekg.kg.assembly.tables import assemble
+        from ricekg.nlp.term_types import load_typer
+
+        chosen = load_typer(folder.typer) if folder.typer.exists() else None
+        tables, typer = assemble(records, corrections, method, chosen, folder.cache, stage, scheduler)
+        typer.save(model)
+        return tables | {TYPER_FILE: pl.DataFrame({"model": [model.read_bytes()]})}
+
+    model = draft.path / TYPER_FILE
+    # Predictions join the graph last, so a new run of an annotator needs no other step done again.
+    before = inputs_digest(folder, corrections, with_runs=False)
+    with stage("Reading inputs") as report:
+        records = load_records(folder, report)
+    drop_all_but(place := folder.cache / _ASSEMBLED / digest(str(before), method))
+    tables = cached(folder, place, assembled)
+    model.write_bytes(tables.pop(TYPER_FILE).item())
+    tables = add_predictions(folder, tables)
+    check_graph(tables["nodes"], tables["edges"])
+    if tables["nodes"].is_empty():
+        raise RicekgError(
+            "The inputs give no genes, terms, varieties or papers, so no graph was made. "
+            "Add a database or gene pages that parse; `ricekg sources` lists what there is."
+        )
+    with stage("Writing the snapshot"):
+        for name, table in tables.items():
+            # Small row groups let a look-up read only the part of a sorted table that it needs.
+            table.rechunk().write_parquet(draft.file(name), row_group_size=20_000, compression_level=1)
+        return {
+            "files": {name: draft.file(name).stat().st_size for name in tables},
+            "content": digest(*(draft.file(name).read_bytes() for name in tables)),
+            "counts": _counts(tables, records[Link]),
+        }
+
+
+def _counts(tables: dict[str, "pl.DataFrame"], links: "pl.DataFrame") -> list[tuple[str, str, int]]:
+    import polars as pl
+
+    def count(group: str, column: pl.Series) -> list[tuple[str, str, int]]:
+        tally = column.drop_nulls().value_counts(name="_count").rows()
+        return [(group, item, number) for item, number in sorted(tally, key=lambda row: (-row[1], row[0]))]
+
+    nodes, edges = tables["nodes"], tables["edges"]
+    return [
+        *count("nodes", nodes["kind"]),
+        *count("nodes by source", nodes["sources"].explode()),
+        *count("relationships", edges["type"]),
+        *count("relationships by tier", edges["tier"]),
+        *count("relationships by source", edges["sources"].explode()),
+        *count("links read", links["source"]),
+        *count("skipped", tables["skipped"]["source"] + ": " + tables["skipped"]["reason"]),
+        *count("conflicts", tables["conflicts"]["about"]),
+        *count(
+            "waiting for review",
+            tables["review"].filter(~pl.col("in_graph")).unique("term", keep="first")["type"],
+        ),
+    ]

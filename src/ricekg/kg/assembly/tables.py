@@ -1,0 +1,190 @@
+"""From records to the tables of a snapshot."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+import polars as pl
+
+from ricekg.core.progress import say
+from ricekg.kg.assembly.corrected import apply_corrections, merged_names, with_current_ids
+from ricekg.kg.assembly.edges import EDGE, in_order, merge_edges, stated_evidence
+from ricekg.kg.assembly.identity import Conflict, name_keys, text_table
+from ricekg.kg.assembly.naming import name_uses, shared_symbols, shown_names, weighted_names
+from ricekg.kg.corrections import Correction
+from ricekg.kg.inputs.records import (
+    Article,
+    Description,
+    Gene,
+    Mapping,
+    Paper,
+    Passage,
+    Records,
+    Skipped,
+    Term,
+    collector_paused,
+)
+from ricekg.kg.schema import NODE_PROPERTIES
+from ricekg.layers.genome.gene_identity import resolve_genes
+from ricekg.layers.literature.extracted_links import (
+    REVIEW_SCHEMA,
+    extract_links,
+    extractor_for,
+    knowledge_of,
+    names_for_reading,
+    workspace_typer,
+)
+from ricekg.layers.literature.paper_identity import resolve_papers
+from ricekg.layers.ontologies.term_identity import resolve_terms, separate_site_terms
+from ricekg.layers.ontologies.trait_phrases import phrase_links
+from ricekg.layers.varieties.pedigree_links import joined_mentions, resolve_varieties
+from ricekg.nlp.extraction import Method
+from ricekg.nlp.term_types import Knowledge, Typer, default_typer
+
+type Stage = Callable[[str], AbstractContextManager[object]]
+
+_DESCRIPTION_ORDER = {"ricedata": 0, "sample": 0, "ontology": 0, "rapdb": 1, "oryzabase": 2}
+
+
+def assemble(
+    records: Records,
+    corrections: list[Correction],
+    method: Method,
+    typer: Typer | None,
+    cache: Path,
+    stage: Stage,
+    scheduler: str | None = None,
+) -> tuple[dict[str, pl.DataFrame], Typer]:
+    """The tables, and the classifier that typed their new terms."""
+    with stage("Merging genes, terms and papers"), collector_paused():
+        records, conflicts = separate_site_terms(records)
+        records = Records.merge([records, phrase_links(records)])
+        varieties = resolve_varieties(records)
+        records = Records.merge([records, varieties.records, merged_names(corrections)])
+        conflicts += varieties.conflicts
+        identities = [resolve(records) for resolve in (resolve_genes, resolve_terms, resolve_papers)]
+        keys = pl.concat(identity.keys for identity in identities)
+        corrections = with_current_ids(corrections, keys)
+        nodes = pl.concat((identity.nodes for identity in identities), how="diagonal")
+        evidence, unplaced = stated_evidence(records, keys, nodes)
+    with stage("Indexing names"):
+        uses = name_uses(records, keys, nodes)
+        names = weighted_names(uses, evidence)
+    with stage("Training the classifier"):
+        # With nothing to learn from, as in a table of varieties, the model fitted once per user will do.
+        if not typer and knowledge_of(names, records, corrections) == Knowledge():
+            typer = default_typer()
+        typer = typer or workspace_typer(names, records, corrections, cache)
+    with stage("Extracting links from text"):
+        kinds = dict(nodes.select("id", "kind").iter_rows())
+        review = pl.DataFrame(schema=REVIEW_SCHEMA)
+        if len(records[Passage]):
+            if "Gene" not in nodes["kind"]:
+                say("No gene source is loaded, so symbols in text cannot be linked. Run `ricekg fetch`.")
+            extractor = extractor_for(names_for_reading(names, evidence), typer, corrections, method)
+            extractor.on_cluster(scheduler)
+            found = joined_mentions(extract_links(records, keys, kinds, extractor, cache), varieties.records)
+            del extractor  # its automaton is large, and the next stage is the peak of memory
+            new = [resolve(found.records) for resolve in (resolve_genes, resolve_terms)]
+            new_keys = pl.concat(identity.keys for identity in new)
+            new_nodes = pl.concat([nodes.clear(), *(identity.nodes for identity in new)], how="diagonal")
+            new_uses = name_uses(found.records, new_keys, new_nodes).join(nodes, on="id", how="anti")
+            names = pl.concat([names, weighted_names(new_uses, found.evidence)])
+            uses, keys = pl.concat([uses, new_uses]), pl.concat([keys, new_keys]).unique()
+            nodes = pl.concat([nodes, new_nodes.join(nodes, on="id", how="anti")])
+            records, review = Records.merge([records, found.records]), found.review
+            evidence = pl.concat([evidence, found.evidence])
+    with stage("Joining the graph"):
+        evidence, idle = apply_corrections(evidence, corrections, kinds)
+        evidence = in_order(evidence)
+        edges = merge_edges(evidence).join(varieties.edges, on=EDGE, how="left", maintain_order="left")
+        nodes = _with_properties(_in_use(nodes, edges), varieties.nodes)
+        names, uses = (table.join(nodes, on="id", how="semi") for table in (names, uses))
+        descriptions, unused_articles = _descriptions(records, keys, names)
+        shown = shown_names(uses, nodes, evidence)
+        nodes = _described(nodes, shown, descriptions, _sources(records, keys, evidence, descriptions))
+        conflicts += (conflict for identity in identities for conflict in identity.conflicts)
+        skipped = pl.concat([records[Skipped].select(unplaced.columns), unplaced, idle, unused_articles])
+    return {
+        **varieties.tables,
+        "nodes": nodes,
+        "edges": edges,
+        "evidence": evidence,
+        "names": names.sort("key", "id", "name"),
+        "descriptions": descriptions,
+        "review": review.sort(pl.all()),
+        "skipped": skipped.sort("source", "reason", "record"),
+        "conflicts": text_table({*conflicts, *shared_symbols(uses)}, *Conflict._fields).sort(pl.all()),
+    }, typer
+
+
+def _in_use(nodes: pl.DataFrame, edges: pl.DataFrame) -> pl.DataFrame:
+    """A term stays if its ontology is loaded and it is current, or if something links to it."""
+    linked = pl.concat([edges["subject"], edges["object"]]).unique()
+    is_current = pl.col("defined").is_null() | (pl.col("defined") & pl.col("obsolete").is_null())
+    return nodes.filter(is_current | pl.col("id").is_in(linked.implode()))
+
+
+def _with_properties(nodes: pl.DataFrame, properties: pl.DataFrame) -> pl.DataFrame:
+    """Papers and approvals both have a `year`."""
+    joined = nodes.join(properties, on="id", how="left")
+    return joined.with_columns(year=pl.coalesce("year", "year_right")).drop("year_right")
+
+
+def _descriptions(
+    records: Records, keys: pl.DataFrame, names: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each text that describes a node, and the encyclopaedia entries that describe none."""
+    articles = records[Article].with_columns(name_keys(records[Article]["title"]))
+    titles = names.filter(~pl.col("kind").is_in(["Gene", "Paper"]), pl.col("field") != "related").select(
+        "key", "id"
+    )
+    stated = (
+        records[Description]
+        .join(keys, on="key")
+        .filter((pl.col("source") != "ontology") | (pl.col("key") == pl.col("id")))
+    )
+    columns = ("id", "source", "address", "text")
+    order = pl.col("source").replace_strict(_DESCRIPTION_ORDER, default=9, return_dtype=pl.Int64)
+    described = (
+        pl.concat([stated.select(columns), articles.join(titles, on="key").select(columns)])
+        .join(names, on="id", how="semi")
+        .unique()
+        .sort("id", order, "address", "text")
+    )
+    unused = articles.join(titles, on="key", how="anti").select(
+        "source", record="title", reason=pl.lit("entry describes nothing in the graph; used as context only")
+    )
+    return described, unused
+
+
+def _sources(records: Records, keys: pl.DataFrame, *tables: pl.DataFrame) -> pl.DataFrame:
+    evidence, descriptions = tables
+    declared = pl.concat(
+        [
+            *(records[kind].select("key", "source") for kind in (Gene, Term, Paper)),
+            *(records[Mapping].select("source", key=side).select("key", "source") for side in ("rap", "msu")),
+        ]
+    )
+    known = pl.concat(
+        [
+            declared.unique().join(keys, on="key").select("id", "source"),
+            evidence.select(id="object", source="source").unique(),
+            evidence.select(id="subject", source="source").unique(),
+            descriptions.select("id", "source"),
+        ]
+    )
+    return known.unique().sort("source").group_by("id").agg(sources="source")
+
+
+def _described(
+    nodes: pl.DataFrame, shown: pl.DataFrame, descriptions: pl.DataFrame, sources: pl.DataFrame
+) -> pl.DataFrame:
+    detail = (
+        descriptions.unique(["id", "text"], keep="first", maintain_order=True)
+        .group_by("id")
+        .agg(detail="text")
+    )
+    for table in (shown, detail.with_columns(pl.col("detail").list.join("\n\n")), sources):
+        nodes = nodes.join(table, on="id", how="left")
+    return nodes.with_columns(name=pl.coalesce("title", "name")).select(list(NODE_PROPERTIES)).sort("id")

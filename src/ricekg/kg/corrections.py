@@ -1,0 +1,90 @@
+"""Users' corrections: a plain table in the workspace that wins over the model in every build."""
+
+import csv
+import io
+from typing import NamedTuple
+
+from ricekg.core.folder import Folder
+from ricekg.core.messages import RicekgError
+from ricekg.kg.schema import RELATIONSHIPS
+
+ACTIONS = ("accept", "retype", "merge", "reject")
+TERM_TYPES = ("Gene", "Phenotype", "Chemical", "Environment", "Pathology", "Anatomy", "Variety", "Other")
+LINK_TYPES = (
+    "AFFECTS",
+    "RESISTS",
+    "RESPONDS_TO",
+    "EXPRESSED_IN",
+    "REGULATES",
+    "INTERACTS_WITH",
+    "ASSOCIATED_WITH",
+)
+# A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe comes first.
+_NEEDS_APOSTROPHE = ("=", "+", "-", "@", "'")
+
+
+class Correction(NamedTuple):
+    """About a `term`, or about the extracted link `subject`, `relationship`, `object`.
+
+    `type` is the term's type or the link's new one. `target` is the id that the term, or the link's
+    object, is merged into.
+    """
+
+    action: str
+    term: str = ""
+    subject: str = ""
+    relationship: str = ""
+    object: str = ""
+    type: str = ""
+    target: str = ""
+
+    @property
+    def about(self) -> tuple[str, ...]:
+        return (self.term,) if self.term else (self.subject, self.relationship, self.object)
+
+    def problem(self) -> str | None:
+        types = TERM_TYPES if self.term else LINK_TYPES
+        if self.action not in ACTIONS:
+            return f"the action {self.action!r} is not one of {', '.join(ACTIONS)}"
+        if not all(self.about):
+            return "it needs a term, or a subject, relationship and object"
+        if not self.term and self.relationship not in RELATIONSHIPS:
+            return f"{self.relationship!r} is not a relationship type"
+        if self.action == "merge" and not self.target:
+            return "merge needs a target id"
+        needs_type = self.action == "retype" or (self.action == "accept" and self.term)
+        is_typed_merge = self.action == "merge" and self.term and self.type
+        if (needs_type or is_typed_merge) and self.type not in types:
+            return f"the type {self.type!r} is not one of {', '.join(types)}"
+        return None
+
+
+def read_corrections(folder: Folder) -> list[Correction]:
+    """Of two rows about the same thing, the later one holds."""
+    if not folder.corrections.exists():
+        return []
+    from ricekg.files.tables import read_table
+
+    table = read_table(folder.corrections, {"action": []}, {field: [] for field in Correction._fields[1:]})
+    spellings = {name.lower(): name for name in (*ACTIONS, *TERM_TYPES, *RELATIONSHIPS)}
+    latest = {}
+    for number, row in enumerate(table.iter_rows(named=True), 1):
+        cells = {field: row.get(field, "").removeprefix("'") for field in Correction._fields}
+        for field in ("action", "relationship", "type"):
+            cells[field] = spellings.get(cells[field].lower(), cells[field])
+        correction = Correction(**cells)
+        if problem := correction.problem():
+            raise RicekgError(
+                f"{folder.corrections}, correction {number}: {problem}. Edit or delete that row."
+            )
+        latest[correction.about] = correction
+    return list(latest.values())
+
+
+def write_corrections(folder: Folder, corrections: list[Correction]) -> None:
+    text = io.StringIO()
+    rows = (
+        [f"'{cell}" if cell.startswith(_NEEDS_APOSTROPHE) else cell for cell in row] for row in corrections
+    )
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows([Correction._fields, *rows])
+    folder.write_with_spare(folder.corrections, "\ufeff" + text.getvalue())

@@ -1,0 +1,143 @@
+"""The graph without some of its sources. What cannot be traced to a source that stays is left out too."""
+
+from collections.abc import Callable, Sequence
+
+import polars as pl
+
+from ricekg.core.names import minted_id
+from ricekg.kg.export.selection import EDGE, Selection
+from ricekg.kg.graph import Graph, one_of
+from ricekg.kg.layer import EXTRACTED
+from ricekg.kg.schema import NODE_PROPERTIES
+
+type Merge = Callable[[pl.DataFrame], pl.DataFrame]
+
+_SITE = ("ricedata", "sample")
+# These attach things to nodes that other sources brought, so they alone keep no node.
+_DEPENDENT = ["lexicon", "review", "encyclopedia"]
+# Properties that only some sources give. Any other that is merged without its source is always cleared.
+_GIVEN_BY = {
+    **dict.fromkeys(("msu", "start", "end", "strand"), ("rapdb",)),
+    **dict.fromkeys(("namespace", "obsolete"), ("ontology",)),
+    "cloned": (*_SITE, "funricegenes"),
+    **dict.fromkeys(("pmid", "doi"), ("rapdb", "oryzabase")),
+    **dict.fromkeys(("id", "kind", "chromosome", "unnamed"), ()),
+}
+_TRACED = ("name", "name_zh", "symbol", "aliases", "detail", "sources")
+_FIELD_ORDER = ["symbol", "name", "name_zh", "synonym"]
+
+
+def without(graph: Graph, selection: Selection, sources: Sequence[str], merge: Merge) -> Selection:
+    """`merge` is the build's own way from evidence to relationships."""
+    names = graph.table("names").filter(one_of("id", selection.nodes["id"])).collect()
+    is_touched = _has_any(sources) | one_of("id", names.filter(_has_any(sources))["id"])
+    touched = selection.nodes.filter(is_touched)
+    redone = _redone(graph, touched, names.join(touched, on="id", how="semi"), sources)
+    nodes = pl.concat([selection.nodes.filter(~is_touched), redone.select(selection.nodes.columns)])
+    kept = Selection(nodes, _edges(graph, selection.edges, sources, merge)).closed()
+    return _renumbered(kept, sources)
+
+
+def _has_any(sources: Sequence[str]) -> pl.Expr:
+    return pl.any_horizontal(pl.col("sources").list.contains(source) for source in sources).fill_null(False)
+
+
+def _other_than(sources: Sequence[str]) -> pl.Expr:
+    return pl.col("sources").list.filter(~pl.element().is_in(list(sources)))
+
+
+def _edges(graph: Graph, edges: pl.DataFrame, sources: Sequence[str], merge: Merge) -> pl.DataFrame:
+    is_gone = one_of("source", sources)
+    if set(sources) & set(_SITE):
+        # The lexicon files the site's own traits under broader ones, quoting the site's names.
+        is_gone |= (pl.col("source") == "lexicon") & (pl.col("tier") == EXTRACTED)
+    evidence = graph.table("evidence")
+    touched = evidence.filter(is_gone).select(EDGE).unique().collect()
+    left = evidence.join(touched.lazy(), on=EDGE, how="semi", maintain_order="left").filter(~is_gone)
+    # A verdict on a sentence goes with the sentence.
+    merged = merge(left.filter((pl.col("source") != "review").any().over(EDGE)).collect())
+    redone = edges.drop(set(merged.columns) - set(EDGE)).join(merged, on=EDGE).select(edges.columns)
+    return pl.concat([edges.join(touched, on=EDGE, how="anti"), redone])
+
+
+def _redone(graph: Graph, nodes: pl.DataFrame, names: pl.DataFrame, sources: Sequence[str]) -> pl.DataFrame:
+    """Those of `nodes` that another source knows, with only what the other sources say."""
+    details = (
+        graph.table("descriptions")
+        .filter(one_of("id", nodes["id"]), ~one_of("source", sources))
+        .group_by("id")
+        .agg(detail=pl.col("text").unique(maintain_order=True).str.join("\n\n"))
+        .collect()
+    )
+    cleared = [
+        name
+        for name in NODE_PROPERTIES
+        if name not in _TRACED and set(_GIVEN_BY.get(name, sources)) & set(sources)
+    ]
+    return (
+        nodes.drop("detail")
+        .join(details, on="id", how="left")
+        .join(_names_left(nodes, names, sources), on="id", how="left")
+        .with_columns(_other_than(sources), *(pl.lit(None, nodes.schema[one]).alias(one) for one in cleared))
+        .filter(pl.col("is_named").fill_null(False) | (_other_than(_DEPENDENT).list.len() > 0))
+        .with_columns(
+            symbol=_kept_or("symbol", "best_symbol"),
+            name_zh=_kept_or("name_zh", "best_name_zh"),
+            # Papers are joined by title, so every source of one gave its title, save RAP-DB with its PMIDs.
+            name=pl.when(pl.col("kind") == "Paper", _other_than(["rapdb"]).list.len() > 0)
+            .then("name")
+            .otherwise(pl.coalesce(_kept_or("name", "best_name"), "id")),
+        )
+        .with_columns(
+            aliases=pl.concat_list(pl.col("spellings", "msu").fill_null([]))
+            .list.set_difference(pl.concat_list("id", "name", "name_zh"))
+            .list.sort()
+        )
+    )
+
+
+def _kept_or(shown: str, best: str) -> pl.Expr:
+    return pl.when(pl.col("spellings").list.contains(pl.col(shown))).then(shown).otherwise(best)
+
+
+def _names_left(nodes: pl.DataFrame, names: pl.DataFrame, sources: Sequence[str]) -> pl.DataFrame:
+    name, field = pl.col("name"), pl.col("field")
+    is_name = field != "id"
+    # A term's former ids have no source on record, but only its ontology gives them.
+    is_former = (pl.col("sources").list.len() == 0) & name.str.contains(r"^[A-Z]+:\d{7}$") & ~is_name
+    return (
+        names.with_columns(sources=pl.when(is_former).then(["ontology"]).otherwise("sources"))
+        .with_columns(_other_than(sources))
+        .filter(pl.col("sources").list.len() > 0, field != "related")
+        .join(nodes.select("id", shown="name"), on="id")
+        .sort(
+            field.replace_strict(_FIELD_ORDER, range(len(_FIELD_ORDER)), default=len(_FIELD_ORDER)),
+            name.str.to_lowercase() != pl.col("shown").str.to_lowercase(),
+            -pl.col("sources").list.len().cast(pl.Int64),
+            name,
+        )
+        .group_by("id")
+        .agg(
+            spellings=name,
+            is_named=(is_name & (pl.col("sources") != ["review"])).any(),
+            best_name=name.filter(is_name).first(),
+            best_symbol=name.filter(field == "symbol").first(),
+            best_name_zh=name.filter(field == "name_zh").first(),
+        )
+    )
+
+
+def _renumbered(selection: Selection, sources: Sequence[str]) -> Selection:
+    """A node that stays, but goes by the number of a source that does not, gets an id of ours."""
+    nodes, edges = selection
+    is_theirs = one_of("prefix", sources)
+    numbered = nodes.with_columns(prefix=pl.col("id").str.extract("^([^:]*):")).filter(is_theirs)
+    new = {old: minted_id(kind.lower(), old) for old, kind in numbered.select("id", "kind").iter_rows()}
+    nodes = nodes.with_columns(
+        pl.col("id", "name").replace(new),
+        chromosome=pl.when(~one_of("id", numbered["id"])).then("chromosome"),
+    )
+    edges = edges.with_columns(
+        pl.col("subject", "object").replace(new), pl.col("papers").list.eval(pl.element().replace(new))
+    )
+    return Selection(nodes.sort("id"), edges.sort(EDGE))

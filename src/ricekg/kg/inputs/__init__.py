@@ -1,0 +1,1 @@
+"""Taking files and downloads into a workspace, and reading them into records."""

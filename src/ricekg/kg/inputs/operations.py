@@ -1,0 +1,155 @@
+"""Getting data into a workspace, and out again."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import astuple
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
+
+from ricekg.core import topics
+from ricekg.core.messages import RicekgError
+from ricekg.core.notes import note
+from ricekg.core.operations import Access, Help, Pairs, Paths, Rows, Texts, operation
+from ricekg.crawler.site import BASE_URL
+from ricekg.kg.inputs.registry import DOWNLOADABLE, SOURCES
+from ricekg.kg.stores.operations import SOURCES_FILE
+from ricekg.kg.workspace_base import WorkspaceBase, flatten, frame
+
+if TYPE_CHECKING:
+    from ricekg.kg.inputs.intake import Added
+
+FRESH_DAYS = 30.0
+BaseUrl = Annotated[str, Help("The site to crawl.")]
+Delay = Annotated[float, Help("Seconds between requests.")]
+MaxAge = Annotated[float, Help("Fetch again pages older than this many days.", least=0, most=36_500)]
+Release = Annotated[str | None, Help("The date in RAP-DB's file names.")]
+Mirror = Annotated[str | None, Help("Download the same paths from this host.")]
+SourceName = Annotated[str, Help("The kind of input.", choices=tuple(SOURCES))]
+_OUTCOMES = "source part file records outcome"
+_COUNTS = "listed fetched fresh problems"
+_LISTED = "source part file version records added licence citation origin"
+
+
+class Inputs(WorkspaceBase, topic=topics.BUILDING):
+    @operation(_OUTCOMES, access=Access.CHANGES)
+    def fetch(
+        self,
+        *sources: Annotated[Texts, Help("Default: all.", choices=DOWNLOADABLE)],
+        rap_release: Release = None,
+        mirror: Mirror = None,
+        urls: Annotated[Pairs | None, Help("One file's address, as rapdb.map=URL.")] = None,
+    ) -> Rows:
+        """Download the open databases.
+
+        A file that fails has an `outcome` that starts with `failed`.
+        """
+        rows = self._fetch(flatten(sources), rap_release, mirror, urls or {})
+        if not rows["records"].null_count():
+            _note_build_needed()
+        return rows
+
+    @operation(_COUNTS, access=Access.CHANGES)
+    def crawl_genes(
+        self,
+        base_url: BaseUrl = BASE_URL,
+        delay: Delay = 1.0,
+        *,
+        max_age: MaxAge = FRESH_DAYS,
+        cloned_only: Annotated[bool, Help("Only cloned genes, or all: about 70,000 pages.")] = True,
+    ) -> Rows:
+        """Crawl ricedata.cn's gene pages into the page archive. A stopped crawl resumes."""
+        self._folder.prepare()
+        return self._crawl(base_url, delay, max_age, cloned_only=cloned_only)
+
+    @operation(_COUNTS, access=Access.CHANGES)
+    def crawl_varieties(
+        self,
+        base_url: BaseUrl = BASE_URL,
+        delay: Delay = 1.0,
+        *,
+        max_age: MaxAge = FRESH_DAYS,
+        regions: Annotated[Texts, Help("Only this region's varieties, such as 湖南.")] = (),
+    ) -> Rows:
+        """Crawl ricedata.cn's approved varieties into the page archive. A stopped crawl resumes."""
+        from ricekg.layers.varieties.provinces import region_named
+
+        codes = [region_named(region).code for region in flatten([regions])]
+        self._folder.prepare()
+        return self._crawl_varieties(base_url, delay, max_age, codes)
+
+    @operation(_OUTCOMES, access=Access.CHANGES)
+    def add(self, kind: SourceName, *paths: Annotated[Paths, Help("Files or folders.")]) -> Rows:
+        """Take in local files or folders. The workspace keeps its own copy."""
+        from ricekg.kg.inputs.intake import add_files
+        from ricekg.kg.inputs.registry import source_named
+
+        source, files = source_named(kind), [Path(path).expanduser() for path in flatten(paths)]
+        if missing := [str(file) for file in files if str(file) != "-" and not file.exists()]:
+            raise RicekgError(
+                "no_such_path", "There is no file or folder {path}. Check the path.", path=missing
+            )
+        self._folder.prepare()
+        rows = _outcomes(add_files(self._folder, source, files))
+        _note_build_needed()
+        return rows
+
+    @operation(_LISTED, access=Access.CHANGES)
+    def remove(
+        self, kind: SourceName, *files: Annotated[Texts, Help("Parts or file names. Default: all.")]
+    ) -> Rows:
+        """Drop inputs. They move to the workspace's `removed` folder."""
+        from ricekg.kg.inputs.inventory import Listed, remove_inputs
+
+        self._folder.require()
+        rows = frame(remove_inputs(self._folder, kind, flatten(files)), **get_type_hints(Listed))
+        note("build_to_remove", "Run {op:build} to take them out of the graph.")
+        return rows
+
+    @operation(_LISTED)
+    def sources(self) -> Rows:
+        """List the inputs with their versions, licences and citations."""
+        from ricekg.kg.inputs.inventory import Listed, list_inputs
+
+        if self._is_mirrored:
+            pushed = json.loads((self._snapshot().path / SOURCES_FILE).read_bytes())
+            return frame((Listed(**item) for item in pushed), **get_type_hints(Listed))
+        self._folder.require()
+        return frame(list_inputs(self._folder), **get_type_hints(Listed))
+
+    def _fetch(self, sources: list[str], rap_release: str | None, mirror: str | None, urls: Pairs) -> Rows:
+        from ricekg.kg.inputs.download import fetch
+
+        self._folder.prepare()
+        return _outcomes(fetch(self._folder, sources, rap_release, mirror, urls))
+
+    def _crawl_varieties(self, base_url: str, delay: float, max_age: float, codes: list[str]) -> Rows:
+        from ricekg.crawler.archive import VARIETY
+        from ricekg.layers.varieties.provinces import REGIONS
+
+        regions = list(dict.fromkeys(codes or [region.code for region in REGIONS]))
+        return self._crawl(base_url, delay, max_age, kind=VARIETY, regions=regions)
+
+    def _crawl(self, base_url: str, delay: float, max_age: float, **wanted: Any) -> Rows:
+        from ricekg.crawler.archive import timestamp
+        from ricekg.crawler.job import Job, run_crawl
+
+        fresh_since = timestamp(datetime.now(UTC) - timedelta(days=max_age))
+        with self._folder.lock("crawl"):
+            done = run_crawl(Job(str(self._folder.pages), base_url, delay, fresh_since, **wanted))
+        counts = (done.listed, done.fetched, done.fresh, len(done.problems))
+        return frame([counts], listed=int, fetched=int, fresh=int, problems=int)
+
+
+def failed_downloads(rows: Rows) -> RicekgError | None:
+    if not (failed := rows["records"].null_count()):
+        return None
+    return RicekgError("downloads_failed", "{n} of {all} downloads failed.", n=failed, all=len(rows))
+
+
+def _note_build_needed() -> None:
+    note("build_to_use", "Run {op:build} to use them.")
+
+
+def _outcomes(added: Iterable["Added"]) -> Rows:
+    return frame(map(astuple, added), source=str, part=str, file=str, records=int, outcome=str)

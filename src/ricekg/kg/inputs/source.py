@@ -1,0 +1,52 @@
+"""What an adapter declares. Light to import: listing sources loads no parser."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Part:
+    """One kind of file within a source.
+
+    `reader` is `module:function` under `ricekg.layers`; it takes a RawFile and yields records.
+    `signature` is a pattern that the start of such a file matches. A new file replaces the
+    previous one of its part, unless the part takes `many`.
+    """
+
+    name: str
+    reader: str
+    signature: str = ""
+    address: str | None = None
+    many: bool = False
+    suffixes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Source:
+    """`joiner`, named like a reader, makes further records from all the source's files together."""
+
+    name: str
+    licence: str
+    citation: str
+    parts: tuple[Part, ...] = ()
+    joiner: str | None = None
+
+    def part(self, name: str) -> Part:
+        return next(part for part in self.parts if part.name == name)
+
+
+@dataclass(frozen=True)
+class RawFile:
+    """`name` is the file's own name; `path` is where its bytes are now."""
+
+    name: str
+    path: Path
+
+
+def load_function(reference: str) -> Callable[[Any], Iterable[Any]]:
+    module, function = reference.split(":")
+    loaded: Callable[[Any], Iterable[Any]] = getattr(import_module(f"ricekg.layers.{module}"), function)
+    return loaded

@@ -1,0 +1,1 @@
+"""Where Cypher runs: the embedded store, or Neo4j."""

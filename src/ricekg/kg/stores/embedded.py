@@ -1,0 +1,166 @@
+"""The embedded Cypher store. Its engine sets no limits, so it runs in a process that can be stopped."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import gettempdir
+from typing import Any, NamedTuple
+
+from ricekg.core.atomic import replacing, scratch_folder
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import Report, progress, say
+from ricekg.kg.snapshots import Snapshot
+from ricekg.kg.stores.guard import check_query
+
+TIMEOUT_SECONDS = 60.0
+MEMORY_BYTES = 4 * 2**30
+
+
+class Answer(NamedTuple):
+    columns: list[str]
+    rows: list[list[Any]]
+    is_cut: bool = False
+
+
+def check_timeout(timeout: float) -> None:
+    if not 0 < timeout <= 86_400:
+        raise RicekgError(f"The time-out must be between 0 and 86,400 seconds, not {timeout}.")
+
+
+def store_file(snapshot: Snapshot) -> Path:
+    return snapshot.path / f"graph-{version('grafeo')}.grafeo"
+
+
+def ensure_store(snapshot: Snapshot, earlier: Snapshot | None = None, report: Report | None = None) -> None:
+    """Make the snapshot's database file if this engine version has none. `earlier` only saves time."""
+    store = store_file(snapshot)
+    if not store.exists() and earlier and store_file(earlier).exists() and earlier.is_whole:
+        with suppress(RicekgError):
+            _load(snapshot, report, store_file(earlier))
+    if not store.exists():
+        _load(snapshot, report)
+
+
+def _load(snapshot: Snapshot, report: Report | None, *earlier: Path) -> None:
+    with replacing(store_file(snapshot)) as temporary, scratch_folder(Path(gettempdir())) as scratch:
+        with _spawn("loader", [snapshot.path, temporary, *earlier], scratch, subprocess.STDOUT) as loader:
+            last = ""
+            for line in loader.stdout or ():
+                if not (counts := re.fullmatch(rb"(\d+) (\d+)\s*", line)):
+                    last = line.decode(errors="replace").strip()
+                elif report:
+                    report(int(counts[1]), int(counts[2]))
+        if loader.returncode:
+            cause = last or "it was killed"
+            raise RicekgError(
+                f"The Cypher store could not be made ({cause}). Free memory or disk, and build again."
+            )
+
+
+def _spawn(module: str, paths: list[Path], scratch: Path, stderr: int) -> "subprocess.Popen[bytes]":
+    # The engine never removes its temporary folders, so it gets one of ours to make them in.
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", f"ricekg.kg.stores.{module}", *paths],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        env=os.environ | dict.fromkeys(("TMPDIR", "TMP"), str(scratch)),
+    )
+
+
+class EmbeddedStore:
+    """Answers queries on one snapshot. Threads each get an engine of their own, kept for the next query."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._turns = threading.Semaphore(2)
+        closing = ExitStack()
+        self._scratch = closing.enter_context(scratch_folder(Path(gettempdir())))
+        closing.callback(_stop_all, self._idle)
+        self.close = weakref.finalize(self, closing.close)
+
+    def query(self, cypher: str, parameters: Mapping[str, Any], timeout: float = TIMEOUT_SECONDS) -> Answer:
+        cypher = check_query(cypher)
+        check_timeout(timeout)
+        try:
+            request = json.dumps({"cypher": cypher, "parameters": dict(parameters), "timeout": timeout})
+        except TypeError as error:
+            raise RicekgError(f"Parameters must be text, numbers, lists or maps: {error}.") from error
+        with self._turns:
+            try:
+                engine = self._idle.pop()
+            except IndexError:
+                engine = self._start()
+            reply = _exchange(engine, request, timeout)
+            self._idle.append(engine)
+        if "error" in reply:
+            raise RicekgError(
+                f"The query failed: {reply['error']}\n`ricekg schema` lists labels and properties."
+            )
+        return Answer(**reply)
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        store = store_file(self._snapshot)
+        for _ in range(2):
+            if not store.exists():
+                with progress("Loading the Cypher store") as report:
+                    ensure_store(self._snapshot, report=report)
+            engine = _spawn("engine", [store], self._scratch, subprocess.DEVNULL)
+            if engine.stdout and (greeting := engine.stdout.readline()).strip() == b"ready":
+                return engine
+            _stop_all([engine])
+            if greeting.strip() != b"damaged":
+                break
+            say("The Cypher store is damaged; making it again from the snapshot.")
+            store.unlink(missing_ok=True)
+        raise self._snapshot.damaged("its Cypher store does not open")
+
+
+def _exchange(engine: "subprocess.Popen[bytes]", request: str, timeout: float) -> dict[str, Any]:
+    import psutil
+
+    assert engine.stdin and engine.stdout
+    deadline = time.monotonic() + timeout
+    advice = "Start from a node given by id, bound any path length, or add LIMIT."
+    with ThreadPoolExecutor(1) as reader:
+        try:
+            process = psutil.Process(engine.pid)
+            engine.stdin.write(request.encode() + b"\n")
+            engine.stdin.flush()
+            line = reader.submit(engine.stdout.readline)
+            while not line.done():
+                with suppress(TimeoutError):
+                    line.result(0.05)
+                    break
+                if time.monotonic() > deadline:
+                    raise RicekgError(
+                        f"The query was stopped after {timeout:g} s. {advice} Or raise --timeout."
+                    )
+                if process.memory_info().rss > MEMORY_BYTES:
+                    raise RicekgError(
+                        f"The query was stopped at {MEMORY_BYTES // 2**30} GB of memory. {advice}"
+                    )
+            reply: dict[str, Any] = json.loads(line.result())
+        except BaseException as error:
+            _stop_all([engine])
+            if isinstance(error, OSError | ValueError | psutil.Error):
+                raise RicekgError(f"The Cypher engine stopped on this query. {advice}") from error
+            raise
+    return reply
+
+
+def _stop_all(engines: "list[subprocess.Popen[bytes]]") -> None:
+    while engines:
+        with suppress(BrokenPipeError), engines.pop() as engine:
+            engine.kill()

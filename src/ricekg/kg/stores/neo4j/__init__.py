@@ -1,0 +1,1 @@
+"""A team's graph on a Neo4j server."""

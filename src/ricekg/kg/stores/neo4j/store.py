@@ -1,0 +1,132 @@
+"""Answers Cypher from Neo4j, in the shapes that the embedded store gives."""
+
+import asyncio
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NoReturn
+
+import psutil
+from neo4j import AsyncGraphDatabase, AsyncManagedTransaction, unit_of_work
+from neo4j.graph import Node, Path, Relationship
+
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import say
+from ricekg.kg.snapshots import Snapshot
+from ricekg.kg.stores.embedded import MEMORY_BYTES, TIMEOUT_SECONDS, Answer, check_timeout
+from ricekg.kg.stores.engine import MOST_ROWS
+from ricekg.kg.stores.neo4j.guard import check_neo4j_query
+from ricekg.kg.stores.neo4j.query_text import columns_of, without_added_backticks, without_own_nodes
+from ricekg.kg.stores.neo4j.server import MARK, READ_STATE, Server, explained, whole_state
+
+_IDS = "UNWIND $ends AS wanted MATCH (n) WHERE elementId(n) = wanted RETURN wanted, n.id"
+_WATCH_SECONDS = 0.05
+
+
+class _AnsweredError(Exception):
+    """Carries the answer out of a transaction, which the driver would commit if it ended normally.
+
+    A read session only chooses the member of a cluster: the driver does not promise that it cannot write.
+    """
+
+    def __init__(self, answer: Answer, state: dict[str, Any]) -> None:
+        self.answer, self.state = answer, state
+
+
+class Neo4jStore:
+    def __init__(self, server: Server, local: Snapshot | None) -> None:
+        self._server, self._local = server, local
+
+    def query(self, cypher: str, parameters: Mapping[str, Any], timeout: float = TIMEOUT_SECONDS) -> Answer:
+        cypher = without_own_nodes(check_neo4j_query(cypher))
+        check_timeout(timeout)
+        # Only the asynchronous driver can abandon a query. A thread keeps it off a notebook's own loop.
+        thread = ThreadPoolExecutor(1)
+        try:
+            with explained("query", "`ricekg schema` lists labels and properties."):
+                answer, state = thread.submit(asyncio.run, self._ask(cypher, parameters, timeout)).result()
+        except TimeoutError:
+            raise RicekgError(
+                f"The query was stopped after {timeout:g} s. Start from a node given by id, "
+                "bound any path length, or add LIMIT. Or raise --timeout."
+            ) from None
+        except (TypeError, ValueError, OverflowError) as error:
+            raise RicekgError(f"Parameters must be text, numbers, lists or maps: {error}.") from error
+        finally:
+            thread.shutdown(wait=False)
+        if self._local and self._local.manifest["content"] != state["content"]:
+            say("Neo4j holds another build than this workspace. `ricekg neo4j push` sends this one.")
+        return answer
+
+    async def _ask(
+        self, cypher: str, parameters: Mapping[str, Any], timeout: float
+    ) -> tuple[Answer, dict[str, Any]]:
+        process = psutil.Process()
+        most = process.memory_info().rss + MEMORY_BYTES
+        async with asyncio.timeout(timeout):
+            asking = asyncio.create_task(self._transact(cypher, parameters, timeout))
+            while not (await asyncio.wait([asking], timeout=_WATCH_SECONDS))[0]:
+                if process.memory_info().rss > most:
+                    raise RicekgError(
+                        f"The answer was stopped at {MEMORY_BYTES // 2**30} GB of memory. "
+                        "Return fewer rows or properties."
+                    )
+            return asking.result()
+
+    async def _transact(
+        self, cypher: str, parameters: Mapping[str, Any], timeout: float
+    ) -> tuple[Answer, dict[str, Any]]:
+        async with self._server.open(AsyncGraphDatabase.driver) as driver:
+            await driver.verify_connectivity()
+            async with driver.session(database=self._server.database) as session:
+                # The server's own limit ends the query even if this program is killed.
+                work = unit_of_work(timeout=timeout + 1)(_answer)
+                try:
+                    await session.execute_read(work, cypher, dict(parameters))
+                except _AnsweredError as done:
+                    return done.answer, done.state
+
+
+async def _answer(transaction: AsyncManagedTransaction, cypher: str, parameters: dict[str, Any]) -> NoReturn:
+    state = await _whole_state(transaction)
+    result = await transaction.run(cypher, parameters)
+    columns = [without_added_backticks(name) for name in list(result.keys()) or columns_of(cypher)]
+    ends: list[tuple[dict[str, Any], str, str]] = []
+    rows: list[list[Any]] = []
+    is_cut = False
+    async for record in result:
+        if is_cut := len(rows) == MOST_ROWS:
+            break
+        rows.append([_public(value, ends) for value in record])
+    await result.consume()
+    if ends:
+        found = await transaction.run(_IDS, ends=list({element for _, _, element in ends}))
+        ids = {record[0]: record[1] async for record in found}
+        for relationship, end, element in ends:
+            relationship[end] = ids.get(element)
+    if await _whole_state(transaction) != state:
+        raise RicekgError("A push changed the graph in Neo4j during the query. Ask again.")
+    raise _AnsweredError(Answer(columns, rows, is_cut), state)
+
+
+async def _whole_state(transaction: AsyncManagedTransaction) -> dict[str, Any]:
+    return whole_state(await (await transaction.run(READ_STATE)).value())
+
+
+def _public(value: Any, ends: list[tuple[dict[str, Any], str, str]]) -> Any:
+    """A relationship can come without its nodes' properties. `ends` gathers the ids still to look up."""
+    if isinstance(value, list):
+        return [_public(item, ends) for item in value if item != MARK]
+    if isinstance(value, Path):
+        return _public({"nodes": list(value.nodes), "edges": list(value.relationships)}, ends)
+    if not isinstance(value, dict | Node | Relationship):
+        return value if isinstance(value, str | int | float | None) else str(value)
+    public: dict[str, Any] = {}
+    if isinstance(value, Relationship):
+        public |= {"subject": None, "type": value.type, "object": None}
+        for end, node in zip(("subject", "object"), value.nodes, strict=True):
+            assert node is not None
+            public[end] = node.get("id")
+            if public[end] is None:
+                ends.append((public, end, node.element_id))
+    public |= {key: _public(item, ends) for key, item in sorted(value.items()) if key != MARK}
+    return public

@@ -1,0 +1,123 @@
+"""Cypher, the schema to write it by, and sharing the graph through Neo4j."""
+
+import json
+from functools import lru_cache
+from typing import TYPE_CHECKING, Annotated, Any
+
+from ricekg.core import topics
+from ricekg.core.messages import OR, _, joined
+from ricekg.core.notes import note
+from ricekg.core.operations import Access, Help, Rows, Values, operation
+from ricekg.kg.snapshots import Snapshot, current_snapshot
+from ricekg.kg.workspace_base import WorkspaceBase, frame
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ricekg.kg.stores.embedded import EmbeddedStore
+    from ricekg.kg.stores.neo4j.store import Neo4jStore
+
+SOURCES_FILE = "sources.json"
+Params = Annotated[Values | None, Help("NAME=VALUE for the query's $NAME. JSON if it parses, else text.")]
+Timeout = Annotated[float, Help("Seconds before the query is stopped.")]
+
+
+class Cypher(WorkspaceBase, topic=topics.ASKING):
+    @operation()
+    def query(
+        self,
+        cypher: Annotated[str, Help("Read-only Cypher.", may_be_piped=True)],
+        params: Params = None,
+        *,
+        timeout: Timeout = 60,
+    ) -> Rows:
+        """Run a Cypher query.
+
+        Nodes, relationships and paths come as dictionaries.
+        """
+        answer = self._cypher_store().query(cypher, params or {}, timeout)
+        if answer.is_cut:
+            note(
+                "answer_cut",
+                "The answer was cut after {n:,} rows. Page through it with SKIP and LIMIT.",
+                n=len(answer.rows),
+            )
+        import polars as pl
+
+        columns = zip(*answer.rows, strict=True) if answer.rows else ([] for _name in answer.columns)
+        return pl.DataFrame(
+            [_column(name, list(values)) for name, values in zip(answer.columns, columns, strict=True)]
+        )
+
+    @staticmethod
+    @operation("what name type meaning", access=Access.NOTHING)
+    def schema() -> Rows:
+        """List the labels, relationship types and properties."""
+        from ricekg.kg.schema import EDGE_PROPERTIES, KINDS, NODE_PROPERTIES, RELATIONSHIPS, TERM_KINDS
+
+        def end(kinds: tuple[str, ...]) -> object:
+            return _("any term") if kinds == TERM_KINDS else _("any") if len(kinds) > 3 else joined(kinds, OR)
+
+        rows = [("label", name, "", kind.meaning) for name, kind in KINDS.items()]
+        for name, link in RELATIONSHIPS.items():
+            ends = _("{subject} to {object}", subject=end(link.subjects), object=end(link.objects))
+            rows.append(("relationship", name, ends, link.meaning))
+        for what, properties in (("node", NODE_PROPERTIES), ("relationship", EDGE_PROPERTIES)):
+            rows += [(f"{what} property", name, one.type, one.meaning) for name, one in properties.items()]
+        return frame((map(str, row) for row in rows), what=str, name=str, type=str, meaning=str)
+
+    def _cypher_store(self) -> "EmbeddedStore | Neo4jStore":
+        if self.store == "neo4j":
+            from ricekg.kg.stores.neo4j.server import Server
+            from ricekg.kg.stores.neo4j.store import Neo4jStore
+
+            return Neo4jStore(Server.from_environment(), current_snapshot(self._folder))
+        snapshot = self._snapshot()
+        return _store(snapshot, snapshot.manifest["content"])
+
+
+class Neo4j(WorkspaceBase, topic=topics.SHARING):
+    @operation("what added changed removed total", access=Access.CHANGES)
+    def neo4j_push(self) -> Rows:
+        """Send the graph, or what has changed in it, to the database that NEO4J_URI, NEO4J_USERNAME,
+        NEO4J_PASSWORD and, if need be, NEO4J_DATABASE name.
+        """
+        from ricekg.kg.inputs.inventory import list_inputs
+        from ricekg.kg.stores.neo4j.mirror import mirror_of
+        from ricekg.kg.stores.neo4j.push import push
+        from ricekg.kg.stores.neo4j.server import Server
+
+        snapshot, server = self._snapshot(), Server.from_environment()
+        # Where a file lay on this computer is no business of the team's.
+        sources = [item._replace(origin="")._asdict() for item in list_inputs(self._folder)]
+        extras = {SOURCES_FILE: json.dumps(sources).encode()}
+        if (corrections := self._folder.corrections).exists():
+            extras[corrections.name] = corrections.read_bytes()
+        try:
+            nodes, edges = push(snapshot, extras, server)
+        finally:
+            mirror_of(server).forget()
+        rows = [("nodes", *nodes), ("relationships", *edges)]
+        return frame(rows, what=str, added=int, changed=int, removed=int, total=int)
+
+
+@lru_cache(maxsize=2)
+def _store(snapshot: Snapshot, content: str) -> "EmbeddedStore":
+    """A snapshot's store. `content` tells apart the snapshots of a workspace deleted and made again."""
+    from ricekg.kg.stores.embedded import EmbeddedStore
+
+    return EmbeddedStore(snapshot)
+
+
+def _column(name: str, values: list[Any]) -> "pl.Series":
+    """A column of an answer. One of mixed types stays Python objects, so that no value is altered."""
+    import polars as pl
+
+    types = {type(value) for value in values} - {type(None)}
+    if types == {list}:
+        items = {type(item) for value in values for item in value or ()} - {type(None)}
+        if len(items) <= 1 and items <= {str, int, float, bool}:
+            return pl.Series(name, values, pl.List(items.pop() if items else str))
+    elif len(types) <= 1 and dict not in types:
+        return pl.Series(name, values)
+    return pl.Series(name, values, pl.Object)

@@ -1,0 +1,1 @@
+"""The subjects of the graph. Each module or folder here declares one `LAYER`."""

@@ -1,0 +1,137 @@
+"""One identity per gene: its RAP locus, else its MSU locus, else a source's number. Never a mere symbol."""
+
+from collections import defaultdict
+
+import polars as pl
+
+from ricekg.core.loci import chromosome_of, is_rap
+from ricekg.kg.assembly.identity import Conflict, Identity, text_table
+from ricekg.kg.inputs.records import CrossReference, Gene, Mapping, Position, Records
+from ricekg.layers.genome.gene_twins import twins
+
+
+class _LocusMap:
+    """RAP-DB's map between RAP and MSU loci, with the gaps that other sources fill."""
+
+    def __init__(self, records: Records) -> None:
+        self.rap_of: dict[str, set[str]] = defaultdict(set)
+        self.msu_of: dict[str, set[str]] = defaultdict(set)
+        self.conflicts: list[Conflict] = []
+        rows = records[Mapping].select("rap", "msu").rows()
+        self.listed = {locus for row in rows for locus in row if locus}
+        for rap, msu in rows:
+            if rap and msu:
+                self._pair(rap, msu)
+        both = records[Gene].filter(pl.col("rap").list.len() > 0, pl.col("msu").list.len() > 0)
+        gaps = [gap for row in both.select("key", "rap", "msu").iter_rows() for gap in self._gaps(*row)]
+        for rap, msu in gaps:
+            self._pair(rap, msu)
+
+    def _pair(self, rap: str, msu: str) -> None:
+        self.rap_of[msu].add(rap)
+        self.msu_of[rap].add(msu)
+
+    def _gaps(self, key: str, raps: list[str], msus: list[str]) -> list[tuple[str, str]]:
+        """The pairs of one record that the map neither has nor contradicts."""
+        gaps = []
+        for msu in msus:
+            mapped = self.rap_of.get(msu, set())
+            if mapped.intersection(raps):
+                continue
+            rap = raps[msus.index(msu)] if len(raps) == len(msus) else raps[0]
+            is_free = not mapped and not (msu in self.listed and rap in self.msu_of)
+            if (
+                is_free
+                and (len(raps) == len(msus) or len(raps) == 1)
+                and chromosome_of(rap) == chromosome_of(msu)
+            ):
+                gaps.append((rap, msu))
+                if msu in self.listed:
+                    detail = f"{key} pairs it with {msu}, which RAP-DB's map leaves unpaired; merged"
+                    self.conflicts.append(Conflict(rap, "MSU locus", detail))
+            else:
+                official = ", ".join(sorted(mapped)) or "no RAP locus"
+                detail = f"{key} pairs it with {msu}, which RAP-DB's map gives to {official}; the map is kept"
+                self.conflicts.append(Conflict(rap, "MSU locus", detail))
+        return gaps
+
+    def genes_of(self, msu: str) -> set[str]:
+        return self.rap_of.get(msu) or {msu}
+
+
+def resolve_genes(records: Records) -> Identity:
+    loci = _LocusMap(records)
+    conflicts = loci.conflicts
+    referenced: dict[str, set[str]] = defaultdict(set)
+    for key, rap in records[CrossReference].select("key", "rap").iter_rows():
+        referenced[key].add(rap)
+
+    keys = {(locus, gene) for locus in loci.listed for gene in loci.genes_of(locus)}
+    chromosomes: dict[str, int | None] = {}
+    cloned: set[tuple[str, bool]] = set()
+    for key, raps, msus, chromosome, is_cloned, _ in records[Gene].unique().iter_rows():
+        own = set(raps) or {gene for msu in msus for gene in loci.genes_of(msu)}
+        genes = own or referenced.get(key) or {key}
+        keys.update((key, gene) for gene in genes)
+        if is_cloned is not None:
+            cloned.update((gene, is_cloned) for gene in genes)
+        if genes == {key}:
+            chromosomes[key] = chromosome
+        elif key not in msus:
+            conflicts += _disagreements(key, genes, chromosome, referenced.get(key, set()))
+
+    same = {}
+    for key, (gene, evidence) in twins(records, keys).items():
+        same[key] = gene
+        chromosomes[gene] = chromosomes.get(gene) or chromosomes[key]
+        detail = f"{key} has no locus, and is taken for this gene; they agree in {evidence}"
+        conflicts.append(Conflict(gene, "no locus", detail))
+    keys = {(key, same.get(gene, gene)) for key, gene in keys}
+    cloned = {(same.get(gene, gene), is_cloned) for gene, is_cloned in cloned}
+
+    ids = sorted({gene for _, gene in keys})
+    nodes = pl.DataFrame(
+        {
+            "id": ids,
+            "msu": ["|".join(sorted(loci.msu_of.get(gene, ()))) or _own_msu(gene) for gene in ids],
+            "chromosome": [chromosomes.get(gene) if ":" in gene else chromosome_of(gene) for gene in ids],
+            "cloned": [
+                (gene, True) in cloned or (False if (gene, False) in cloned else None) for gene in ids
+            ],
+        },
+        schema={"id": pl.String, "msu": pl.String, "chromosome": pl.Int64, "cloned": pl.Boolean},
+    ).with_columns(pl.col("msu").str.split("|").fill_null([]), kind=pl.lit("Gene"))
+    key_table = text_table(keys, "key", "id")
+    return Identity(key_table, _placed(nodes, records[Position].join(key_table, on="key")), conflicts)
+
+
+def _own_msu(gene: str) -> str | None:
+    return None if is_rap(gene) or ":" in gene else gene
+
+
+def _disagreements(key: str, genes: set[str], chromosome: int | None, referenced: set[str]) -> list[Conflict]:
+    conflicts = []
+    for gene in genes:
+        if len(genes) > 1:
+            detail = f"{key} covers {', '.join(sorted(genes))}; its names and links are on each"
+            conflicts.append(Conflict(gene, "several loci", detail))
+        if chromosome and chromosome_of(gene) not in (chromosome, None):
+            detail = f"{key} puts it on chromosome {chromosome}; the locus decides"
+            conflicts.append(Conflict(gene, "chromosome", detail))
+        if referenced and not referenced & genes:
+            detail = f"RAP-DB gives {key} to {', '.join(sorted(referenced))}; Oryzabase's own locus is kept"
+            conflicts.append(Conflict(gene, "RAP locus", detail))
+    return conflicts
+
+
+def _placed(nodes: pl.DataFrame, positions: pl.DataFrame) -> pl.DataFrame:
+    """A gene's own coordinates, or failing those the span of its MSU loci."""
+    is_own = pl.col("key") == pl.col("id")
+    spans = (
+        positions.join(nodes.select("id", on_chromosome="chromosome"), on="id")
+        .filter(pl.col("chromosome") == pl.col("on_chromosome"))
+        .filter(is_own | ~is_own.any().over("id"))
+        .group_by("id")
+        .agg(pl.min("start"), pl.max("end"), pl.min("strand"))
+    )
+    return nodes.join(spans, on="id", how="left")

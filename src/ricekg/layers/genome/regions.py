@@ -1,0 +1,144 @@
+"""Genomic regions as people type them."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from typing import NamedTuple
+
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import say
+
+ASSEMBLY = "IRGSP-1.0 (Nipponbare)"
+CHROMOSOME_LENGTHS = {
+    1: 43_270_923,
+    2: 35_937_250,
+    3: 36_413_819,
+    4: 35_502_694,
+    5: 29_958_434,
+    6: 31_248_787,
+    7: 29_697_621,
+    8: 28_443_022,
+    9: 23_012_720,
+    10: 23_207_287,
+    11: 29_021_106,
+    12: 27_531_856,
+}
+PEAK_WINDOW = 100_000
+# A smaller position with no unit is far likelier to be in Mb than at the very tip of a chromosome.
+_FEWEST_BARE_BASES = 100
+_UNITS = {"": 1, "b": 1, "k": 1_000, "m": 1_000_000}
+_EXAMPLES = "Chr01:1523625-1770814, chr7:6.0-6.9Mb or chr3:16.7Mb±200kb"
+
+_CHROMOSOME = (
+    r"(?:chr(?:om(?:osome)?)?[._ ]?|第|染色体|s)?(?P<chromosome>\d{1,3})(?!\d)(?: ?号)?(?: ?染色体)?"
+)
+_LENGTH = (
+    r"(?:(?:\d{1,3}(?:,\d{3}){1,3}(?![\d:])|\d{1,12}(?!\d))(?:\.\d{1,9})?(?:e\+?\d{1,2})?)"
+    r"(?: ?(?:[km](?:bp?)?|bp)(?![a-z]))?"
+)
+_REGION = re.compile(
+    rf"{_CHROMOSOME}(?:(?: ?[:_] ?| |(?<=体)|,(?=\d{{4}}))(?P<start>{_LENGTH})(?![\d:])"
+    rf"(?: ?(?:±|\+/?-) ?(?P<window>{_LENGTH})"
+    rf"|(?: ?(?:[-‐-―−~〜_:]{{1,2}}|\.{{2,3}}|to|至|到) ?| |,(?=\d{{4}}))(?P<end>{_LENGTH})(?![\d:]))?)?"
+    r"(?:[ ,;、]+|$)",
+    re.IGNORECASE,
+)
+
+
+class Region(NamedTuple):
+    """Counted from 1, with both ends included."""
+
+    text: str
+    chromosome: int
+    start: int
+    end: int
+
+
+def parse_regions(text: str, window: int | None = None) -> list[Region]:
+    """`window` widens each region on both sides. A lone position gets `PEAK_WINDOW` unless it has its own."""
+    lines = [line for line in text.splitlines() if line.strip()] or [text]
+    return [region for line in lines for region in _line(line, window)]
+
+
+def chromosome_number(text: str) -> int:
+    match = re.fullmatch(_CHROMOSOME, _tidy(text), re.IGNORECASE)
+    if not match or int(match["chromosome"]) not in CHROMOSOME_LENGTHS:
+        raise RicekgError(f"Rice has chromosomes 1 to 12, and no chromosome {text!r}.")
+    return int(match["chromosome"])
+
+
+def parse_length(text: str) -> int:
+    if not re.fullmatch(_LENGTH, tidy := _tidy(text), re.IGNORECASE):
+        raise RicekgError(f"Cannot read {text!r} as a length. Write it like 200kb, 0.2Mb or 200000.")
+    return _bases(*_number_and_unit(tidy), text)
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def _line(line: str, window: int | None) -> list[Region]:
+    tidy, at = _tidy(line), 0
+    matches: list[re.Match[str]] = []
+    while at < len(tidy) or not matches:
+        match = _REGION.match(tidy, at)
+        # A bare number after a region is a slip, not a whole chromosome.
+        if not match or (matches and match[0].strip(" ,;、").isdigit()):
+            raise RicekgError(f"Cannot read {line[:80]!r} as a region. Write it like {_EXAMPLES}.")
+        matches.append(match)
+        at = match.end()
+    return [_region(match, match[0].strip(" ,;、") if matches[1:] else line, window) for match in matches]
+
+
+def _region(match: re.Match[str], text: str, window: int | None) -> Region:
+    chromosome = int(match["chromosome"])
+    if not (length := CHROMOSOME_LENGTHS.get(chromosome)):
+        raise RicekgError(f"{text}: rice has chromosomes 1 to 12, and no chromosome {chromosome}.")
+    if not match["start"]:
+        return Region(text, chromosome, 1, length)
+    first, first_unit = _number_and_unit(match["start"])
+    last, last_unit = _number_and_unit(match["end"] or match["start"])
+    # One unit serves both ends, except in 600000-1.2Mb.
+    if not first_unit and not _is_in_bases(first, last, last_unit, length):
+        first_unit = last_unit
+    if not last_unit and not _is_in_bases(last, first, first_unit, length):
+        last_unit = first_unit
+    start, end = _bases(first, first_unit, text), _bases(last, last_unit, text)
+    if start > end:
+        raise RicekgError(f"{text}: the start, {start:,}, is after the end, {end:,}. Put the smaller first.")
+    if start > length:
+        raise RicekgError(
+            f"{text}: chromosome {chromosome} of {ASSEMBLY} ends at {length:,}. Check unit and assembly."
+        )
+    if not last_unit and end < _FEWEST_BARE_BASES:
+        raise RicekgError(
+            f"{text}: with no unit, {end} means base {end}. Add a unit, as in {end}Mb or {end}bp; "
+            "in a table, put it in the header, as in Start (Mb)."
+        )
+    # Not refused: BED files and SNP tables do hold positions at a chromosome's tip.
+    if not (first_unit or last_unit) and end * _UNITS["k"] <= length:
+        say(
+            f"{text} has no unit, so it is read in bases, at the very tip of chromosome {chromosome}. "
+            "If you meant kb, add kb; in a table, put it in the header, as in Start (kb)."
+        )
+    if match["window"]:
+        window = parse_length(match["window"])
+    elif window is None:
+        window = 0 if match["end"] else PEAK_WINDOW
+    return Region(text, chromosome, max(1, start - window), min(length, max(1, end + window)))
+
+
+def _is_in_bases(bare: Decimal, other: Decimal, unit: str, length: int) -> bool:
+    """True for a long number that the other end's unit would put far off the chromosome, and it alone."""
+    return bare >= 1_000 and other * _UNITS[unit] <= 2 * length < bare * _UNITS[unit]
+
+
+def _number_and_unit(length: str) -> tuple[Decimal, str]:
+    number = length.lower().rstrip("kmbp ")
+    return Decimal(number.replace(",", "")), length.lower().removeprefix(number).strip()[:1]
+
+
+def _bases(number: Decimal, unit: str, text: str) -> int:
+    if not unit and number != number.to_integral_value():
+        raise RicekgError(f"{text}: {number} is not a whole number of bases. Add a unit, as in {number}Mb.")
+    return int(number * _UNITS[unit])

@@ -1,0 +1,27 @@
+"""Papers and users' documents, and the links that their text states."""
+
+from ricekg.core.messages import phrase
+from ricekg.kg.layer import ANY_TERM, GENE, Kind, Layer, Property, Relationship
+
+# fmt: off
+LAYER = Layer(
+    "literature",
+    order=30,
+    kinds=(
+        Kind("Paper", phrase("Paper"), phrase("a paper, or a document of yours"), "Publication", "#8a949c"),
+    ),
+    relationships=(
+        Relationship("DESCRIBED_IN", GENE, ("Paper",), phrase("a database cites the paper for the gene"),
+                     phrase("described in"), phrase("describes"), biolink="mentioned_by", route_cost=1.5,
+                     ranks=True),
+        Relationship("MENTIONS", ("Paper",), ("Gene", ANY_TERM), phrase("your document names it"),
+                     phrase("mentions"), phrase("mentioned in"), biolink="mentions", route_cost=1.5),
+    ),
+    node_properties={
+        "authors": Property("text", "papers"),
+        "journal": Property("text", "papers"),
+        "year": Property("integer", "papers and approvals"),
+        "pmid": Property("text", "papers"),
+        "doi": Property("text", "papers"),
+    },
+)

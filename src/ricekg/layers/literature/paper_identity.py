@@ -1,0 +1,91 @@
+"""One identity per paper: the same PMID, the same DOI, or the same title in about the same year."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from ricekg.core.names import minted_id
+from ricekg.kg.assembly.identity import Conflict, Identity, text_table
+from ricekg.kg.inputs.records import Paper, Records
+
+# Sources disagree on markup, Greek letters and punctuation, so a title is compared without them.
+_IGNORED = re.compile(r"<[^<>]{1,12}>|&\w+;|alpha|beta|gamma|[^a-z0-9\u3400-\u9fff]+")
+_SHORTEST_TELLING_TITLE = 25
+_FIELDS = ("title", "authors", "journal", "year", "pmid", "doi")
+
+
+@dataclass
+class _Merged:
+    id: str
+    versions: list[Paper] = field(default_factory=list)
+
+    def first(self, name: str) -> object:
+        return next((value for paper in self.versions if (value := getattr(paper, name))), None)
+
+
+def resolve_papers(records: Records) -> Identity:
+    # Fullest first, so that a bare title finds the paper that it belongs to.
+    ordered = (
+        records[Paper]
+        .drop("source")
+        .unique()
+        .sort(*(pl.col(name).is_null() for name in ("pmid", "doi", "title", "year")), *Paper._fields)
+    )
+    by_id: dict[str, _Merged] = {}
+    by_title: dict[str, list[_Merged]] = defaultdict(list)
+    conflicts = []
+    for paper in map(Paper._make, ordered.iter_rows()):
+        title = _title_key(paper.title or "")
+        ids = [f"PMID:{paper.pmid}"] * bool(paper.pmid) + [f"DOI:{(paper.doi or '').lower()}"] * bool(
+            paper.doi
+        )
+        if paper.is_document or not (ids or title):
+            ids = [paper.key]
+        merged = next((by_id[known] for known in ids if known in by_id), None)
+        if not merged and not paper.is_document:
+            fitting = [other for other in by_title.get(title, ()) if _may_be(paper, other, title)]
+            if len(fitting) > 1:
+                namesakes = ", ".join(other.id for other in fitting)
+                detail = f"{paper.key} fits {namesakes} by title; joined to the first"
+                conflicts.append(Conflict(fitting[0].id, "paper", detail))
+            merged = fitting[0] if fitting else None
+        if not merged:
+            is_first = title not in by_title and len(title) >= _SHORTEST_TELLING_TITLE
+            merged = _Merged(
+                ids[0] if ids else minted_id("paper", title if is_first else f"{title} {paper.key}")
+            )
+        merged.versions.append(paper)
+        by_id.update(dict.fromkeys([merged.id, *ids], merged))
+        if title and not paper.is_document and merged not in by_title[title]:
+            by_title[title].append(merged)
+
+    papers = {merged.id: merged for merged in by_id.values()}.values()
+    nodes = pl.DataFrame(
+        {"id": [merged.id for merged in papers]}
+        | {name: [merged.first(name) for merged in papers] for name in _FIELDS},
+        schema=dict.fromkeys(("id", *_FIELDS), pl.String) | {"year": pl.Int64},
+    ).with_columns(kind=pl.lit("Paper"))
+    keys = text_table({(paper.key, merged.id) for merged in papers for paper in merged.versions}, "key", "id")
+    return Identity(keys, nodes, conflicts)
+
+
+def _title_key(title: str) -> str:
+    return _IGNORED.sub("", unicodedata.normalize("NFKD", title).casefold())
+
+
+def _may_be(paper: Paper, other: _Merged, title: str) -> bool:
+    first = other.versions[0]
+    if (paper.pmid and first.pmid) or (paper.doi and first.doi):
+        return False
+    # Online and in print can be a year apart.
+    if paper.year and first.year and abs(paper.year - first.year) > 1:
+        return False
+    # A title that is short, or that one source lists twice, may be "Personal communication": ask the authors.
+    is_same_source = paper.key.partition(":")[0] == first.key.partition(":")[0]
+    weight = len(title) + 3 * sum(not character.isascii() for character in title)
+    if is_same_source or weight < _SHORTEST_TELLING_TITLE:
+        return _title_key(paper.authors or "")[:4] == _title_key(first.authors or "")[:4]
+    return True

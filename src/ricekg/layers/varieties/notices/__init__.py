@@ -1,0 +1,1 @@
+"""Parsers of approval notices and of parentage."""

@@ -1,0 +1,269 @@
+"""Questions about ancestry: pedigrees, kinship, founders, crosses and the descendants of a gene's donors."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ricekg.analysis.lookup.find import candidates_for, find
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import say
+from ricekg.kg.graph import Graph, one_of
+from ricekg.layers.varieties.ancestry import Ancestry, Descent, in_cycles
+from ricekg.layers.varieties.naming import HYBRID
+
+MOST_IN_MATRIX = 2_000
+DESCENT_ONLY = "descent, not a genotype"
+_NOT_RECORDED = "parents not recorded: unknown, not unrelated"
+_PEDIGREE = {
+    **dict.fromkeys(("child", "parent", "role"), pl.String),
+    "generation": pl.Int64,
+    "share": pl.Float64,
+    "unnamed": pl.Boolean,
+    **dict.fromkeys(("child_id", "parent_id", "root_id", "note", "address"), pl.String),
+}
+_FROM_DONORS = {
+    **dict.fromkeys(("name", "gene", "donor"), pl.String),
+    "generation": pl.Int64,
+    "share": pl.Float64,
+    **dict.fromkeys(("basis", "through", "id", "gene_id", "donor_id"), pl.String),
+}
+
+
+class Pedigrees:
+    """All recorded parentage of one snapshot."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._facts = graph.table("varieties").collect()
+        self._parents = graph.table("parents").collect()
+        self._name: dict[str, str] = dict(self._facts.select("id", "name").iter_rows())
+        self._unnamed = set(self._facts.filter("unnamed")["id"])
+        self._hybrids = set(self._facts.filter(breeding=HYBRID)["id"])
+
+    def bearers(self, name: str) -> list[str]:
+        """Every variety of that name."""
+        ids = candidates_for(self._graph, name, "Variety")["id"].to_list()
+        self._meet(ids)
+        return ids
+
+    def identified(self, names: Sequence[str]) -> list[str]:
+        """One variety for each name. A variety's own name goes before another's alias."""
+        found = find(self._graph, list(dict.fromkeys(names)), "Variety")
+        is_own = pl.col("field") != "synonym"
+        best = found.filter(is_own | ~is_own.any().over("input") | pl.col("id").is_null())
+        ids = dict(best.group_by("input").agg(pl.col("id").drop_nulls()).iter_rows())
+        for name in names:
+            if len(ids[name]) != 1:
+                self.bearers(name)
+                parentages = dict(
+                    self._facts.filter(one_of("id", ids[name])).select("id", "parentage").iter_rows()
+                )
+                choices = "; ".join(
+                    f"{one} ({parentages.get(one) or 'parents not recorded'})" for one in ids[name][:12]
+                )
+                raise RicekgError(f"{name!r} fits {len(ids[name])} varieties. Give one by its id: {choices}.")
+        self._meet([ids[name][0] for name in names])
+        return [ids[name][0] for name in names]
+
+    def pedigree(self, roots: Sequence[str], down: bool, generations: int | None) -> pl.DataFrame:
+        """Each link once for each root, at the nearest generation where it occurs."""
+        catalogued = set(self._facts.filter("catalogued")["id"])
+        links = defaultdict(list)
+        for link in self._parents.iter_rows(named=True):
+            links[link["parent" if down else "child"]].append(link)
+        rows = []
+        for root in roots:
+            shown = {root: self._name[root]}
+            for generation, link in _walk(root, links, "child" if down else "parent", generations):
+                child, parent = link["child"], link["parent"]
+                shown.setdefault(child, self._name[child])
+                # A parent that is known only as a parent keeps the spelling of this notice.
+                shown.setdefault(parent, self._name[parent] if parent in catalogued else link["written"])
+                note = "part of a cycle" if (child, parent) in self._cycles else None
+                facts = (link["role"], generation, link["share"], parent in self._unnamed)
+                rows.append((shown[child], shown[parent], *facts, child, parent, root, note, link["address"]))
+        return pl.DataFrame(rows, schema=_PEDIGREE, orient="row")
+
+    def why_no_parents(self, variety: str) -> str:
+        text = self._facts.filter(id=variety)["parentage"].drop_nulls()
+        name = self._name[variety]
+        return (
+            f"The parentage of {name} is kept as text: {text[0]}"
+            if len(text)
+            else f"No parents of {name} are recorded."
+        )
+
+    def completeness(self, ids: Sequence[str]) -> pl.Series:
+        return pl.Series("completeness", self._ancestry.completeness(ids)).round(4)
+
+    def kinship(self, names: Sequence[str]) -> pl.DataFrame:
+        """One row for two names; otherwise one for each cell of the matrix."""
+        ids, matrix = self._matrix(names)
+        rows, columns = np.divmod(np.arange(matrix.size), len(ids)) if len(ids) != 2 else ([0], [1])
+        return self._pairs(
+            self._described(ids, names), np.asarray(rows), np.asarray(columns), matrix[rows, columns]
+        )
+
+    def kinship_matrix(self, names: Sequence[str]) -> pl.DataFrame:
+        ids, matrix = self._matrix(names := list(dict.fromkeys(names)))
+        headers = [name + " " * (name in ("name", "completeness")) for name in names]
+        square = pl.DataFrame(matrix, schema=headers, orient="row")
+        return square.select(pl.Series("name", names), pl.all(), self.completeness(ids))
+
+    def founders(self, ids: Sequence[str] | None) -> pl.DataFrame:
+        """Over `ids`, or over every named variety that has recorded parents."""
+        derived = set(self._parents["child"]) - self._unnamed
+        population = sorted(derived if ids is None else derived.intersection(ids))
+        found = self._ancestry.founders(population)
+        rows = [
+            (self._name[one.id], one.descendants, one.share, one.id)
+            for one in found
+            if one.id not in self._unnamed and one.descendants
+        ]
+        table = pl.DataFrame(
+            rows, schema={"name": str, "descendants": int, "share": float, "id": str}, orient="row"
+        )
+        say(
+            f"Shares are means over {len(population):,} varieties with recorded parents, "
+            f"and sum to {table['share'].sum():.2f}. A founder is a variety with no recorded parents."
+        )
+        return table.sort("share", "descendants", "name", "id", descending=[True, True, False, False])
+
+    def crosses(self, variety: str | None, candidates: Sequence[str], limit: int) -> pl.DataFrame:
+        """Least related first. F1 hybrids are left out, and pairs with an unknown pedigree come last."""
+        ids = [one for one in dict.fromkeys(candidates) if one not in self._hybrids and one != variety]
+        if variety:
+            values = self._ancestry.coancestry([variety], ids)[0]
+            ids, rows, columns = [variety, *ids], np.zeros(len(ids), int), np.arange(1, len(ids) + 1)
+        elif len(ids) > MOST_IN_MATRIX:
+            raise RicekgError(
+                f"{len(ids):,} varieties are over the limit of {MOST_IN_MATRIX:,} for all pairs. "
+                "Name one parent, or narrow them with --where."
+            )
+        else:
+            rows, columns = np.triu_indices(len(ids), 1)
+            values = self._ancestry.coancestry(ids)[rows, columns]
+        pairs = self._pairs(self._described(ids, [self._name[one] for one in ids]), rows, columns, values)
+        known = pl.min_horizontal("a_completeness", "b_completeness")
+        is_unknown = (pl.col("b_completeness") if variety else known) == 0
+        order = (
+            is_unknown,
+            "coancestry",
+            -(pl.col("a_completeness") + pl.col("b_completeness")),
+            "a",
+            "b",
+            "a_id",
+            "b_id",
+        )
+        return pairs.sort(order).head(limit)
+
+    def from_donors(self, gene: str) -> pl.DataFrame:
+        """The donors of a gene, at generation 0, and every named variety that descends from one."""
+        genes = candidates_for(self._graph, gene, "Gene").select(subject="id", gene="name")
+        donors = (
+            self._graph.table("edges").filter(one_of("subject", genes["subject"]), type="HAS_DONOR").collect()
+        )
+        if donors.is_empty():
+            say(f"No donor variety of {gene} is recorded. Only some gene pages of ricedata.cn name one.")
+        self._meet(donors["object"].to_list())
+        ancestry, children = self._ancestry, defaultdict(list)
+        for link in self._descents:
+            children[link.parent].append(link._asdict())
+        rows = []
+        for gene_id, donor, symbol in (
+            donors.join(genes, on="subject").select("subject", "object", "gene").iter_rows()
+        ):
+            nearest: dict[str, tuple[int, str | None]] = {donor: (0, None)}
+            for generation, step in _walk(donor, children, "child", None):
+                nearest.setdefault(step["child"], (generation, self._name[step["parent"]]))
+            named = [one for one in nearest if one not in self._unnamed]
+            for one, share in zip(named, ancestry.shares_from(donor, named), strict=True):
+                generation, through = nearest[one]
+                rows.append(
+                    (
+                        self._name[one],
+                        symbol,
+                        self._name[donor],
+                        generation,
+                        share,
+                        DESCENT_ONLY,
+                        through,
+                        one,
+                        gene_id,
+                        donor,
+                    )
+                )
+        return pl.DataFrame(rows, schema=_FROM_DONORS, orient="row").sort(
+            "gene_id", "donor", "generation", "name", "id"
+        )
+
+    def _meet(self, ids: Sequence[str]) -> None:
+        """A donor or a name from text can be a variety with no place in any pedigree."""
+        if strangers := [one for one in ids if one not in self._name]:
+            self._name |= dict(self._graph.nodes(strangers, ("id", "name")).iter_rows())
+
+    @cached_property
+    def _cycles(self) -> set[tuple[str, str]]:
+        links = [Descent(*row) for row in self._parents.select("child", "parent", "share").iter_rows()]
+        return {link[:2] for link in in_cycles(links)}
+
+    @cached_property
+    def _descents(self) -> list[Descent]:
+        """How genomes are passed on: a sterile line takes its maintainer's, and a cycle passes on nothing."""
+        maintainers = dict(self._facts.select("id", "maintainer").drop_nulls().iter_rows())
+        recorded = map(Descent._make, self._parents.select("child", "parent", "share").iter_rows())
+        links = [link for link in recorded if link.child not in maintainers]
+        links += (Descent(line, maintainer, 1.0) for line, maintainer in maintainers.items())
+        if cyclic := set(in_cycles(links)):
+            say(f"Left out {len(cyclic):,} links that form pedigree cycles; `ricekg conflicts` lists them.")
+        return [link for link in links if link not in cyclic]
+
+    @cached_property
+    def _ancestry(self) -> Ancestry:
+        return Ancestry(self._descents, self._hybrids)
+
+    def _matrix(self, names: Sequence[str]) -> tuple[list[str], Any]:
+        if not 0 < len(names) <= MOST_IN_MATRIX:
+            raise RicekgError(f"Kinship takes 1 to {MOST_IN_MATRIX:,} varieties, not {len(names):,}.")
+        ids = self.identified(names)
+        return ids, self._ancestry.coancestry(ids)
+
+    def _described(self, ids: Sequence[str], names: Sequence[str]) -> pl.DataFrame:
+        treated_as = ["F1 hybrid" if one in self._hybrids else "inbred line" for one in ids]
+        columns = {"name": names, "treated_as": treated_as, "id": ids}
+        return pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String)).with_columns(
+            self.completeness(ids)
+        )
+
+    def _pairs(self, varieties: pl.DataFrame, rows: Any, columns: Any, values: Any) -> pl.DataFrame:
+        a, b = varieties[rows], varieties[columns]
+        sides = (
+            side[column].alias(f"{label}_{column}")
+            for column in ("completeness", "treated_as", "id")
+            for label, side in (("a", a), ("b", b))
+        )
+        is_unknown = (pl.min_horizontal("a_completeness", "b_completeness") == 0) & (
+            pl.col("coancestry") == 0
+        )
+        pairs = pl.DataFrame(
+            [a["name"].alias("a"), b["name"].alias("b"), pl.Series("coancestry", values), *sides]
+        )
+        return pairs.with_columns(note=pl.when(is_unknown).then(pl.lit(_NOT_RECORDED)))
+
+
+def _walk(
+    root: str, links: dict[str, list[dict[str, Any]]], onward: str, generations: int | None
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Breadth first. No variety is entered twice, so a cycle ends the walk like a founder."""
+    depth, queue = {root: 0}, [root]
+    for variety in queue:
+        if generations is None or depth[variety] < generations:
+            for link in links.get(variety, ()):
+                yield depth[variety] + 1, link
+                if link[onward] not in depth:
+                    depth[link[onward]] = depth[variety] + 1
+                    queue.append(link[onward])

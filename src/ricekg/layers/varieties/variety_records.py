@@ -1,0 +1,152 @@
+"""Varieties and their approvals, from ricedata.cn's pages or from a breeder's table."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from ricekg.core.fingerprint import digest
+from ricekg.core.names import plain
+from ricekg.crawler.archive import Page
+from ricekg.crawler.variety_page import parse_variety_page
+from ricekg.kg.inputs.records import Approval, Observation, Record, Skipped, Variety
+from ricekg.layers.genome.gene_pages import newest_that_parse, page_number
+from ricekg.layers.varieties.naming import type_in
+from ricekg.layers.varieties.notices import notice
+from ricekg.layers.varieties.notices.backcrosses import is_only_mentioned
+from ricekg.layers.varieties.notices.formula import Parent, Unclear
+from ricekg.layers.varieties.notices.parentage import parse_parentage
+from ricekg.layers.varieties.provinces import find_region, numbers_in, region_of, year_of
+from ricekg.layers.varieties.traits import GRADE
+
+_NOT_STATED = re.compile(r"[-—/?？]*|无|不详|未知|NA|N/A|none|unknown", re.IGNORECASE)
+_PROSE = (notice.DESCRIPTION, notice.YIELD, notice.OPINION)
+
+
+def read_pages(pages: Iterable[Page], source: str) -> Iterator[Record]:
+    for found in newest_that_parse(pages, source, parse_variety_page):
+        if isinstance(found, Skipped):
+            yield found
+            continue
+        path, address, page = found
+        key = _page_key(source, path)
+        paragraphs = [page.header, *(approval.paragraphs for approval in page.approvals)]
+        links = {name: _page_key(source, target) for name, target in page.links.items()}
+        yield from variety_records(key, page.name, page.aliases, paragraphs, address, links)
+        for year, region, number, own in page.approvals:
+            yield from approval_records(key, page.name, number, region, year, own, address)
+        if not page.approvals and page.header.keys() & _PROSE:
+            yield from approval_records(key, page.name, "", "", None, page.header, address)
+
+
+def variety_records(
+    key: str,
+    name: str,
+    aliases: list[str],
+    paragraphs: list[dict[str, str]],
+    address: str,
+    links: Mapping[str, str] | None = None,
+) -> Iterator[Record]:
+    """The first parentage that can be read counts. Only a page has `links`, and a number of its own."""
+
+    def stated(label: str) -> list[str]:
+        return [part[label] for part in paragraphs if is_stated(part.get(label, ""))]
+
+    parents: tuple[Parent, ...] = ()
+    texts = stated(notice.PARENTAGE)
+    for text in list(texts):
+        try:
+            parents, texts = parse_parentage(text), [text]
+            break
+        except Unclear as reason:
+            yield Skipped(f"{address}: {name}: {text[:200]}", f"parentage kept as text: {reason}")
+    # A sterile A line is taken to have its male parent's nucleus in any case.
+    if parents and is_only_mentioned(texts[0], parents) and not plain(name).endswith("A"):
+        yield Skipped(f"{address}: {name}: {texts[0][:200]}", "backcrosses in prose are not counted")
+    types = [*stated(notice.TYPE), *filter(None, map(type_in, stated(notice.DESCRIPTION)))]
+    stated_type, breeder, parentage = (
+        next(iter(values), "") for values in (types, stated(notice.BREEDER), texts)
+    )
+    yield Variety(
+        key,
+        name,
+        aliases,
+        stated_type,
+        breeder,
+        parentage,
+        json.dumps(parents),
+        links is not None,
+        json.dumps(links or {}),
+        address,
+    )
+
+
+def approval_records(
+    variety: str,
+    name: str,
+    number: str,
+    region: str,
+    year: int | None,
+    paragraphs: dict[str, str],
+    address: str,
+    given: Iterable[Observation] = (),
+) -> Iterator[Record]:
+    """`given` are a table's ready values, with no approval filled in. They go before what the prose says.
+
+    Of several numbers each is an approval, and only the first has the values: they were measured once.
+    """
+    first, *others = numbers_in(number)
+    if others:
+        # One region or year beside several numbers cannot overrule what each number says.
+        region, year = region_of(first) or region, year_of(first) or year
+    records = list(_approval(variety, name, first, region, year, paragraphs, address, given))
+    yield from records
+    for other in others:
+        yield from _approval(variety, name, other, "", None, {}, address, ())
+    if others and any(isinstance(record, Observation) for record in records):
+        reason = "several approval numbers share one set of values; it is kept with the first"
+        yield Skipped(f"{address}: {name}: {number[:200]}", reason)
+
+
+def _approval(
+    variety: str,
+    name: str,
+    number: str,
+    region: str,
+    year: int | None,
+    paragraphs: dict[str, str],
+    address: str,
+    given: Iterable[Observation],
+) -> Iterator[Record]:
+    prose = [paragraphs[label] for label in _PROSE if label in paragraphs]
+    read = notice.read_notice(*prose)
+    ratings = read.reactions | ({GRADE: read.grade} if read.grade else {})
+    observed = [
+        *(
+            Observation("", key, low, high, None, phrase)
+            for key, (low, high, phrase) in read.measurements.items()
+        ),
+        *(Observation("", key, None, None, value, phrase) for key, (value, phrase) in ratings.items()),
+        *given,
+    ]
+    values = {one.trait: one for one in observed}
+    known = find_region(region)
+    region = known.name if known else region_of(number) or region
+    text = "\n".join(prose)
+    content = digest(text, region, str(year), repr(sorted(values.items())))
+    key = f"{variety} {number} {content}"
+    yield Approval(
+        key, variety, name, number or None, region or None, year or year_of(number),
+        paragraphs.get(notice.AREA), text, content, address,
+    )  # fmt: skip
+    for one in values.values():
+        yield one._replace(approval=key)
+        if one.low is None and one.rating is None:
+            yield Skipped(f"{address}: {name}: {one.phrase}", "value unknown: an image hides a digit")
+
+
+def is_stated(text: str) -> bool:
+    return not _NOT_STATED.fullmatch(text)
+
+
+def _page_key(source: str, path: str) -> str:
+    return f"{source}:variety:{page_number(path)}"

@@ -1,1 +1,0 @@
-"""One adapter per kind of input; each yields records with their provenance."""

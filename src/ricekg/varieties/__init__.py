@@ -1,1 +1,0 @@
-"""Reading approval notices and parentage strings, and the mathematics of pedigrees."""
