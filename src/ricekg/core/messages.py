@@ -22,13 +22,14 @@ _PACKED = '{"Message": '
 
 
 class Message:
-    """An error, note, reason or caveat. `str` words it in the current language."""
+    """An error, note, reason or caveat. `str` words it in the current language, and `text` in any."""
 
     def __init__(self, id: str, template: str, /, **parameters: Any) -> None:
         self.id, self.template, self.parameters = id, template, parameters
+        self._language: str | None = None
 
     def __str__(self) -> str:
-        return "".join(piece if isinstance(piece, str) else spelled(piece) for piece in self.pieces())
+        return self.text(self._language)
 
     def __repr__(self) -> str:
         return f"Message({self.id!r}, {str(self)!r})"
@@ -41,7 +42,13 @@ class Message:
 
     def text(self, language: str | None = None) -> str:
         with speaking(language):
-            return str(self)
+            return "".join(piece if isinstance(piece, str) else spelled(piece) for piece in self.pieces())
+
+    def as_said(self) -> Message:
+        """A copy that keeps the current language, for whoever reads it after the operation has ended."""
+        said = Message(self.id, self.template, **self.parameters)
+        said._language = current_language()
+        return said
 
     @property
     def remedy(self) -> list[Remedy]:
@@ -129,12 +136,11 @@ class RicekgError(Exception):
     def __init__(self, id: str | Message, template: str = "", /, **parameters: Any) -> None:
         if isinstance(id, str) and not template:  # TRANSITION
             id = verbatim(id)
-        self.message = id if isinstance(id, Message) else Message(id, template, **parameters)
-        self._language = current_language()
+        self.message = (id if isinstance(id, Message) else Message(id, template, **parameters)).as_said()
         super().__init__(self.message)
 
     def __str__(self) -> str:
-        return self.message.text(self._language)
+        return str(self.message)
 
 
 def _pieces(value: Any, spec: str, conversion: str | None) -> Iterator[Any]:

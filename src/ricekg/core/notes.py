@@ -32,7 +32,7 @@ def collecting(*, passed_on: bool = False) -> Iterator[list[Message]]:
     def keep(message: Message) -> None:
         if message not in seen:
             seen.add(message)
-            notes.append(message)
+            notes.append(message.as_said())
             if passed_on:
                 outer(message)
 
