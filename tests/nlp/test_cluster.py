@@ -15,6 +15,7 @@ from distributed import Client
 
 import ricekg
 from ricekg import RicekgError
+from ricekg.cli.main import run
 from ricekg.nlp import cluster, extraction
 from ricekg.nlp.extraction import Extractor, Passage
 
@@ -71,7 +72,7 @@ def start_worker(client, tmp_path):
 
 
 def test_a_cluster_gives_what_one_machine_gives_though_a_worker_is_killed(
-    client, start_worker, graph_names, small_copy, monkeypatch
+    client, start_worker, graph_names, small_copy, monkeypatch, capsys
 ):
     address, doomed = client.scheduler.address, start_worker("doomed")
     monkeypatch.setattr(extraction, "_BATCH", 1000)
@@ -102,8 +103,11 @@ def test_a_cluster_gives_what_one_machine_gives_though_a_worker_is_killed(
     )
     shutil.rmtree(small_copy.path / "cache" / "readings")
     command = ["--workspace", str(small_copy.path), "--store", "neo4j", "build", "--force"]
-    done = CliRunner().invoke(app, command, env={"RICEKG_SCHEDULER": address}, catch_exceptions=False)
-    assert "Dask workers reading the text: 1." in done.stderr and expected in done.stdout
+    monkeypatch.setenv("RICEKG_SCHEDULER", address)
+    capsys.readouterr()
+    assert run(command) == 0
+    out, err = capsys.readouterr()
+    assert "Dask workers reading the text: 1." in err and expected in out
     # A build for Neo4j leaves the embedded store to its first query.
     assert not list(small_copy._snapshot().path.glob("*.grafeo"))
     assert small_copy.query("MATCH (g:Gene {id: 'Os01g0883800'}) RETURN count(g)").item() == 1
