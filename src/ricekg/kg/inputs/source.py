@@ -1,10 +1,11 @@
-"""What an adapter declares. Light to import: listing sources loads no parser."""
+"""What a layer declares of a source. Light to import: listing sources loads no parser."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+
+from ricekg.core.messages import Message
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Source:
     """`joiner`, named like a reader, makes further records from all the source's files together."""
 
     name: str
+    label: Message
     licence: str
     citation: str
     parts: tuple[Part, ...] = ()
@@ -46,7 +48,12 @@ class RawFile:
     path: Path
 
 
-def load_function(reference: str) -> Callable[[Any], Iterable[Any]]:
+def header_with(*words: str) -> str:
+    """A signature that matches a line with all of `words`, in any order."""
+    return "^" + "".join(f"(?=.*{word.replace(' ', '[ _]*')})" for word in words)
+
+
+def load_function(reference: str) -> Any:
+    """Import `module:function` from under `ricekg.layers`."""
     module, function = reference.split(":")
-    loaded: Callable[[Any], Iterable[Any]] = getattr(import_module(f"ricekg.layers.{module}"), function)
-    return loaded
+    return getattr(import_module(f"ricekg.layers.{module}"), function)

@@ -1,12 +1,48 @@
 """Genes: their loci, names, domains and families, and what the gene databases state of them."""
 
 from ricekg.core.messages import phrase
+from ricekg.kg.inputs.source import Part, Source, header_with
 from ricekg.kg.layer import ANY_TERM, GENE, Kind, Layer, Property, Relationship
+
+_RAP = "https://rapdb.dna.naro.go.jp/download/archive"
+_ORYZABASE = "https://shigen.nig.ac.jp/rice/oryzabase"
+_FUNRICEGENES = "https://funricegenes.github.io"
 
 # fmt: off
 LAYER = Layer(
     "genome",
     order=10,
+    sources=(
+        Source("ricedata", phrase("ricedata.cn"),
+               "All rights reserved by the China National Rice Research Institute",
+               "China Rice Data Center (国家水稻数据中心), https://www.ricedata.cn"),
+        Source("rapdb", phrase("RAP-DB"), "See the terms of use at https://rapdb.dna.naro.go.jp",
+               "Sakai et al. (2013) Plant Cell Physiol. 54:e6; Kawahara et al. (2013) Rice 6:4", (
+            Part("annotation", "genome.rapdb:read_annotation", header_with("Locus ID", "Description"),
+                 f"{_RAP}/irgsp1/IRGSP-1.0_representative_annotation_{{release}}.tsv.gz"),
+            Part("coordinates", "genome.rapdb:read_coordinates",
+                 r"^.*\t\d+\t\d+\t.*\bID=(gene:)?Os\d\dg\d{7}",
+                 f"{_RAP}/irgsp1/IRGSP-1.0_representative_{{release}}.tar.gz"),
+            Part("msu-coordinates", "genome.rapdb:read_coordinates", r"^.*\t\d+\t\d+\t.*\bID=(gene:)?LOC_Os"),
+            Part("map", "genome.rapdb:read_map", r'^[" ]*(Os\d\dg\d{7}|None)[" ]*[\t,;| ][" ]*(LOC_Os|None)',
+                 f"{_RAP}/RAP-MSU_{{release}}.txt.gz"),
+        )),
+        Source("oryzabase", phrase("Oryzabase"), f"See the terms of use at {_ORYZABASE}",
+               "Kurata and Yamazaki (2006) Plant Physiol. 140:12-17", (
+            Part("genes", "genome.oryzabase:read_genes", header_with("Trait Gene Id", "Trait Ontology"),
+                 f"{_ORYZABASE}/gene/download?classtag=GENE_EN_LIST"),
+            Part("references", "genome.oryzabase:read_references", header_with("Reference id", "Title"),
+                 f"{_ORYZABASE}/reference/download"),
+        ), joiner="genome.oryzabase:link_papers"),
+        Source("funricegenes", phrase("funRiceGenes"), "MIT", "Yao et al. (2018) GigaScience 7:gix119", (
+            Part("keywords", "genome.funricegenes:read_keywords", header_with("Symbol", "RAPdb", "Keyword"),
+                 f"{_FUNRICEGENES}/geneKeyword.table.txt"),
+            Part("families", "genome.funricegenes:read_families", header_with("Symbol", "RAPdb", "Name"),
+                 f"{_FUNRICEGENES}/famInfo.table.txt"),
+            Part("genes", "genome.funricegenes:read_genes", header_with("Symbol", "RAPdb", "MSU"),
+                 f"{_FUNRICEGENES}/geneInfo.table.txt"),
+        )),
+    ),
     kinds=(
         Kind("Gene", phrase("Gene"), phrase("a locus, or a classical gene that has none"),
              "Gene", "#1f7a4d", has_position=True),

@@ -1,12 +1,19 @@
 """Papers and users' documents, and the links that their text states."""
 
 from ricekg.core.messages import phrase
+from ricekg.kg.inputs.source import Part, Source
 from ricekg.kg.layer import ANY_TERM, GENE, Kind, Layer, Property, Relationship
 
 # fmt: off
 LAYER = Layer(
     "literature",
     order=30,
+    sources=(
+        Source("documents", phrase("Your documents"), "That of each document", "Your own documents", (
+            Part("document", "literature.documents:read", many=True,
+                 suffixes=(".txt", ".md", ".markdown", ".html", ".htm", ".jsonl", ".pdf", ".docx")),
+        )),
+    ),
     kinds=(
         Kind("Paper", phrase("Paper"), phrase("a paper, or a document of yours"), "Publication", "#8a949c"),
     ),

@@ -1,12 +1,30 @@
 """The terms that genes are annotated with, and how they nest."""
 
 from ricekg.core.messages import phrase
+from ricekg.kg.inputs.source import Part, Source, header_with
 from ricekg.kg.layer import ANY_TERM, Kind, Layer, Property, Relationship
+
+
+def _ontology(name: str, file: str) -> Part:
+    """An OBO file, known by its header or, if that names no ontology, by its first term."""
+    signature = rf"\A(?:(?!ontology:|id:).*\n)*+(?:ontology: *{name}\b|id: *{name}:)"
+    return Part(name, "ontologies.obo:read", signature, f"http://purl.obolibrary.org/obo/{file}")
+
 
 # fmt: off
 LAYER = Layer(
     "ontologies",
     order=40,
+    sources=(
+        Source("ontology", phrase("Ontologies"), "CC BY 4.0",
+               "Planteome: Cooper et al. (2018) Nucleic Acids Res. 46:D1168; "
+               "GO: Ashburner et al. (2000) Nat. Genet. 25:25",
+               (_ontology("to", "to.obo"), _ontology("po", "po.obo"), _ontology("peco", "peco.obo"),
+                _ontology("pso", "pso.obo"), _ontology("go", "go/go-basic.obo"))),
+        Source("encyclopedia", phrase("Encyclopaedia"), "That of the dump's publisher",
+               "An encyclopaedia dump in the Hudong Baike layout",
+               (Part("entries", "ontologies.encyclopedia:read", header_with("title", "detail"), many=True),)),
+    ),
     kinds=(
         Kind("Phenotype", phrase("Trait"), phrase("a trait"), "PhenotypicFeature", "#e08a1e", is_term=True),
         Kind("Pathology", phrase("Disease or pest"), phrase("a disease, pest or pathogen"),

@@ -1,12 +1,19 @@
 """Varieties, their approvals and their pedigrees."""
 
 from ricekg.core.messages import phrase
+from ricekg.kg.inputs.source import Part, Source
 from ricekg.kg.layer import GENE, Kind, Layer, Property, Relationship
 
 # fmt: off
 LAYER = Layer(
     "varieties",
     order=20,
+    sources=(
+        Source("varieties", phrase("Your varieties"), "Yours", "Your own tables of varieties", (
+            Part("table", "varieties.variety_table:read", many=True,
+                 suffixes=(".csv", ".tsv", ".txt", ".xlsx", ".xls", ".xlsm", ".ods")),
+        )),
+    ),
     kinds=(
         Kind("Variety", phrase("Variety"), phrase("a variety or line, or an unnamed cross in a pedigree"),
              "PopulationOfIndividualOrganisms", "#d2609b", is_term=True),
