@@ -17,8 +17,9 @@ from tempfile import gettempdir
 from typing import Any, NamedTuple
 
 from ricekg.core.atomic import replacing, scratch_folder
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import Report, progress, say
+from ricekg.core.messages import RicekgError, phrase
+from ricekg.core.notes import note
+from ricekg.core.progress import Report, progress
 from ricekg.kg.snapshots import Snapshot
 from ricekg.kg.stores.guard import check_query
 
@@ -34,7 +35,32 @@ class Answer(NamedTuple):
 
 def check_timeout(timeout: float) -> None:
     if not 0 < timeout <= 86_400:
-        raise RicekgError(f"The time-out must be between 0 and 86,400 seconds, not {timeout}.")
+        raise RicekgError(
+            "timeout_out_of_range",
+            "The time-out must be between 0 and 86,400 seconds, not {timeout}.",
+            timeout=timeout,
+        )
+
+
+def timed_out(timeout: float) -> RicekgError:
+    return RicekgError(
+        "query_timed_out",
+        "The query was stopped after {timeout:g} s. Start from a node given by id, bound any path length, "
+        "or raise {param:timeout}.",
+        timeout=timeout,
+    )
+
+
+def bad_parameters(cause: Exception) -> RicekgError:
+    return RicekgError(
+        "query_parameter_type", "Parameters must be text, numbers, lists or maps: {cause}.", cause=cause
+    )
+
+
+def failed(cause: str | None) -> RicekgError:
+    return RicekgError(
+        "query_failed", "The query failed: {cause}\n{op:schema} lists labels and properties.", cause=cause
+    )
 
 
 def store_file(snapshot: Snapshot) -> Path:
@@ -61,9 +87,10 @@ def _load(snapshot: Snapshot, report: Report | None, *earlier: Path) -> None:
                 elif report:
                     report(int(counts[1]), int(counts[2]))
         if loader.returncode:
-            cause = last or "it was killed"
             raise RicekgError(
-                f"The Cypher store could not be made ({cause}). Free memory or disk, and build again."
+                "store_not_made",
+                "The Cypher store could not be made ({cause}). Free memory or disk, and build again.",
+                cause=last or phrase("it was killed"),
             )
 
 
@@ -96,7 +123,7 @@ class EmbeddedStore:
         try:
             request = json.dumps({"cypher": cypher, "parameters": dict(parameters), "timeout": timeout})
         except TypeError as error:
-            raise RicekgError(f"Parameters must be text, numbers, lists or maps: {error}.") from error
+            raise bad_parameters(error) from error
         with self._turns:
             try:
                 engine = self._idle.pop()
@@ -105,16 +132,14 @@ class EmbeddedStore:
             reply = _exchange(engine, request, timeout)
             self._idle.append(engine)
         if "error" in reply:
-            raise RicekgError(
-                f"The query failed: {reply['error']}\n`ricekg schema` lists labels and properties."
-            )
+            raise failed(reply["error"])
         return Answer(**reply)
 
     def _start(self) -> "subprocess.Popen[bytes]":
         store = store_file(self._snapshot)
         for _ in range(2):
             if not store.exists():
-                with progress("Loading the Cypher store") as report:
+                with progress(phrase("Loading the Cypher store")) as report:
                     ensure_store(self._snapshot, report=report)
             engine = _spawn("engine", [store], self._scratch, subprocess.DEVNULL)
             if engine.stdout and (greeting := engine.stdout.readline()).strip() == b"ready":
@@ -122,9 +147,9 @@ class EmbeddedStore:
             _stop_all([engine])
             if greeting.strip() != b"damaged":
                 break
-            say("The Cypher store is damaged; making it again from the snapshot.")
+            note("store_remade", "The Cypher store is damaged; making it again from the snapshot.")
             store.unlink(missing_ok=True)
-        raise self._snapshot.damaged("its Cypher store does not open")
+        raise self._snapshot.damaged(phrase("its Cypher store does not open"))
 
 
 def _exchange(engine: "subprocess.Popen[bytes]", request: str, timeout: float) -> dict[str, Any]:
@@ -132,7 +157,6 @@ def _exchange(engine: "subprocess.Popen[bytes]", request: str, timeout: float) -
 
     assert engine.stdin and engine.stdout
     deadline = time.monotonic() + timeout
-    advice = "Start from a node given by id, bound any path length, or add LIMIT."
     with ThreadPoolExecutor(1) as reader:
         try:
             process = psutil.Process(engine.pid)
@@ -144,18 +168,19 @@ def _exchange(engine: "subprocess.Popen[bytes]", request: str, timeout: float) -
                     line.result(0.05)
                     break
                 if time.monotonic() > deadline:
-                    raise RicekgError(
-                        f"The query was stopped after {timeout:g} s. {advice} Or raise --timeout."
-                    )
+                    raise timed_out(timeout)
                 if process.memory_info().rss > MEMORY_BYTES:
                     raise RicekgError(
-                        f"The query was stopped at {MEMORY_BYTES // 2**30} GB of memory. {advice}"
+                        "query_out_of_memory",
+                        "The query was stopped at {gigabytes} GB of memory. "
+                        "Start from a node given by id, or bound any path length.",
+                        gigabytes=MEMORY_BYTES // 2**30,
                     )
             reply: dict[str, Any] = json.loads(line.result())
         except BaseException as error:
             _stop_all([engine])
             if isinstance(error, OSError | ValueError | psutil.Error):
-                raise RicekgError(f"The Cypher engine stopped on this query. {advice}") from error
+                raise RicekgError("engine_stopped", "The Cypher engine stopped on this query.") from error
             raise
     return reply
 

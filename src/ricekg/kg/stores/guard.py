@@ -8,6 +8,7 @@ from ricekg.core.messages import RicekgError
 
 LONGEST_QUERY = 100_000
 DEEPEST_NESTING = 60
+NESTING = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 
 # As the engine reads them: strings escape with a backslash, and comments do not nest.
 _TOKEN = re.compile(
@@ -77,37 +78,55 @@ def check_query(cypher: str) -> str:
     """The text to run. Keywords that serve as names are in backticks, so no engine can take one otherwise."""
     if len(cypher) > LONGEST_QUERY:
         raise RicekgError(
-            f"The query is over the limit of {LONGEST_QUERY:,} characters. Pass lists as parameters."
+            "query_too_long",
+            "The query is over the limit of {most:,} characters. Pass lists as parameters.",
+            most=LONGEST_QUERY,
         )
     tokens = list(tokens_of(cypher))
     if not tokens:
-        raise RicekgError("The query is empty. Try: MATCH (g:Gene) RETURN g.id, g.name LIMIT 5")
+        raise RicekgError(
+            "query_empty", "The query is empty. Try: MATCH (g:Gene) RETURN g.id, g.name LIMIT 5"
+        )
     depth = 0
     for place, token in enumerate(tokens):
         text, word, after = token.text, token.keyword, [one.text for one in tokens[place + 1 : place + 5]]
-        depth += (text in "([{") - (text in ")]}")
+        depth += NESTING.get(text, 0)
         if depth > DEEPEST_NESTING:
-            raise RicekgError(f"The query nests deeper than the limit of {DEEPEST_NESTING}. Simplify it.")
+            raise RicekgError(
+                "query_too_deep",
+                "The query nests deeper than the limit of {most}. Simplify it.",
+                most=DEEPEST_NESTING,
+            )
         if text in ("'", '"', "`", "/*", "//"):
-            raise RicekgError(f"The query opens {text} and does not close it.")
+            raise RicekgError("query_unclosed", "The query opens {sign} and does not close it.", sign=text)
         if text.lstrip("$")[:1].isdigit() and not _NUMBER.fullmatch(text.lstrip("$")):
             raise RicekgError(
-                f"{text[:40]!r} is not a number. Put text in quotes, and a space before a keyword."
+                "query_bad_number",
+                "{text!r} is not a number. Put text in quotes, and a space before a keyword.",
+                text=text[:40],
             )
         if text == ";" and after:
-            raise RicekgError("Give one statement at a time: there is text after the semicolon.")
+            raise RicekgError(
+                "query_two_statements", "Give one statement at a time: there is text after the semicolon."
+            )
         if text.upper().endswith("LOAD") and "".join(after[:1]).upper() in ("CSV", "DATA"):
-            raise RicekgError("A query cannot read files. Pass the values as a parameter.")
+            raise RicekgError(
+                "query_reads_file", "A query cannot read files. Pass the values as a parameter."
+            )
         if word in _WRITING:
             raise RicekgError(
-                f"Queries are read-only, so {word} is refused. Change the graph with `ricekg review`."
+                "query_writes",
+                "Queries are read-only, so {word} is refused. Change the graph with {op:correct}.",
+                word=word,
             )
         is_procedure = word == "CALL" and after[:1] not in (["{"], ["("])
         if is_procedure and ("".join(after[:3]) not in PROCEDURES or after[3:] == ["."]):
-            raise RicekgError(f"The only procedures allowed are {', '.join(PROCEDURES)}.")
+            raise RicekgError("query_procedure", "The only procedures allowed are {names}.", names=PROCEDURES)
     if tokens[0].text.upper() not in _OPENING:
         raise RicekgError(
-            f"A query starts with MATCH, RETURN, WITH, UNWIND or CALL, not {tokens[0].text[:40]!r}."
+            "query_bad_start",
+            "A query starts with MATCH, RETURN, WITH, UNWIND or CALL, not {word!r}.",
+            word=tokens[0].text[:40],
         )
     names = (token for token in tokens if token.is_name or token.text[0] == "$")
     quoted = {
@@ -119,7 +138,7 @@ def check_query(cypher: str) -> str:
 
 
 def with_replaced(cypher: str, changes: dict[Token, str]) -> str:
-    """`changes` are in the order of the text."""
+    """The text with some tokens replaced. `changes` are in the order of the text."""
     parts, done = [], 0
     for token, text in changes.items():
         parts += [cypher[done : token.start], text]

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from kg.bolt.pushing import D1, SD1, drop_d1
+from kg.stores.bolt.pushing import D1, SD1, drop_d1
 from ui.conftest import browsing, chromium, open_tab  # noqa: F401
 
 from ricekg import RicekgError, Workspace
@@ -134,7 +134,7 @@ def test_a_push_without_tables_answers_cypher_and_is_upgraded(empty, run, sample
     sample_copy.neo4j_push()
     for as_it_was in ("SET s.content = 'newer'", "REMOVE s.files"):
         run(f"MATCH (s:RicekgPush) {as_it_was}")
-        with pytest.raises(RicekgError, match="neo4j push` again"):
+        with pytest.raises(RicekgError, match="older ricekg"):
             teammate.find("SD1")
     run("MATCH (c:RicekgFile) DELETE c")
     assert teammate.query(f"MATCH (g:Gene {{id: '{SD1}'}}) RETURN g.name").item() == "SD1"

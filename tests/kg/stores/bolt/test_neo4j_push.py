@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import polars as pl
 import pytest
-from kg.bolt.bolt_proxy import dropping
-from kg.bolt.pushing import D1, SD1, assert_holds, contents, drop_d1, rebuild, setting
+from kg.stores.bolt.bolt_proxy import dropping
+from kg.stores.bolt.pushing import D1, SD1, assert_holds, contents, drop_d1, rebuild, setting
 
 from ricekg import RicekgError, Workspace
 from ricekg.kg.stores.neo4j import push as neo4j_push

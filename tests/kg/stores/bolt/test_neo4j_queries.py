@@ -9,7 +9,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from kg.bolt.pushing import D1, EVERYTHING, SD1, drop_d1, rebuild, setting, unordered
+from kg.stores.bolt.pushing import D1, EVERYTHING, SD1, drop_d1, rebuild, setting, unordered
 from neo4j import ManagedTransaction
 
 from ricekg import RicekgError, Workspace

@@ -15,19 +15,27 @@ def check_neo4j_query(cypher: str) -> str:
     checked = check_query(cypher)
     # Neo4j expands these before it parses, so one could close a string or spell a keyword.
     if "\\u" in cypher.replace("\\\\", ""):
-        raise RicekgError("Write the character itself in place of a \\u escape, or pass it as a parameter.")
+        raise RicekgError(
+            "query_unicode_escape",
+            "Write the character itself in place of a \\u escape, or pass it as a parameter.",
+        )
     tokens = list(tokens_of(cypher))
     texts = ["", "", *(token.text for token in tokens), ""]
     for place, token in enumerate(tokens, 2):
         if token.keyword in SERVER_WORDS:
             raise RicekgError(
-                f"A query reads only the graph, so {token.keyword} is refused. "
-                "If it is a name, put it in backticks."
+                "query_server_command",
+                "A query reads only the graph, so {word} is refused. If it is a name, put it in backticks.",
+                word=token.keyword,
             )
         # Plug-ins' functions, such as APOC's, can run any Cypher. All have a dot in their name.
         name = _name_ending_at(texts, place) if texts[place + 1] == "(" else ""
         if "." in name and name not in PROCEDURES and not _BUILT_IN.fullmatch(name):
-            raise RicekgError(f"Only Cypher's built-in functions are allowed, not {name[:60]}.")
+            raise RicekgError(
+                "query_plugin_function",
+                "Only Cypher's built-in functions are allowed, not {name}.",
+                name=name[:60],
+            )
     return checked
 
 

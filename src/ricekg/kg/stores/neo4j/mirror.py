@@ -17,10 +17,18 @@ from platformdirs import user_cache_path
 from ricekg.core.atomic import replacing, write_text
 from ricekg.core.fingerprint import digest
 from ricekg.core.folder import Folder
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import Message, RicekgError, phrase
 from ricekg.core.progress import progress
 from ricekg.kg.snapshots import Snapshot
-from ricekg.kg.stores.neo4j.server import CHUNK, READ_STATE, Server, explained, values, whole_state
+from ricekg.kg.stores.neo4j.server import (
+    CHUNK,
+    PUSHED_MEANWHILE,
+    READ_STATE,
+    Server,
+    explained,
+    values,
+    whole_state,
+)
 from ricekg.kg.stores.neo4j.stored_files import Listing, digests_of
 
 KEPT = 3
@@ -28,9 +36,10 @@ KEPT = 3
 FRESH_SECONDS = 1.0
 READ_CHUNK = f"MATCH (c:{CHUNK} {{digest: $digest}}) RETURN c.data"
 _FILE_NAME = re.compile(r"[a-z][a-z0-9_]{0,40}\.(parquet|model|json|tsv)")
-_DAMAGED = (
+_DAMAGED = Message(
+    "neo4j_tables_damaged",
     "The tables that Neo4j holds for analyses are damaged. "
-    "Delete its RicekgFile nodes, and run `ricekg neo4j push` again."
+    "Delete its RicekgFile nodes, and run {op:neo4j_push} again.",
 )
 
 
@@ -54,12 +63,16 @@ class Mirror:
             self._seen = None
 
     def _refreshed(self) -> Folder:
-        with explained("download", "Try again."):
+        with explained(_failed):
             if not self._seen:
                 self._driver.verify_connectivity()
             self._seen = None
             with self._server.session(self._driver) as session:
                 return _mirrored(session)
+
+
+def _failed(cause: str | None) -> RicekgError:
+    return RicekgError("neo4j_download_failed", "The download failed: {cause}\nTry again.", cause=cause)
 
 
 @cache
@@ -97,7 +110,7 @@ def _mirrored(session: Session) -> Folder:
 
 
 def _checked_listing(state: dict[str, Any]) -> Listing:
-    """These become parts of paths, and anyone who can write to the database can set them."""
+    """The listing, if its names are safe in paths. Anyone who can write to the database can set them."""
     with suppress(ValueError, TypeError):
         listing = Listing.of(state)
         if (
@@ -115,14 +128,14 @@ def _checked_listing(state: dict[str, Any]) -> Listing:
 
 def _download(session: Session, files: dict[Path, list[str]], state: dict[str, Any]) -> None:
     done, total = 0, sum(map(len, files.values()))
-    with progress("Copying tables from Neo4j") as report:
+    with progress(phrase("Copying tables from Neo4j")) as report:
         for path, keys in files.items():
             with replacing(path) as draft, draft.open("wb") as file:
                 for key in keys:
                     found = [data for (data,) in values(session.execute_read, READ_CHUNK, digest=key)]
                     if not (found and isinstance(found[0], bytes) and digest(found[0]) == key):
                         if _state(session) != state:
-                            raise RicekgError("A push changed the graph in Neo4j meanwhile. Ask again.")
+                            raise RicekgError(PUSHED_MEANWHILE)
                         raise RicekgError(_DAMAGED)
                     file.write(found[0])
                     report(done := done + 1, total)
@@ -142,7 +155,7 @@ def _digests_as_of(path: Path, _size: int, _changed: int) -> list[str]:
 
 
 def _prune(home: Path, new: Path) -> None:
-    """Keeps those used last, as another process may still be reading one."""
+    """Delete all copies but those used last, as another process may still be reading one."""
     with suppress(FileNotFoundError):
         others = sorted(set(home.iterdir()) - {new}, key=lambda path: path.stat().st_mtime, reverse=True)
         for old in others[KEPT - 1 :]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import polars as pl
 from neo4j import GraphDatabase, ManagedTransaction, Session
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, phrase
 from ricekg.core.progress import progress
 from ricekg.kg.schema import KINDS, RELATIONSHIPS
 from ricekg.kg.snapshots import Snapshot
@@ -20,7 +20,6 @@ from ricekg.kg.stores.neo4j.stored_files import pack
 
 BATCH = 10_000
 _ENDS = ("subject", "type", "object")
-_OWN_DATABASE = "Name an empty database in NEO4J_DATABASE"
 
 SET_UP = (
     "CREATE CONSTRAINT ricekg_entity IF NOT EXISTS FOR (n:Entity) REQUIRE n.id IS UNIQUE",
@@ -48,7 +47,7 @@ class Counts(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """`removed` and `outdated` are as the database has them; `added` and `changed` as the snapshot does."""
+    """What a push changes. `removed` and `outdated` are the database's rows; the rest, the snapshot's."""
 
     total: int
     added: pl.DataFrame
@@ -62,13 +61,20 @@ class Difference(NamedTuple):
 
 
 def push(snapshot: Snapshot, extras: Mapping[str, bytes], server: Server) -> tuple[Counts, Counts]:
-    """What was sent of the nodes, and of the relationships. `extras` are files to keep beside the tables."""
-    advice = "Put that right and push again; what was sent is kept."
-    with explained("push", advice), server.open(GraphDatabase.driver) as driver:
+    """Send a snapshot, and count the nodes and links sent. `extras` are files to keep beside the tables."""
+    with explained(_failed), server.open(GraphDatabase.driver) as driver:
         # Transactions retry for 30 s, which is too long to wait for news of a wrong address.
         driver.verify_connectivity()
         with server.session(driver, fetch_size=BATCH) as session:
             return _push(snapshot, extras, session)
+
+
+def _failed(cause: str | None) -> RicekgError:
+    return RicekgError(
+        "neo4j_push_failed",
+        "The push failed: {cause}\nPut that right and push again; what was sent is kept.",
+        cause=cause,
+    )
 
 
 def _push(snapshot: Snapshot, extras: Mapping[str, bytes], session: Session) -> tuple[Counts, Counts]:
@@ -78,11 +84,13 @@ def _push(snapshot: Snapshot, extras: Mapping[str, bytes], session: Session) -> 
     wanted = graph | {"files": listing.text}
     if wanted["sample"] and state.get("sample") is False:
         raise RicekgError(
-            f"The database holds a real graph, which the sample would replace. {_OWN_DATABASE}."
+            "neo4j_holds_real_graph",
+            "The database holds a real graph, which the sample would replace. "
+            "Name an empty database in NEO4J_DATABASE.",
         )
     tables = snapshot.scan("nodes"), snapshot.scan("edges")
     totals = [table.select(pl.len()).collect().item() for table in tables]
-    with progress("Comparing with Neo4j"):
+    with progress(phrase("Comparing with Neo4j")):
         # A finished push of this build, of which nothing has gone since, need not be read row by row.
         if _counts_without_clashes(session) == totals and graph.items() <= state.items():
             counts = Counts(0, 0, 0, totals[0]), Counts(0, 0, 0, totals[1])
@@ -103,20 +111,25 @@ def _push(snapshot: Snapshot, extras: Mapping[str, bytes], session: Session) -> 
         values(session.execute_write, statement)
     writer = _Writer(session, state.get("step", 0))
     writer.write(wanted | {"complete": False})
-    with progress("Pushing to Neo4j") as report:
+    with progress(phrase("Pushing to Neo4j")) as report:
         done = 0
         for statement, rows in _prepared_ahead(batches):
             writer.write({}, statement, rows)
             report(done := done + len(rows), total)
-    with progress("Pushing the tables for analyses") as report:
+    with progress(phrase("Pushing the tables for analyses")) as report:
         for done, (statement, rows) in enumerate(chunk_batches, 1):
             writer.write({}, statement, rows)
             report(done, len(chunk_batches))
     found = [_read(session, f"{match} RETURN count(*)")[0][0] for match in (_NODES, _EDGES)]
     if found != totals:
         raise RicekgError(
-            f"Neo4j holds {found[0]:,} nodes and {found[1]:,} relationships, not {totals[0]:,} and "
-            f"{totals[1]:,}. Something else changed them during the push. Push again."
+            "neo4j_counts_differ",
+            "Neo4j holds {nodes:,} nodes and {links:,} relationships, not {all_nodes:,} and {all_links:,}. "
+            "Something else changed them during the push. Push again.",
+            nodes=found[0],
+            links=found[1],
+            all_nodes=totals[0],
+            all_links=totals[1],
         )
     writer.write(wanted)
     return counts
@@ -154,7 +167,10 @@ class _Writer:
             if (step, last) == (self._step + 2, self._name):
                 raise _AlreadyWrittenError
             if step != self._step + 1:
-                raise RicekgError("Another push is writing to this database. Let it finish, then push again.")
+                raise RicekgError(
+                    "neo4j_two_pushes",
+                    "Another push is writing to this database. Let it finish, then push again.",
+                )
             if statement:
                 transaction.run(statement, rows=rows).consume()
 
@@ -164,7 +180,7 @@ class _Writer:
 
 
 def _read(session: Session, cypher: str, **parameters: Any) -> list[list[Any]]:
-    """From a cluster's leader. Its other members may lag, and the difference would be wrong."""
+    """Read from a cluster's leader. Its other members may lag, and the difference would be wrong."""
     return values(session.execute_write, cypher, **parameters)
 
 
@@ -197,21 +213,25 @@ def _filled(rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
 
 
 def _counts_without_clashes(session: Session) -> list[int]:
-    """Others' data under our labels or types would turn up in answers as if it had our evidence."""
+    """Count our nodes and links, and refuse others' under our labels or types: they would pass for ours."""
     nodes = edges = 0
     for labels, held, ours in _read(session, f"MATCH (n) RETURN labels(n), count(n), count(n.{MARK})"):
         for label in (label for label in (*KINDS, "Entity") if label in labels and held > ours):
             raise RicekgError(
-                f"The database has {label} nodes that are not ricekg's, so nothing was pushed. "
-                f"{_OWN_DATABASE}, or give them another label."
+                "neo4j_label_clash",
+                "The database has {label} nodes that are not ricekg's, so nothing was pushed. "
+                "Name an empty database in NEO4J_DATABASE, or give them another label.",
+                label=label,
             )
         nodes += ours if "Entity" in labels else 0
     for name, held, ours in _read(session, f"MATCH ()-[r]->() RETURN type(r), count(r), count(r.{MARK})"):
         at_ours = f"MATCH (:Entity)-[r:{name}]-() WHERE r.{MARK} IS NULL RETURN 1 LIMIT 1"
         if name in RELATIONSHIPS and held > ours and _read(session, at_ours):
             raise RicekgError(
-                f"ricekg's nodes have {name} relationships that are not ricekg's, so nothing was pushed. "
-                f"{_OWN_DATABASE}, or give them another type."
+                "neo4j_type_clash",
+                "ricekg's nodes have {name} relationships that are not ricekg's, so nothing was pushed. "
+                "Name an empty database in NEO4J_DATABASE, or give them another type.",
+                name=name,
             )
         edges += ours
     return [nodes, edges]
@@ -222,8 +242,11 @@ def _refuse_to_cut_links(session: Session, removed: pl.DataFrame) -> None:
     for batch in removed.select("id").iter_slices(BATCH):
         for id, name in _read(session, linked, rows=batch.to_dicts()):
             raise RicekgError(
-                f"This build no longer has {id}, but your {name} relationship in Neo4j uses it, "
-                "so nothing was pushed. Move or delete that relationship, and push again."
+                "neo4j_node_in_use",
+                "This build no longer has {id}, but your {name} relationship in Neo4j uses it, "
+                "so nothing was pushed. Move or delete that relationship, and push again.",
+                id=id,
+                name=name,
             )
 
 
@@ -260,7 +283,9 @@ def _grouped(rows: pl.DataFrame, *columns: str) -> Iterator[tuple[tuple[Any, ...
     for key, group in rows.group_by(columns, maintain_order=True):
         if key[0] not in KINDS | RELATIONSHIPS:
             raise RicekgError(
-                f"The graph has {key[0]!r}, which this ricekg does not know. Run `ricekg build`."
+                "neo4j_undeclared_name",
+                "The graph has {name!r}, which this ricekg does not know. Run {op:build}.",
+                name=key[0],
             )
         for batch in group.iter_slices(BATCH):
             yield key, batch

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ricekg.kg.stores.guard import GUARDED, Token, tokens_of, with_replaced
+from ricekg.kg.stores.guard import GUARDED, NESTING, Token, tokens_of, with_replaced
 from ricekg.kg.stores.neo4j.server import CHUNK, STATE
 
 _BACKTICKED = re.compile(f"`({'|'.join(GUARDED)})`", re.IGNORECASE)
@@ -24,12 +24,12 @@ def without_own_nodes(cypher: str) -> str:
 
 
 def columns_of(cypher: str) -> list[str]:
-    """Some Bolt servers name no columns when there are no rows."""
+    """The names that a query returns. Some Bolt servers give none when there are no rows."""
     tokens = list(tokens_of(cypher))
     last = max((place for place, token in _outermost(tokens, 0) if token.keyword == "RETURN"), default=None)
     if last is None:
         return []
-    start = last + 1 + (tokens[last + 1].keyword == "DISTINCT")
+    start = last + 2 if tokens[last + 1].keyword == "DISTINCT" else last + 1
     return [
         item[-1].text.strip("`")
         if len(item) == 1 or item[-2].text.upper() == "AS"
@@ -69,7 +69,7 @@ def _outermost(tokens: list[Token], start: int) -> Iterator[tuple[int, Token]]:
     """Up to the end of the brackets that `start` is in. Of inner brackets, only the closing one."""
     depth = 0
     for place in range(start, len(tokens)):
-        depth += (tokens[place].text in "([{") - (tokens[place].text in ")]}")
+        depth += NESTING.get(tokens[place].text, 0)
         if depth < 0:
             return
         if not depth:

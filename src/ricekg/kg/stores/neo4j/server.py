@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from neo4j import Driver, Session, exceptions
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import Message, RicekgError
 
 # A digest on each node and relationship that ricekg wrote. It says whose it is, and whether it is current.
 MARK = "_ricekg"
@@ -19,8 +19,13 @@ STATE = "RicekgPush"
 READ_STATE = f"MATCH (s:{STATE}) RETURN properties(s) AS state"
 # The label of the nodes that hold the build's files, from which analyses are answered.
 CHUNK = "RicekgFile"
+PUSHED_MEANWHILE = Message(
+    "neo4j_pushed_meanwhile", "A push changed the graph in Neo4j meanwhile. Ask again."
+)
 _TRIES = 3
-_NOT_AN_ADDRESS = "NEO4J_URI is not an address like neo4j://host:7687, neo4j+s://host or bolt://host:7687."
+_NOT_AN_ADDRESS = Message(
+    "neo4j_bad_uri", "NEO4J_URI is not an address like neo4j://host:7687, neo4j+s://host or bolt://host:7687."
+)
 
 # Python would print the driver's log, which warns of each retry and of each label not yet in use.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -39,29 +44,33 @@ class Server:
         )
         if not uri:
             raise RicekgError(
+                "neo4j_no_uri",
                 "Set NEO4J_URI to your server, such as neo4j://localhost:7687, "
-                "and set NEO4J_USERNAME and NEO4J_PASSWORD."
+                "and set NEO4J_USERNAME and NEO4J_PASSWORD.",
             )
         if "@" in uri:
-            raise RicekgError("NEO4J_URI cannot hold a login. Put it in NEO4J_USERNAME and NEO4J_PASSWORD.")
+            raise RicekgError(
+                "neo4j_login_in_uri",
+                "NEO4J_URI cannot hold a login. Put it in NEO4J_USERNAME and NEO4J_PASSWORD.",
+            )
         if not re.match(r"(neo4j|bolt)(\+s|\+ssc)?://", uri):
             raise RicekgError(_NOT_AN_ADDRESS)
         return cls(uri, (username or "neo4j", password) if password else None, database or None)
 
     def open[Made](self, make: Callable[..., Made], **options: Any) -> Made:
-        """`make` is the `driver` function of `GraphDatabase` or of `AsyncGraphDatabase`."""
+        """Connect. `make` is the `driver` function of `GraphDatabase` or of `AsyncGraphDatabase`."""
         try:
             return make(self.uri, auth=self.auth, telemetry_disabled=True, connection_timeout=10, **options)
         except (exceptions.ConfigurationError, ValueError):
             raise RicekgError(_NOT_AN_ADDRESS) from None
 
     def session(self, driver: Driver, **options: Any) -> Session:
-        """A session passes on its bookmarks, so on a cluster each transaction sees those before it."""
+        """Open a session. Its bookmarks let each transaction on a cluster see those before it."""
         return driver.session(database=self.database, **options)
 
 
 def transact[T](execute: Callable[..., T], work: Callable[[Any], T]) -> T:
-    """`execute` is a session's `execute_read` or `execute_write`. `work` must be safe to do twice.
+    """Do `work`, which must be safe to do twice, through a session's `execute_read` or `execute_write`.
 
     The driver retries what is transient, but not a commit whose reply was lost.
     """
@@ -80,28 +89,35 @@ def values(execute: Callable[..., Any], cypher: str, /, **parameters: Any) -> li
 
 def whole_state(states: list[dict[str, Any]]) -> dict[str, Any]:
     if not states:
-        raise RicekgError("This Neo4j database has no ricekg graph. Run `ricekg neo4j push`.")
+        raise RicekgError("neo4j_no_graph", "This Neo4j database has no ricekg graph. Run {op:neo4j_push}.")
     if not states[0]["complete"]:
         raise RicekgError(
+            "neo4j_incomplete",
             "The graph in Neo4j is incomplete: a push is running or was stopped. "
-            "Wait for it, or finish it with `ricekg neo4j push`."
+            "Wait for it, or finish it with {op:neo4j_push}.",
         )
     return states[0]
 
 
 @contextmanager
-def explained(work: str, advice: str) -> Iterator[None]:
-    """Turns the driver's errors into ours."""
+def explained(failure: Callable[[str | None], RicekgError]) -> Iterator[None]:
+    """Turn the driver's errors into ours. `failure` words the server's reason for refusing the work."""
     try:
         yield
     except exceptions.AuthError as error:
-        raise RicekgError("Neo4j refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD.") from error
+        raise RicekgError(
+            "neo4j_login_refused", "Neo4j refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+        ) from error
     except exceptions.Neo4jError as error:
         if error.code == "Neo.ClientError.Database.DatabaseNotFound":
-            raise RicekgError("Neo4j has no database of that name. Check NEO4J_DATABASE.") from error
-        raise RicekgError(f"The {work} failed: {error.message}\n{advice}") from error
+            raise RicekgError(
+                "neo4j_no_database", "Neo4j has no database of that name. Check NEO4J_DATABASE."
+            ) from error
+        raise failure(error.message) from error
     except exceptions.DriverError as error:
         cause = str(error).partition("\n")[0]
         raise RicekgError(
-            f"Neo4j does not answer ({cause}). Check NEO4J_URI and that the server runs, then try again."
+            "neo4j_unreachable",
+            "Neo4j does not answer ({cause}). Check NEO4J_URI and that the server runs, then try again.",
+            cause=cause,
         ) from error

@@ -10,13 +10,21 @@ from neo4j import AsyncGraphDatabase, AsyncManagedTransaction, unit_of_work
 from neo4j.graph import Node, Path, Relationship
 
 from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.notes import note
 from ricekg.kg.snapshots import Snapshot
-from ricekg.kg.stores.embedded import MEMORY_BYTES, TIMEOUT_SECONDS, Answer, check_timeout
+from ricekg.kg.stores.embedded import (
+    MEMORY_BYTES,
+    TIMEOUT_SECONDS,
+    Answer,
+    bad_parameters,
+    check_timeout,
+    failed,
+    timed_out,
+)
 from ricekg.kg.stores.engine import MOST_ROWS
 from ricekg.kg.stores.neo4j.guard import check_neo4j_query
 from ricekg.kg.stores.neo4j.query_text import columns_of, without_added_backticks, without_own_nodes
-from ricekg.kg.stores.neo4j.server import MARK, READ_STATE, Server, explained, whole_state
+from ricekg.kg.stores.neo4j.server import MARK, PUSHED_MEANWHILE, READ_STATE, Server, explained, whole_state
 
 _IDS = "UNWIND $ends AS wanted MATCH (n) WHERE elementId(n) = wanted RETURN wanted, n.id"
 _WATCH_SECONDS = 0.05
@@ -42,19 +50,19 @@ class Neo4jStore:
         # Only the asynchronous driver can abandon a query. A thread keeps it off a notebook's own loop.
         thread = ThreadPoolExecutor(1)
         try:
-            with explained("query", "`ricekg schema` lists labels and properties."):
+            with explained(failed):
                 answer, state = thread.submit(asyncio.run, self._ask(cypher, parameters, timeout)).result()
         except TimeoutError:
-            raise RicekgError(
-                f"The query was stopped after {timeout:g} s. Start from a node given by id, "
-                "bound any path length, or add LIMIT. Or raise --timeout."
-            ) from None
+            raise timed_out(timeout) from None
         except (TypeError, ValueError, OverflowError) as error:
-            raise RicekgError(f"Parameters must be text, numbers, lists or maps: {error}.") from error
+            raise bad_parameters(error) from error
         finally:
             thread.shutdown(wait=False)
         if self._local and self._local.manifest["content"] != state["content"]:
-            say("Neo4j holds another build than this workspace. `ricekg neo4j push` sends this one.")
+            note(
+                "neo4j_other_build",
+                "Neo4j holds another build than this workspace. {op:neo4j_push} sends this one.",
+            )
         return answer
 
     async def _ask(
@@ -67,8 +75,10 @@ class Neo4jStore:
             while not (await asyncio.wait([asking], timeout=_WATCH_SECONDS))[0]:
                 if process.memory_info().rss > most:
                     raise RicekgError(
-                        f"The answer was stopped at {MEMORY_BYTES // 2**30} GB of memory. "
-                        "Return fewer rows or properties."
+                        "answer_out_of_memory",
+                        "The answer was stopped at {gigabytes} GB of memory. "
+                        "Return fewer rows or properties.",
+                        gigabytes=MEMORY_BYTES // 2**30,
                     )
             return asking.result()
 
@@ -104,7 +114,7 @@ async def _answer(transaction: AsyncManagedTransaction, cypher: str, parameters:
         for relationship, end, element in ends:
             relationship[end] = ids.get(element)
     if await _whole_state(transaction) != state:
-        raise RicekgError("A push changed the graph in Neo4j during the query. Ask again.")
+        raise RicekgError(PUSHED_MEANWHILE)
     raise _AnsweredError(Answer(columns, rows, is_cut), state)
 
 
@@ -113,7 +123,7 @@ async def _whole_state(transaction: AsyncManagedTransaction) -> dict[str, Any]:
 
 
 def _public(value: Any, ends: list[tuple[dict[str, Any], str, str]]) -> Any:
-    """A relationship can come without its nodes' properties. `ends` gathers the ids still to look up."""
+    """A value as plain Python. `ends` gathers the ends of relationships whose ids did not come with them."""
     if isinstance(value, list):
         return [_public(item, ends) for item in value if item != MARK]
     if isinstance(value, Path):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from ricekg.core.fingerprint import digest
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, phrase
 from ricekg.kg.snapshots import Snapshot
 
 CHUNK_BYTES = 2**20
@@ -29,8 +29,9 @@ class Listing(NamedTuple):
         # A ricekg that sends no files leaves those of the push before it.
         if not listing or listing.content != state["content"]:
             raise RicekgError(
+                "neo4j_no_tables",
                 "This graph was pushed by an older ricekg, so it answers only Cypher. "
-                "Run `ricekg neo4j push` again where it was built."
+                "Run {op:neo4j_push} again where it was built.",
             )
         return listing
 
@@ -38,7 +39,7 @@ class Listing(NamedTuple):
 def pack(snapshot: Snapshot, extras: Mapping[str, bytes]) -> tuple[Listing, dict[str, bytes]]:
     """The listing of the snapshot's files and of `extras`, and their chunks by digest."""
     if not snapshot.is_whole:
-        raise snapshot.damaged("a table is missing or cut short")
+        raise snapshot.damaged(phrase("a table is missing or cut short"))
     paths = [
         *map(snapshot.file, snapshot.manifest["files"]),
         *snapshot.path.glob("*.model"),
