@@ -47,7 +47,7 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
 
 @contextmanager
 def plain_disk_errors() -> Iterator[None]:
-    """Polars wraps a full disk in an error of its own; callers expect an OSError."""
+    """Raise a full disk as an OSError, which polars wraps in an error of its own."""
     try:
         yield
     except (OSError, RicekgError):

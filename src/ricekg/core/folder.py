@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ricekg.core.atomic import write_text
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.messages import RicekgError, phrase
+from ricekg.core.notes import note
 
 FORMAT = 1
 
@@ -74,8 +74,10 @@ class Folder:
     def require(self) -> None:
         if not self.exists:
             raise RicekgError(
-                f"There is no workspace at {self.root}. Make one with `ricekg update` or `ricekg add`, "
-                "name yours with --workspace, or try `ricekg demo`."
+                "no_workspace",
+                "There is no workspace at {path}. Make one with {op:update} or {op:add}, "
+                "name yours with {param:workspace}, or try {op:demo}.",
+                path=self.root,
             )
 
     def prepare(self, *, sample: bool = False) -> None:
@@ -86,17 +88,22 @@ class Folder:
                 write_text(self.root / "workspace.json", json.dumps({"format": FORMAT, "sample": sample}))
         except OSError as error:
             raise RicekgError(
-                f"Cannot make a workspace at {self.root}: {error.strerror}. Choose another with --workspace."
+                "cannot_make_workspace",
+                "Cannot make a workspace at {path}: {cause}. Choose another with {param:workspace}.",
+                path=self.root,
+                cause=error.strerror,
             ) from error
         if self.is_sample != sample:
-            holds = "the sample" if self.is_sample else "real data"
             raise RicekgError(
-                f"{self.root} holds {holds}, and the sample never mixes with real data. "
-                "Choose another folder with --workspace."
+                "sample_and_real_data",
+                "{path} holds {what}, and the sample never mixes with real data. "
+                "Choose another folder with {param:workspace}.",
+                path=self.root,
+                what=phrase("the sample") if self.is_sample else phrase("real data"),
             )
 
     def write_with_spare(self, path: Path, text: str) -> None:
-        """Once `path` is written the change is made, so a full disk costs only the spare."""
+        """Write `path`, then its spare. A disk that fills in between costs only the spare."""
         write_text(path, text)
         with suppress(OSError):
             self.spares.mkdir(exist_ok=True)
@@ -111,12 +118,15 @@ class Folder:
         try:
             lock.acquire(timeout=0)
         except Timeout:
-            say(f"Waiting for another ricekg to finish its {work} in {self.root} ...")
+            note("waiting_for_lock", "Waiting for another ricekg to finish in {path} ...", path=self.root)
             lock.acquire()
         except OSError as error:
             raise RicekgError(
-                f"Cannot change the workspace {self.root}: {error.strerror}. "
-                "Check its permissions and free disk space, or work on a copy of it."
+                "cannot_change_workspace",
+                "Cannot change the workspace {path}: {cause}. "
+                "Check its permissions and free disk space, or work on a copy of it.",
+                path=self.root,
+                cause=error.strerror,
             ) from error
         try:
             yield
@@ -130,12 +140,18 @@ class Folder:
         try:
             settings: dict[str, int] = json.loads(path.read_bytes())
             if settings["format"] > FORMAT:
-                raise RicekgError(f"{self.root} was made by a newer ricekg. Upgrade ricekg to open it.")
+                raise RicekgError(
+                    "newer_workspace",
+                    "{path} was made by a newer ricekg. Upgrade ricekg to open it.",
+                    path=self.root,
+                )
             return {"format": settings["format"], "sample": settings["sample"]}
         except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
             raise RicekgError(
-                f"{path} is damaged or missing. Restore it, or save this in it (true for the sample): "
-                f"{json.dumps({'format': FORMAT, 'sample': False})}"
+                "settings_damaged",
+                "{path} is damaged or missing. Restore it, or save this in it (true for the sample): {text}",
+                path=path,
+                text=json.dumps({"format": FORMAT, "sample": False}),
             ) from error
 
 

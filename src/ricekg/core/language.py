@@ -1,5 +1,6 @@
 """The language in use, and the catalogue that holds all the Chinese."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,8 +42,15 @@ def translation(id: str, english: str) -> str:
 
 @cache
 def _chinese() -> dict[tuple[str, str], str]:
+    from ricekg.core.cache import Cache, user_cache
+
+    entries = Cache.of(_parsed_catalogue, user_cache(), CATALOGUE.read_bytes()).get(_parsed_catalogue)
+    return {(id, english): chinese for id, english, chinese in json.loads(entries)}
+
+
+def _parsed_catalogue() -> bytes:
     from babel.messages.pofile import read_po
 
     with CATALOGUE.open("rb") as file:
         entries = [entry for entry in read_po(file) if entry.id and entry.string and not entry.fuzzy]
-    return {(entry.context or "", str(entry.id)): str(entry.string) for entry in entries}
+    return json.dumps([(entry.context or "", entry.id, entry.string) for entry in entries]).encode()

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ricekg.core.atomic import clear_abandoned, flush_to_disk, plain_disk_errors, write_text
-from ricekg.core.fingerprint import digest, sealed, unsealed
+from ricekg.core.fingerprint import sealed, unsealed
 from ricekg.core.folder import Folder
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.messages import Message, RicekgError, phrase
+from ricekg.core.notes import note
 
 if TYPE_CHECKING:
     import polars as pl
@@ -27,6 +27,7 @@ _SECONDS_BETWEEN_WARNINGS = 2
 _MANIFEST = "manifest.json"
 # The Cypher store is made again from the tables whenever it is missing or damaged.
 _CHECKED = (".parquet", ".model")
+_NO_CHECKSUMS = phrase("it has no checksums")
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Snapshot:
     """A folder with a manifest and tables. One with known `damage` answers nothing but that."""
 
     path: Path
-    damage: str | None = None
+    damage: Message | None = None
 
     @property
     def number(self) -> int:
@@ -42,6 +43,12 @@ class Snapshot:
 
     @cached_property
     def manifest(self) -> dict[str, Any]:
+        if self.damage == _NO_CHECKSUMS:
+            raise RicekgError(
+                "graph_too_old",
+                "The graph in {path} was built by ricekg 0.1.0. Run {op:build} to make it again.",
+                path=self.path,
+            )
         if self.damage:
             raise self.damaged(self.damage)
         try:
@@ -50,7 +57,9 @@ class Snapshot:
             raise self.damaged(error) from error
         if manifest["format"] > FORMAT:
             raise RicekgError(
-                f"{self.path} was built by a newer ricekg. Upgrade, or run `ricekg build --force`."
+                "newer_graph",
+                "{path} was built by a newer ricekg. Upgrade, or run {op:build force}.",
+                path=self.path,
             )
         return manifest
 
@@ -61,37 +70,38 @@ class Snapshot:
         import polars as pl
 
         if table not in self.manifest["files"]:
-            raise RicekgError(f"The graph in {self.path} has no {table} table. Run `ricekg build`.")
-        if _size(self.file(table)) != self.manifest["files"][table]:
-            raise self.damaged(f"{self.file(table).name} is missing or cut short")
+            raise RicekgError(
+                "no_such_table",
+                "The graph in {path} has no {table} table. Run {op:build}.",
+                path=self.path,
+                table=table,
+            )
+        if not self.file(table).exists():
+            raise self.damaged(phrase("{file} is missing", file=self.file(table).name))
         return pl.scan_parquet(self.file(table), glob=False)
 
     @property
     def is_whole(self) -> bool:
-        try:
-            return all(_size(self.file(table)) == size for table, size in self.manifest["files"].items())
-        except RicekgError:
-            return False
+        return not _damage(self.path)
 
     def damaged(self, cause: object) -> RicekgError:
         return RicekgError(
-            f"The graph in {self.path} is damaged ({cause}). Run `ricekg build` to make it again."
+            "graph_damaged",
+            "The graph in {path} is damaged ({cause}). Run {op:build} to make it again.",
+            path=self.path,
+            cause=cause,
         )
 
 
 def current_snapshot(folder: Folder) -> Snapshot | None:
-    """While the newest is damaged, the last intact one stands in for it."""
+    """The snapshot in use. While the newest is damaged, the last intact one stands in for it."""
     # Without CURRENT the graph was withdrawn. Its number is not read: a damaged digit would mislead.
     built = _built(folder) if (folder.snapshots / "CURRENT").exists() else []
     if not built:
         return None
     newest = Snapshot(built[-1], _damage(built[-1]))
     if newest.damage and (intact := next((path for path in built[-2::-1] if not _damage(path)), None)):
-        _say_once(
-            time.monotonic() // _SECONDS_BETWEEN_WARNINGS,
-            f"Build {newest.number} is damaged ({newest.damage}), so the older build {int(intact.name)} "
-            "answers. Run `ricekg build` to make the graph again.",
-        )
+        _note_stand_in(newest, int(intact.name), time.monotonic() // _SECONDS_BETWEEN_WARNINGS)
         return Snapshot(intact)
     return newest
 
@@ -123,7 +133,7 @@ def new_snapshot(folder: Folder) -> Iterator[Snapshot]:
 
 
 def discard_damaged(folder: Folder) -> None:
-    """Call with the workspace locked."""
+    """Delete the snapshots that cannot answer. Call with the workspace locked."""
     for path in filter(_damage, _built(folder)):
         shutil.rmtree(path)
 
@@ -144,29 +154,27 @@ def _seal(draft: Path) -> None:
         flush_to_disk(file)
 
 
-def _damage(path: Path) -> str | None:
-    """Parquet has no checksums of its own, so the files are read in full: once, and again if one changes."""
+def _damage(path: Path) -> Message | None:
+    """What is wrong with a snapshot. Its files are read in full: once, and again if one changes."""
     try:
         states = [file.stat() for file in (path / _MANIFEST, *_checked_files(path))]
         return _damage_in_state(path, tuple((state.st_mtime_ns, state.st_ctime_ns) for state in states))
     except FileNotFoundError as error:
-        return f"{Path(error.filename).name} is missing"
+        return phrase("{file} is missing", file=Path(error.filename).name)
 
 
 @lru_cache(maxsize=4 * KEPT)
-def _damage_in_state(path: Path, state: object) -> str | None:
+def _damage_in_state(path: Path, state: object) -> Message | None:
     try:
         manifest = json.loads((path / _MANIFEST).read_bytes())
         if manifest["format"] > FORMAT:
             return None
         if "checksums" not in unsealed(manifest):
-            # The first release kept only one digest of all the tables.
-            content = digest(*(Snapshot(path).file(table).read_bytes() for table in manifest["files"]))
-            return None if content == manifest["content"] else "a table has changed"
+            return _NO_CHECKSUMS
         changed = (name for name, known in manifest["checksums"].items() if _checksum(path / name) != known)
-        return next((f"{name} has changed" for name in changed), None)
+        return next((phrase("{file} has changed", file=name) for name in changed), None)
     except (ValueError, KeyError, TypeError):
-        return f"{_MANIFEST} has changed"
+        return phrase("{file} has changed", file=_MANIFEST)
 
 
 def _checked_files(path: Path) -> list[Path]:
@@ -178,9 +186,12 @@ def _checksum(file: Path) -> int:
 
 
 @lru_cache(maxsize=1)
-def _say_once(period: float, message: str) -> None:
-    say(message)
-
-
-def _size(path: Path) -> int | None:
-    return path.stat().st_size if path.exists() else None
+def _note_stand_in(damaged: Snapshot, older: int, period: float) -> None:
+    note(
+        "older_build_answers",
+        "Build {number} is damaged ({cause}), so the older build {older} answers. "
+        "Run {op:build} to make the graph again.",
+        number=damaged.number,
+        cause=damaged.damage,
+        older=older,
+    )

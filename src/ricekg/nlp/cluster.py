@@ -9,10 +9,9 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from ricekg.core.fingerprint import code_digest
 from ricekg.core.messages import RicekgError
 from ricekg.core.progress import say
-from ricekg.nlp.cluster_tasks import other_code, pack, read_batch
+from ricekg.nlp.cluster_tasks import other_code, pack, read_batch, reading_code
 from ricekg.nlp.passages import Passage, Reading, decode_reading
 from ricekg.nlp.reader import Settings
 
@@ -36,7 +35,7 @@ def read_on_cluster(
         import dask
 
         say(f"Dask workers reading the text: {len(client.nthreads())}.")
-        code, job = code_digest(), secrets.token_hex(8)
+        code, job = reading_code(), secrets.token_hex(8)
         # Unlike scattered data, a task's result outlives the workers that hold it. Unlike a plug-in, it
         # leaves the cluster when this process ends, however it ends.
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
@@ -94,12 +93,12 @@ def _require_workers(client: "Client", seconds: float) -> None:
 def _require_same_code(client: "Client") -> None:
     # The scheduler unpacks each task, so it needs the code too.
     try:
-        digests = {client.scheduler_info(n_workers=0)["address"]: client.run_on_scheduler(code_digest)}
+        digests = {client.scheduler_info(n_workers=0)["address"]: client.run_on_scheduler(reading_code)}
     except ImportError as error:
         raise other_code(client.scheduler_info(n_workers=0)["address"]) from error
-    for address, theirs in (digests | client.run(code_digest, on_error="return")).items():
+    for address, theirs in (digests | client.run(reading_code, on_error="return")).items():
         # A worker that has just died answers with an OSError, and gets no work.
-        if theirs != code_digest() and not isinstance(theirs, OSError):
+        if theirs != reading_code() and not isinstance(theirs, OSError):
             raise other_code(address)
 
 

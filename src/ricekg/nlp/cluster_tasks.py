@@ -1,14 +1,12 @@
 """What a Dask worker is sent and runs. It stays light, as a scheduler stands still to import it."""
 
 import json
-import tempfile
 import threading
 from functools import lru_cache
 from io import BytesIO
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ricekg.core.fingerprint import code_digest
+from ricekg.core.cache import code_digest
 from ricekg.core.messages import RicekgError
 from ricekg.nlp.passages import Passage
 
@@ -17,6 +15,11 @@ if TYPE_CHECKING:
 
 # A reader keeps Python busy, so a worker's threads gain nothing by each having one.
 _one_batch_at_a_time = threading.Lock()
+
+
+def reading_code() -> str:
+    """The digest of all that a worker runs."""
+    return code_digest(__name__)
 
 
 def other_code(address: str) -> RicekgError:
@@ -29,10 +32,8 @@ def other_code(address: str) -> RicekgError:
 def pack(settings: "Settings") -> bytes:
     names = BytesIO()
     settings.names.write_parquet(names)
-    with tempfile.TemporaryDirectory() as scratch:
-        settings.typer.save(file := Path(scratch, "typer"))
-        header = json.dumps([names.tell(), dict(settings.corrections), settings.noun_rule])
-        return b"".join([header.encode(), b"\n", names.getvalue(), file.read_bytes()])
+    header = json.dumps([names.tell(), dict(settings.corrections), settings.noun_rule])
+    return b"".join([header.encode(), b"\n", names.getvalue(), settings.typer.to_bytes()])
 
 
 @lru_cache(maxsize=2)
@@ -40,20 +41,18 @@ def _reader(packed: bytes) -> "Reader":
     import polars as pl
 
     from ricekg.nlp.reader import Reader, Settings
-    from ricekg.nlp.term_types import load_typer
+    from ricekg.nlp.term_types.typer import typer_from_bytes
 
     header, _, body = packed.partition(b"\n")
     names_size, corrections, noun_rule = json.loads(header)
-    with tempfile.TemporaryDirectory() as scratch:
-        (file := Path(scratch, "typer")).write_bytes(body[names_size:])
-        typer = load_typer(file)
+    typer = typer_from_bytes(body[names_size:])
     verdicts = {term: tuple(verdict) for term, verdict in corrections.items()}
     return Reader(Settings(pl.read_parquet(body[:names_size]), typer, verdicts, noun_rule))
 
 
 def read_batch(code: str, packed: bytes, batch: str) -> str:
     """Runs on a worker, which may have joined after the others were checked."""
-    if code != code_digest():
+    if code != reading_code():
         from distributed import get_worker
 
         raise other_code(get_worker().address)

@@ -1,6 +1,5 @@
 """Mentions and relations in Chinese and English text about rice."""
 
-import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
@@ -11,13 +10,14 @@ from typing import Literal, Self, get_args
 
 import polars as pl
 
+from ricekg.core.cache import Cache
+from ricekg.core.fingerprint import digest
 from ricekg.core.messages import RicekgError
 from ricekg.core.progress import progress
 from ricekg.nlp.cluster import read_on_cluster
 from ricekg.nlp.mentions.names import usable_names
-from ricekg.nlp.passages import MENTION_TYPES, Mention, Passage, Reading, Relation
+from ricekg.nlp.passages import MENTION_TYPES, Mention, Passage, Reading, Relation, decode_reading
 from ricekg.nlp.reader import Reader, Settings
-from ricekg.nlp.reading_cache import ReadingCache
 from ricekg.nlp.term_types import Typer, default_typer
 
 __all__ = ["Extractor", "Mention", "Passage", "Reading", "Relation"]
@@ -65,10 +65,11 @@ class Extractor:
                     f"A text of {len(passage.text):,} characters is over the limit of {LONGEST_PASSAGE:,}. "
                     "Split it into several documents."
                 )
-        distinct = dict.fromkeys(passages)
-        store = ReadingCache(cache, self._fingerprint) if cache else None
-        readings = store.load(distinct) if store else {}
-        new = [passage for passage in distinct if passage not in readings]
+        keys = {passage: digest(json.dumps(passage)) for passage in passages}
+        store = Cache.of(Reader, cache, self._fingerprint) if cache else None
+        kept = store.load(keys.values()) if store else {}
+        readings = {one: decode_reading(json.loads(kept[key])) for one, key in keys.items() if key in kept}
+        new = [passage for passage in keys if passage not in readings]
         total, done = _size(new), 0
         with progress("Reading text") if total >= _SHOW_PROGRESS_FROM else nullcontext() as report:
             batches = list(_batches(new))
@@ -76,7 +77,7 @@ class Extractor:
                 fresh = dict(zip(batch, results, strict=True))
                 readings |= fresh
                 if store:
-                    store.save(fresh)
+                    store.save({keys[one]: json.dumps(reading).encode() for one, reading in fresh.items()})
                 done += _size(batch)
                 if report:
                     report(done, total)
@@ -114,15 +115,7 @@ class Extractor:
     @cached_property
     def _fingerprint(self) -> str:
         names, typer, corrections, noun_rule = self._settings
-        digest = hashlib.sha256(
-            json.dumps([typer.fingerprint, sorted(corrections.items()), noun_rule]).encode()
-        )
-        digest.update(names.write_csv().encode())
-        # The rules are code, so a new release outdates old readings with no version number to forget.
-        for source in sorted(Path(__file__).parent.rglob("*")):
-            if source.suffix in (".py", ".toml"):
-                digest.update(source.read_bytes())
-        return digest.hexdigest()
+        return digest(names.write_csv(), typer.fingerprint, repr((sorted(corrections.items()), noun_rule)))
 
 
 def _checked(

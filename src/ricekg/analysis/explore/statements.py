@@ -69,8 +69,6 @@ def with_mentions(graph: Graph, rows: pl.DataFrame, ids: pl.Expr) -> pl.DataFram
 
 def _titled(graph: Graph, evidence: pl.LazyFrame) -> pl.DataFrame:
     rows = evidence.collect()
-    if "mentions" not in rows.columns:  # The first release's snapshots have none.
-        rows = rows.with_columns(mentions=pl.lit(None, _MENTIONS))
     titles = graph.nodes(rows["paper"].drop_nulls().unique()).select(paper="id", paper_title="name")
     return rows.join(titles, on="paper", how="left", maintain_order="left")
 

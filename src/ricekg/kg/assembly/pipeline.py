@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from ricekg.core.fingerprint import code_digest, digest
+from ricekg.core.cache import Cache, code_digest
+from ricekg.core.fingerprint import digest
 from ricekg.core.folder import Folder
 from ricekg.core.messages import RicekgError
 from ricekg.core.progress import Report, progress
@@ -91,7 +92,7 @@ def inputs_digest(folder: Folder, corrections: list[Correction], *, with_runs: b
             pages = " ".join(archive.digest(kind) for kind in LIST_OF if archive.summary(kind)[0])
     typer = folder.typer.read_bytes() if folder.typer.exists() else b""
     return (
-        digest(code_digest(), repr(files), pages, repr(sorted(corrections)), typer)
+        digest(code_digest(__name__), repr(files), pages, repr(sorted(corrections)), typer)
         if files or pages
         else None
     )
@@ -107,7 +108,6 @@ def _write_tables(
 ) -> dict[str, Any]:
     import polars as pl
 
-    from ricekg.core.cache import cached, drop_all_but
     from ricekg.kg.assembly.checks import check_graph
     from ricekg.kg.inputs.loading import load_records
     from ricekg.kg.inputs.records import Link
@@ -119,17 +119,14 @@ def _write_tables(
 
         chosen = load_typer(folder.typer) if folder.typer.exists() else None
         tables, typer = assemble(records, corrections, method, chosen, folder.cache, stage, scheduler)
-        typer.save(model)
-        return tables | {TYPER_FILE: pl.DataFrame({"model": [model.read_bytes()]})}
+        return tables | {TYPER_FILE: pl.DataFrame({"model": [typer.to_bytes()]})}
 
-    model = draft.path / TYPER_FILE
     # Predictions join the graph last, so a new run of an annotator needs no other step done again.
     before = inputs_digest(folder, corrections, with_runs=False)
     with stage("Reading inputs") as report:
         records = load_records(folder, report)
-    drop_all_but(place := folder.cache / _ASSEMBLED / digest(str(before), method))
-    tables = cached(folder, place, assembled)
-    model.write_bytes(tables.pop(TYPER_FILE).item())
+    tables = Cache.of(build, folder.cache / _ASSEMBLED, str(before), method).tables(assembled)
+    (draft.path / TYPER_FILE).write_bytes(tables.pop(TYPER_FILE).item())
     tables = add_predictions(folder, tables)
     check_graph(tables["nodes"], tables["edges"])
     if tables["nodes"].is_empty():

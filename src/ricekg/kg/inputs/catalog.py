@@ -8,7 +8,8 @@ from pathlib import Path
 from ricekg.core.fingerprint import sealed, unsealed
 from ricekg.core.folder import Folder
 from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.notes import note
+from ricekg.core.remedies import Call
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Input:
 
 
 def read_catalog(folder: Folder) -> list[Input]:
-    """In an order that does not depend on the order of adding."""
+    """The inputs, in an order that does not depend on the order of adding."""
     # Seen first: the first `add` makes the catalog before it stores any file.
     stored = (path for path in folder.inputs.glob("*/*/*") if path.parents[1] != folder.annotations)
     is_expected = any(stored) or folder.catalog.exists()
@@ -37,15 +38,22 @@ def read_catalog(folder: Folder) -> list[Input]:
         return inputs or []
     if (inputs := _read(spare := folder.spares / folder.catalog.name)) is None:
         raise RicekgError(
-            f"{folder.catalog} is damaged or missing. Restore it, or save just [] in it and add the files "
-            "again: their copies are in the folders beside it."
+            "catalog_lost",
+            "{path} is damaged or missing. Restore it, or save just [] in it and add the files "
+            "again: their copies are in the folders beside it.",
+            path=folder.catalog,
         )
-    say(f"{folder.catalog} is damaged or missing, so {spare} is read. Copy that over it.")
+    note(
+        "spare_catalog_read",
+        "{path} is damaged or missing, so {spare} is read. Copy that over it.",
+        path=folder.catalog,
+        spare=spare,
+    )
     return inputs
 
 
 def write_catalog(folder: Folder, inputs: list[Input]) -> None:
-    """Call with the workspace locked. Files that leave the catalog move to `removed`."""
+    """Replace the catalog, and move the files that leave it to `removed`. Call with the workspace locked."""
     before = read_catalog(folder)
     entries = [sealed(asdict(item)) for item in inputs]
     folder.write_with_spare(folder.catalog, json.dumps(entries, ensure_ascii=False, indent=1))
@@ -56,6 +64,10 @@ def write_catalog(folder: Folder, inputs: list[Input]) -> None:
             shutil.move(path, destination)
             if not any(path.parent.iterdir()):
                 path.parent.rmdir()
+
+
+def removal(source: str, file: str) -> Call:
+    return Call("remove", {"kind": source, "files": file})
 
 
 def _read(path: Path) -> list[Input] | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import io
 import zipfile
 import zlib
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from ricekg.core.atomic import replacing
+from ricekg.core.fingerprint import digest
 from ricekg.core.messages import RicekgError
 from ricekg.files.text import MAX_BYTES, read_bytes
 from ricekg.nlp.term_types.examples import spelling
@@ -80,17 +80,18 @@ class Typer:
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the answers could."""
-        digest = hashlib.sha256()
-        for array in self._arrays().values():
-            digest.update(array.tobytes())
-        return digest.hexdigest()[:16]
+        return digest(*(array.tobytes() for array in self._arrays().values()))
 
-    def save(self, path: Path) -> None:
+    def to_bytes(self) -> bytes:
         import numpy as np
 
+        np.savez(file := io.BytesIO(), allow_pickle=False, **self._arrays())
+        return file.getvalue()
+
+    def save(self, path: Path) -> None:
         try:
-            with replacing(Path(path)) as temporary, temporary.open("wb") as file:
-                np.savez(file, allow_pickle=False, **self._arrays())
+            with replacing(Path(path)) as temporary:
+                temporary.write_bytes(self.to_bytes())
         except OSError as error:
             raise RicekgError(f"Cannot write {path}: {error.strerror}. Choose another path.") from error
 
@@ -105,7 +106,7 @@ class Typer:
 def load_typer(path: Path) -> Typer:
     data = read_bytes(Path(path))
     try:
-        typer = _from_bytes(data)
+        typer = typer_from_bytes(data)
         typer.classify(["株高"])  # arrays that do not fit together fail here, not in use
     except _DAMAGE as error:
         raise RicekgError(
@@ -114,7 +115,7 @@ def load_typer(path: Path) -> Typer:
     return typer
 
 
-def _from_bytes(data: bytes) -> Typer:
+def typer_from_bytes(data: bytes) -> Typer:
     import numpy as np
 
     from ricekg.classifiers.linear_stack import LinearStack, unpack_json
