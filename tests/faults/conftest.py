@@ -5,13 +5,13 @@ import pytest
 
 from ricekg import Workspace
 
-FORMAT_1 = Path(__file__).parents[1] / "kg" / "assembly" / "format_1"
+STORED = Path(__file__).parents[1] / "kg" / "assembly" / "stored_by_0_2_0"
 
 
 @pytest.fixture
 def released(tmp_path):
-    """A whole workspace as the first release stored it."""
-    return Workspace(shutil.copytree(FORMAT_1, tmp_path / "released"))
+    """A whole workspace as 0.2.0 stored it."""
+    return Workspace(shutil.copytree(STORED, tmp_path / "released"))
 
 
 @pytest.fixture(scope="session")
@@ -19,7 +19,7 @@ def rebuilt(shared_workspace):
     """The same with a second build, and a catalog and corrections as they are written today. Read-only."""
 
     def make(path):
-        stored = Workspace(shutil.copytree(FORMAT_1, path.with_name("rebuilding"), dirs_exist_ok=True))
+        stored = Workspace(shutil.copytree(STORED, path.with_name("rebuilding"), dirs_exist_ok=True))
         stored.remove("rapdb", "coordinates")
         stored.correct("reject", "丁戊")
         stored.build()

@@ -38,13 +38,17 @@ def records(workspace):
     return {name: table for name, table in tables.items() if len(table)}
 
 
-def test_a_workspace_of_the_first_release_answers_without_a_build(released):
+def test_a_workspace_of_the_last_release_answers_without_a_build(released):
     assert released.find("G蛋白α亚基")["id"].item() == "Os05g0333200"
     assert set(released.pedigree("试验1号")["parent"]) == {"试验甲", "试验乙"}
     assert released.corrections()["action"].to_list() == ["merge", "reject"]
     assert released.classify("叶宽")["probability"].item() == pytest.approx(0.886, abs=0.001)
     assert released.predictions("lines").select("name", "kind").row(0) == ("试验1号", "Variety")
     assert released.query("MATCH (:Sample)-[r]->() RETURN count(r)").item() == 23
+    assert "repeats an earlier row" in released.skipped()["reason"].to_list()
+    assert (len(released.skipped()), len(released.conflicts())) == (4, 9)
+    assert "MSU locus" in released.conflicts()["about"].to_list()
+    assert released.status().filter(group="skipped")["count"].sum() == 4
     assert released.build_number == 1
 
 
@@ -65,9 +69,9 @@ def test_the_stand_in_is_announced(workspace, cli):
 
 
 @every_damage
-def test_damage_to_a_snapshot_of_the_first_release_is_noticed(released, damage):
+def test_damage_to_a_snapshot_of_the_last_release_is_noticed(released, damage):
     damage(released.path / "snapshots" / "000001" / "names.parquet")
-    with pytest.raises(RicekgError, match=r"damaged.*ricekg build"):
+    with pytest.raises(RicekgError, match=r"damaged.*build"):
         released.find("SD1")
 
 
@@ -122,7 +126,7 @@ def test_a_damaged_input_stops_the_build_until_it_is_added_again(workspace, tmp_
 @every_damage
 def test_damaged_cached_records_are_read_again(workspace, damage):
     before = records(workspace)
-    for file in workspace.path.glob("cache/records/*/*/Name"):
+    for file in workspace.path.glob("cache/records/*/*.sqlite"):
         damage(file)
     after = records(workspace)
     assert before.keys() == after.keys() and all(before[name].equals(after[name]) for name in before)

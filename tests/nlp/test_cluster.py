@@ -115,14 +115,14 @@ def test_a_cluster_gives_what_one_machine_gives_though_a_worker_is_killed(
 
 def test_a_worker_with_other_code_is_refused(client, start_worker, tmp_path):
     other = shutil.copytree(Path(ricekg.__file__).parent, tmp_path / "other" / "ricekg")
-    (other / "nlp" / "newer.py").write_text("RULE = 1")
+    (reader := other / "nlp" / "reader.py").write_bytes(reader.read_bytes() + b"RULE = 1")
     start_worker("newer", PYTHONPATH=str(other.parent))
     (worker,) = client.nthreads()
     with pytest.raises(RicekgError, match=f"{worker} does not have this version"):
         cluster.check_cluster(client.scheduler.address)
     # One that joins during a run is caught by its first task.
     with pytest.raises(RicekgError, match=f"{worker} does not have this version"):
-        client.submit(cluster.read_batch, cluster.code_digest(), b"", "[]").result()
+        client.submit(cluster.read_batch, cluster.reading_code(), b"", "[]").result()
 
 
 def test_a_cluster_with_no_workers_is_refused(client, small_copy, monkeypatch):

@@ -22,8 +22,9 @@ texts = st.lists(st.sampled_from([*PIECES.split(), " ", "\n"]) | st.text(max_siz
 
 
 def cached_rows(folder):
-    with closing(sqlite3.connect(folder / "readings.sqlite")) as database:
-        return database.execute("SELECT rowid, fingerprint FROM readings ORDER BY rowid").fetchall()
+    (file,) = folder.glob("*.sqlite")
+    with closing(sqlite3.connect(file)) as database:
+        return database.execute("SELECT rowid, key FROM entries ORDER BY rowid").fetchall()
 
 
 def run_script(folder, source):
@@ -74,7 +75,6 @@ def test_a_correction_outdates_the_cache(graph_names, extractor, tmp_path):
     extractor.read(PASSAGES, tmp_path)
     (reading,) = Extractor(graph_names, corrections={"株高": (None, None)}).read(PASSAGES[:1], tmp_path)
     assert reading.relations == []
-    assert len(cached_rows(tmp_path)) == 1
 
 
 def test_a_fully_cached_call_loads_no_tagger(tmp_path):
@@ -103,11 +103,12 @@ print(json.dumps([genes, "_reader" not in vars(extractor), joblib.cpu_count() > 
 
 
 def test_a_damaged_cache_is_started_again(extractor, tmp_path):
-    (tmp_path / "readings.sqlite").write_text("not a database" * 100, encoding="utf-8")
-    expected = extractor.read(PASSAGES)
+    expected = extractor.read(PASSAGES, tmp_path)
+    (file,) = tmp_path.iterdir()
+    file.write_text("not a database" * 100, encoding="utf-8")
     assert extractor.read(PASSAGES, tmp_path) == extractor.read(PASSAGES, tmp_path) == expected
-    content = (file := tmp_path / "readings.sqlite").read_bytes()
-    at = content.index(b"\x78\x01", 4096) + 20
+    content = file.read_bytes()
+    at = content.index(b"TO:0000207") + 9
     file.write_bytes(content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :])
     assert extractor.read(PASSAGES, tmp_path) == expected
 

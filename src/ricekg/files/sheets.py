@@ -25,7 +25,7 @@ HEADER_WITHIN_ROWS = 50
 SEPARATORS = "\t,;|，；"
 
 _LONGEST_CELL = 2**24
-_BLANKS = " \t\r\n\u3000\u200b\u202f"
+BLANKS = " \t\r\n\u3000\u200b\u202f"
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _SEPARATOR_HINT = re.compile(r'\A"?sep=."?(?=[\r\n])')
 # Our CSV files, like other programs', keep text from being run as a formula with an apostrophe.
@@ -50,7 +50,7 @@ class Sheet(NamedTuple):
     def rows(self, strict: bool = True) -> Iterator[Row]:
         """Stripped cells, without empty rows. Unless `strict`, stray quotation marks pass."""
         for number, written in self._written_rows(strict):
-            if any(cells := [cell.replace("\xa0", " ").strip(_BLANKS) for cell in written]):
+            if any(cells := [cell.replace("\xa0", " ").strip(BLANKS) for cell in written]):
                 yield Row(number, cells)
 
     def head(self) -> list[list[str]]:
@@ -98,7 +98,7 @@ class TableFile(NamedTuple):
         """The lines that are not empty. A workbook gives its first sheet's rows, with tabs between cells."""
         if self.text is None:
             return ["\t".join(row.cells) for row in self.sheets[0].rows()]
-        return [line for line in self.text.splitlines() if line.strip(SEPARATORS + _BLANKS + '\xa0"')]
+        return [line for line in self.text.splitlines() if line.strip(SEPARATORS + BLANKS + '\xa0"')]
 
     def by_spaces(self) -> list[Sheet]:
         return [] if self.text is None else _cut(self.text, " ", self.name)

@@ -86,7 +86,7 @@ def test_two_builds_at_once_take_turns_while_readers_read(small_copy):
 def test_a_damaged_snapshot_is_named_and_built_again(small_copy):
     names = small_copy.path / "snapshots" / "000001" / "names.parquet"
     names.write_bytes(names.read_bytes()[:100])
-    with pytest.raises(RicekgError, match=r"damaged.*ricekg build"):
+    with pytest.raises(RicekgError, match=r"damaged.*build"):
         small_copy.find("SD1")
     small_copy.build()
     assert small_copy.find("SD1")["id"].item() == "Os01g0883800"
@@ -110,7 +110,7 @@ def test_documents_alone_give_links_for_the_loci_that_they_name(tmp_path, capsys
     assert links.rows() == [("Os01g0883800", 1, "TO:0000207", ["decreases (mutant)"])]
 
 
-def test_a_workspace_stored_in_format_1_opens_whole(tmp_path):
+def test_a_workspace_stored_by_0_1_0_is_whole_after_a_build(tmp_path):
     workspace = Workspace(shutil.copytree(Path(__file__).with_name("format_1"), tmp_path / "stored"))
     assert set(workspace.sources()["source"]) == {
         "ricedata",
@@ -120,7 +120,11 @@ def test_a_workspace_stored_in_format_1_opens_whole(tmp_path):
         "varieties",
         "typing",
     }
+    with pytest.raises(RicekgError, match=r"built by ricekg 0\.1\.0.*build"):
+        workspace.find("SD1")
     workspace.build()
+    assert workspace.corrections()["action"].to_list() == ["merge", "reject"]
+    assert workspace.predictions("lines").select("name", "kind").row(0) == ("试验1号", "Variety")
     assert workspace.find("G蛋白α亚基")["id"].item() == "Os05g0333200"
     assert workspace.evidence("SD1").filter(type="AFFECTS").select("other_id", "sentence").rows() == [
         ("TO:0000207", "SD1影响甲乙丙。")

@@ -1,10 +1,14 @@
 import gzip
+import random
+import socket
 
 import pytest
 from inputs import FILES, GFF, MAP, OBO
 from websites import gene_site, website
 
 from ricekg import RicekgError, Workspace
+from ricekg.core.progress import watching
+from ricekg.kg.inputs import transfer
 
 ARCHIVE = "/download/archive"
 MAP_PATH = f"{ARCHIVE}/RAP-MSU_2026-02-05.txt.gz"
@@ -38,6 +42,48 @@ def test_passing_faults_are_retried(workspace):
         site.faults[MAP_PATH] = [(503, {}), (200, {"Content-Length": 9999}, b"cut")]
         assert workspace.fetch("rapdb.map", mirror=site.url)["outcome"].item() == "added"
     assert len(site.log) == 3
+
+
+@pytest.mark.parametrize("answer", ["the rest", "the whole", "changed"])
+def test_a_cut_download_resumes_or_starts_again(tmp_path, answer):
+    content, resumed_at = random.Random(0).randbytes(200_000), 2 * transfer._CHUNK_BYTES - 1
+    replies = {
+        "the rest": (206, {"Content-Range": f"bytes {resumed_at}-199999/200000"}, content[resumed_at:]),
+        "the whole": (200, {}, content),
+        "changed": (412, {}),
+    }
+    with website({"/file": content}) as site:
+        cut = (200, {"Content-Length": len(content), "ETag": '"1"'}, content[:150_000])
+        site.faults["/file"] = [cut, replies[answer]]
+        transfer.download(f"{site.url}/file", tmp_path / "file", lambda *_: None)
+    assert (tmp_path / "file").read_bytes() == content
+    assert len(site.log) == (2 if answer == "the rest" else 3)
+
+
+@pytest.fixture
+def silent_server():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        yield f"http://127.0.0.1:{server.getsockname()[1]}"
+
+
+def test_a_silent_server_times_out(workspace, silent_server, monkeypatch):
+    monkeypatch.setattr(transfer, "_SECONDS_OF_SILENCE", 0.05)
+    monkeypatch.setattr(transfer._Transfer.run.retry, "sleep", lambda _: None)
+    outcome = workspace.fetch("rapdb.map", mirror=silent_server)["outcome"].item()
+    assert outcome == "failed: the server did not answer in time."
+
+
+def test_the_wait_for_a_silent_server_can_be_stopped(workspace, silent_server):
+    reports = []
+
+    def stop_soon(*report):
+        reports.append(report)
+        if len(reports) == 3:
+            raise KeyboardInterrupt
+
+    with watching(stop_soon), pytest.raises(KeyboardInterrupt):
+        workspace.fetch("rapdb.map", mirror=silent_server)
+    assert workspace.sources().is_empty()
 
 
 @pytest.mark.parametrize(

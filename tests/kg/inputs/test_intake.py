@@ -10,7 +10,7 @@ from inputs import FILES, GENES, GFF, MAP, OBO, fill, table
 
 from ricekg import RicekgError, Workspace
 from ricekg.core.loci import find_loci, parse_locus
-from ricekg.kg.inputs.records import Paper, Skipped
+from ricekg.kg.inputs.records import Paper
 from ricekg.kg.inputs.source import RawFile
 from ricekg.kg.inputs.source_tables import rows_of, split_names
 from ricekg.layers.genome import funricegenes, oryzabase
@@ -139,7 +139,10 @@ def test_a_resaved_table_gives_the_same_records(tmp_path, resave):
 
 def test_a_malformed_row_is_reported_and_the_rest_is_read(tmp_path):
     rows = list(rows_of(RawFile("t.txt", saved(tmp_path, "t.txt", table("a¦b", "1¦2", "3", "4¦5"))), ["b"]))
-    assert rows == [{"b": "2"}, Skipped("t.txt, line 3: 3", "row has the wrong number of cells"), {"b": "5"}]
+    assert rows[:2] == [{"b": "2"}, {"b": "5"}]
+    assert [tuple(map(str, row)) for row in rows[2:]] == [
+        ("t.txt, line 3: 3", "row has the wrong number of cells")
+    ]
 
 
 @given(st.lists(st.from_regex(r"[A-Z][a-z]{2,5}[0-9]?( \([a-z]+, [a-z]+\))?", fullmatch=True), unique=True))

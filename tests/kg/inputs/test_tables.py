@@ -2,20 +2,23 @@ import csv
 import io
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from inputs import ANNOTATION, GENES, GFF, KEYWORDS, MAP, REFERENCES
 from xlsxwriter import Workbook
 
 from ricekg import RicekgError
-from ricekg.files.sheets import head_of
+from ricekg.files.sheets import Sheet, head_of
 from ricekg.kg.inputs.source import RawFile, load_function
+from ricekg.kg.inputs.source_tables import _scanned
 
 FILES = {
-    "rapdb:read_annotation": ANNOTATION,
-    "rapdb:read_map": MAP,
-    "rapdb:read_coordinates": GFF,
-    "oryzabase:read_genes": GENES,
-    "oryzabase:read_references": REFERENCES,
-    "funricegenes:read_keywords": KEYWORDS,
+    "genome.rapdb:read_annotation": ANNOTATION,
+    "genome.rapdb:read_map": MAP,
+    "genome.rapdb:read_coordinates": GFF,
+    "genome.oryzabase:read_genes": GENES,
+    "genome.oryzabase:read_references": REFERENCES,
+    "genome.funricegenes:read_keywords": KEYWORDS,
 }
 
 
@@ -45,22 +48,32 @@ def test_a_table_saved_by_excel_gives_the_same_records(tmp_path, reader, resave)
 def test_a_table_with_no_final_line_end_gives_the_same_records(tmp_path, reader):
     whole, unended = (records(reader, tmp_path / "file", FILES[reader].encode()[:end]) for end in (None, -1))
     assert unended[: len(whole)] == whole
-    assert all("no final line end" in extra.reason for extra in unended[len(whole) :])
+    assert all("no final line end" in str(extra.reason) for extra in unended[len(whole) :])
 
 
 def test_a_map_cut_inside_its_last_locus_is_refused(tmp_path):
     with pytest.raises(RicekgError, match="is truncated"):
-        records("rapdb:read_map", tmp_path / "file", MAP.encode()[:-5])
+        records("genome.rapdb:read_map", tmp_path / "file", MAP.encode()[:-5])
+
+
+@given(
+    st.lists(st.lists(st.text('a稻 ",\t\n', max_size=5), min_size=1, max_size=4), max_size=5),
+    st.sampled_from(",\t"),
+)
+def test_the_scan_finds_the_cells_that_the_csv_module_does(rows, separator):
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)
+    sheet = Sheet("file", text.getvalue(), separator)
+    assert _scanned(sheet).select("line", "cells").rows() == list(sheet.rows())
 
 
 def test_ids_that_pandas_saved_as_decimals(tmp_path):
-    reader, path = "rapdb:read_annotation", tmp_path / "file"
+    reader, path = "genome.rapdb:read_annotation", tmp_path / "file"
     resaved = ANNOTATION.replace("\t470", "\t470.0")
     assert records(reader, path, resaved.encode()) == records(reader, path, ANNOTATION.encode())
 
 
 def test_a_variety_table_with_units_below_the_header(tmp_path):
     text = "品种,株高,千粒重\n,米,克\n007,1.15,2.55E+01\n"
-    found = records("variety_table:read", tmp_path / "file", text.encode("gbk"))
+    found = records("varieties.variety_table:read", tmp_path / "file", text.encode("gbk"))
     assert found[0].name == "007"
     assert [round(one.low, 6) for one in found if hasattr(one, "low")] == [115, 25.5]

@@ -7,7 +7,7 @@ from importlib.resources import files
 import pytest
 
 from ricekg.core.messages import RicekgError
-from ricekg.nlp.term_types import CONFIDENT, LABELS, Knowledge, Typed, default, default_typer, load_typer
+from ricekg.nlp.term_types import CONFIDENT, LABELS, Knowledge, Typed, default, default_typer
 from ricekg.nlp.term_types.evaluation import without
 from ricekg.nlp.term_types.examples import (
     lexicon_kinds,
@@ -106,7 +106,7 @@ def test_a_damaged_cache_is_refitted_by_two_at_once(tmp_path, monkeypatch):
     cached.write_bytes(cached.read_bytes()[:1000])
     with ThreadPoolExecutor(2) as pool:
         fingerprints = set(pool.map(lambda _: default_typer(cache=tmp_path).fingerprint, range(2)))
-    assert fingerprints == {first.fingerprint} == {load_typer(cached).fingerprint}
+    assert fingerprints == {first.fingerprint}
 
 
 def test_implied_terms_are_sampled_whatever_their_order():

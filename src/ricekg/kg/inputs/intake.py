@@ -1,6 +1,7 @@
 """Taking files into a workspace. A file is read in full first, so a bad one changes nothing."""
 
 import io
+import json
 import re
 import tarfile
 from collections import Counter
@@ -12,12 +13,13 @@ from pathlib import Path
 from ricekg.core.atomic import flush_to_disk, scratch_folder
 from ricekg.core.fingerprint import digest
 from ricekg.core.folder import Folder
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import progress, say
+from ricekg.core.messages import RicekgError, _, phrase, unpacked
+from ricekg.core.notes import note
+from ricekg.core.progress import progress
 from ricekg.crawler.archive import open_archive, timestamp
 from ricekg.files.sheets import head_of
 from ricekg.files.text import read_bytes
-from ricekg.kg.inputs.catalog import Input, read_catalog, write_catalog
+from ricekg.kg.inputs.catalog import Input, read_catalog, removal, write_catalog
 from ricekg.kg.inputs.loading import cached_records
 from ricekg.kg.inputs.registry import SOURCES
 from ricekg.kg.inputs.source import Part, RawFile, Source
@@ -47,8 +49,11 @@ def add_files(folder: Folder, source: Source, paths: Sequence[Path]) -> list[Add
     are_pages = files and all(file.suffix.lower() in (".htm", ".html") for file, _ in files)
     if not source.parts or (source.name == "varieties" and are_pages):
         return _add_pages(folder, files)
-    passed_over = []
-    with arrivals(folder, source) as arriving, progress(f"Reading {source.name}") as report:
+    passed_over: dict[str, RicekgError] = {}
+    with (
+        arrivals(folder, source) as arriving,
+        progress(phrase("Reading {source}", source=source.name)) as report,
+    ):
         for done, (file, is_named) in enumerate(files):
             try:
                 arriving.check(file, str(file.resolve()))
@@ -56,13 +61,30 @@ def add_files(folder: Folder, source: Source, paths: Sequence[Path]) -> list[Add
                 # One scan should not keep a library of papers out.
                 if is_named or not (isinstance(error, UnknownFile) or source.parts[0].suffixes):
                     raise
-                passed_over.append(Added(source.name, None, str(file), None, f"skipped: {error}"))
+                passed_over[str(file)] = error
             report(done + 1, len(files))
         added = arriving.admit()
     if not added:
-        reason = passed_over[0].outcome.removeprefix("skipped: ") if passed_over else "Check the path."
-        raise RicekgError(f"No {source.name} file was found in {', '.join(map(str, paths))}. {reason}")
-    return added + passed_over
+        raise RicekgError(
+            "no_source_file",
+            "No {source} file was found in {paths}. {cause}",
+            source=source.name,
+            paths=list(paths),
+            cause=next(iter(passed_over.values()), phrase("Check the path.")),
+        )
+    return added + [
+        Added(source.name, None, file, None, f"skipped: {why}") for file, why in passed_over.items()
+    ]
+
+
+@contextmanager
+def known_as(origin: str, copy: Path) -> Iterator[None]:
+    """Make errors about a temporary `copy` name where it came from."""
+    try:
+        yield
+    except RicekgError as error:
+        temporary, original = (json.dumps(text, ensure_ascii=False)[1:-1] for text in (str(copy), origin))
+        raise RicekgError(unpacked(error.message.packed().replace(temporary, original))) from error
 
 
 @contextmanager
@@ -88,18 +110,26 @@ class Arrivals:
         head = "" if source.parts[0].suffixes else head_of(data, origin)
         part = _identify(source, name, head, origin)
         if expected and part != expected:
-            raise RicekgError(f"{origin} holds the {part.name} of {source.name}, not its {expected.name}.")
+            raise RicekgError(
+                "wrong_source_part",
+                "{file} holds the {part} of {source}, not its {expected}.",
+                file=origin,
+                part=part.name,
+                source=source.name,
+                expected=expected.name,
+            )
         content = digest(data)
         copy = self._waiting / content / name
         copy.parent.mkdir(exist_ok=True)
         copy.write_bytes(data)
-        try:
+        with known_as(origin, copy):
             records = len(cached_records(self._folder, source, part, RawFile(name, copy), content))
-        except RicekgError as error:
-            raise RicekgError(str(error).replace(str(copy), origin)) from error
         if not records:
             raise RicekgError(
-                f"{origin} holds no {source.name} records. If it is truncated, download it again."
+                "no_source_records",
+                "{file} holds no {source} records. If it is truncated, download it again.",
+                file=origin,
+                source=source.name,
             )
         dated = re.search(rf"(?m)^data-version: *\S*?({_DATE})", head) or re.search(f"({_DATE})", name)
         version = dated[1] if dated else f"content {content[:8]}"
@@ -115,7 +145,11 @@ class Arrivals:
             for item in self._checked:
                 if (rival := new.setdefault(_place(item), item)).digest != item.digest:
                     raise RicekgError(
-                        f"{rival.origin} and {item.origin} are both the {item.part}. Add only one."
+                        "rival_files",
+                        "{one} and {other} are both the {part}. Add only one.",
+                        one=rival.origin,
+                        other=item.origin,
+                        part=item.part,
                     )
             outcomes = [
                 Added(item.source, item.part, item.origin, item.records, _outcome(item, held.get(place)))
@@ -137,7 +171,7 @@ def _takes_many(item: Input) -> bool:
 
 
 def _place(item: Input) -> tuple[str, ...]:
-    """A file replaces the one that holds its place."""
+    """What a file has in common with the one that it replaces."""
     own = item.digest if item.name == _PIPED else item.origin
     return (item.source, item.part, own if _takes_many(item) else "")
 
@@ -147,8 +181,13 @@ def _outcome(item: Input, old: Input | None) -> str:
         return "added"
     if not _takes_many(item) and item.records < old.records / 2:
         raise RicekgError(
-            f"{item.origin} holds {item.records:,} records and the copy in use {old.records:,}, "
-            f"so it looks truncated. If it is not, run `ricekg remove {item.source} {item.part}` first."
+            "fewer_records",
+            "{file} holds {new:,} records and the copy in use {old:,}, "
+            "so it looks truncated. If it is not, run {remove} first.",
+            file=item.origin,
+            new=item.records,
+            old=old.records,
+            remove=removal(item.source, item.part),
         )
     return "unchanged" if old.digest == item.digest else f"replaced {old.name}"
 
@@ -171,17 +210,31 @@ def _identify(source: Source, name: str, head: str, origin: str) -> Part:
         if part.suffixes:
             if name == _PIPED or name.lower().endswith(part.suffixes):
                 return part
-            raise UnknownFile(f"{origin} is not one of {', '.join(part.suffixes)}. Save it as one of these.")
+            raise UnknownFile(
+                "wrong_suffix",
+                "{file} is not one of {suffixes}. Save it as one of these.",
+                file=origin,
+                suffixes=part.suffixes,
+            )
         if _HTML.match(head):
-            raise UnknownFile(f"{origin} is a web page, not {source.name} data. Download the file itself.")
+            raise UnknownFile(
+                "web_page_not_data",
+                "{file} is a web page, not {source} data. Download the file itself.",
+                file=origin,
+                source=source.name,
+            )
         if re.search(part.signature, re.sub(r"(?m)^(.{2000}).+", r"\1", head), re.IGNORECASE | re.MULTILINE):
             return part
     if not head.strip():
-        raise UnknownFile(f"{origin} is empty. Download or copy it again.")
-    first_line = head.strip().partition("\n")[0][:60]
+        raise UnknownFile("empty_source_file", "{file} is empty. Download or copy it again.", file=origin)
     raise UnknownFile(
-        f"{origin} is none of the files of {source.name} ({', '.join(part.name for part in source.parts)}). "
-        f"It begins {first_line!r}. Check the kind, and add the file as it was published."
+        "unknown_source_file",
+        "{file} is none of the files of {source} ({parts}). "
+        "It begins {start!r}. Check the kind, and add the file as it was published.",
+        file=origin,
+        source=source.name,
+        parts=[part.name for part in source.parts],
+        start=head.strip().partition("\n")[0][:60],
     )
 
 
@@ -192,8 +245,15 @@ def _locus_file(archive: bytes, name: str) -> bytes:
                 if member.name.rpartition("/")[2] == "locus.gff" and (content := bundle.extractfile(member)):
                     return content.read()
     except tarfile.TarError as error:
-        raise RicekgError(f"{name} is truncated or damaged ({error}). Download it again.") from error
-    raise UnknownFile(f"{name} holds no locus.gff. Unpack it, and add the files you need.")
+        raise RicekgError(
+            "tar_damaged",
+            "{file} is truncated or damaged ({cause}). Download it again.",
+            file=name,
+            cause=error,
+        ) from error
+    raise UnknownFile(
+        "no_locus_file", "{file} holds no locus.gff. Unpack it, and add the files you need.", file=name
+    )
 
 
 def _add_pages(folder: Folder, files: list[tuple[Path, bool]]) -> list[Added]:
@@ -201,28 +261,29 @@ def _add_pages(folder: Folder, files: list[tuple[Path, bool]]) -> list[Added]:
 
     wanted = [file for file, is_named in files if is_named or file.suffix.lower() in SUFFIXES]
     pages = []
-    with progress("Reading pages") as report:
+    with progress(phrase("Reading pages")) as report:
         for file in wanted:
             pages.append(saved_page(file))
             report(len(pages), len(wanted))
-    failed = [(file, page.problem) for file, page in zip(wanted, pages, strict=True) if page.problem]
+    failed = [
+        (file, unpacked(page.problem)) for file, page in zip(wanted, pages, strict=True) if page.problem
+    ]
     if len(failed) == len(pages):
-        reason = f"{failed[0][0]}: {failed[0][1]}" if failed else "there is no .htm file"
+        causes = (phrase("{file}: {cause}", file=file, cause=why) for file, why in failed)
         raise RicekgError(
-            f"No ricedata.cn gene page was found ({reason}). Save pages as HTML and add their folder."
+            "no_saved_page",
+            "No ricedata.cn gene page was found ({cause}). Save pages as HTML and add their folder.",
+            cause=next(causes, phrase("there is no .htm file")),
         )
     with open_archive(folder.pages) as archive:
         archive.store(*pages)
     if len(files) > len(wanted):
-        say(f"Passed over {len(files) - len(wanted):,} file(s) that are not HTML.")
+        note("not_html", "Files passed over as not HTML: {n:,}.", n=len(files) - len(wanted))
     sound = Counter(page.kind for page in pages if not page.problem)
-    return [
-        *(
-            Added("ricedata", f"{kind} pages", f"{count:,} file(s)", count, "added")
-            for kind, count in sound.items()
-        ),
-        *(
-            Added("ricedata", "gene pages", str(file), 0, f"kept, but does not parse: {why}")
-            for file, why in failed
-        ),
+    added = [
+        Added("ricedata", f"{kind} pages", _("{n:,} file(s)", n=n), n, "added") for kind, n in sound.items()
     ]
+    for file, why in failed:
+        outcome = _("kept, but does not parse: {cause}", cause=why)
+        added.append(Added("ricedata", "gene pages", str(file), 0, outcome))
+    return added

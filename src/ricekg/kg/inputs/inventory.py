@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ricekg.core.fingerprint import digest
 from ricekg.core.folder import Folder
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, _
 from ricekg.crawler.archive import LIST_OF, open_archive
 from ricekg.kg.inputs.catalog import Input, read_catalog, write_catalog
 from ricekg.kg.inputs.registry import SOURCES, source_named
@@ -30,7 +30,7 @@ def list_inputs(folder: Folder) -> list[Listed]:
     if folder.typer.exists():
         version = f"content {digest(folder.typer.read_bytes())[:8]}"
         inputs.append(
-            Listed(TYPING, "model", folder.typer.name, version, 1, "", "Yours", "Your own model", "")
+            Listed(TYPING, "model", folder.typer.name, version, 1, "", _("Yours"), _("Your own model"), "")
         )
     return inputs
 
@@ -42,12 +42,19 @@ def remove_inputs(folder: Folder, name: str, files: Sequence[str]) -> list[Liste
         held = [item for item in list_inputs(folder) if item.source == kind]
         if not held:
             raise RicekgError(
-                f"The workspace holds nothing from {kind}. `ricekg sources` lists what it holds."
+                "source_not_held",
+                "The workspace holds nothing from {kind}. {op:sources} lists what it holds.",
+                kind=kind,
             )
         for file in files:
             if not any(file in (item.part, item.file, item.origin) for item in held):
-                choices = ", ".join(item.file for item in held[:10])
-                raise RicekgError(f"{kind} has no file or part called {file!r}. It has: {choices}.")
+                raise RicekgError(
+                    "file_not_held",
+                    "{kind} has no file or part called {file!r}. It has: {choices}.",
+                    kind=kind,
+                    file=file,
+                    choices=[item.file for item in held[:10]],
+                )
         dropped = [item for item in held if not files or {item.part, item.file, item.origin} & set(files)]
         folder.removed.mkdir(exist_ok=True)
         if kind == TYPING:
@@ -76,7 +83,7 @@ def _pages(folder: Folder) -> list[Listed]:
         summaries = {kind: archive.summary(kind) for kind in LIST_OF}
     site = SOURCES["ricedata"]
     name, licence, citation = (
-        ("sample", "MIT", "ricekg's model-written sample")
+        ("sample", "MIT", _("ricekg's model-written sample"))
         if folder.is_sample
         else (site.name, site.licence, site.citation)
     )

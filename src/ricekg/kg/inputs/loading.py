@@ -79,6 +79,6 @@ def _read(
     version: str = "",
     key: str = "",
 ) -> Records:
-    """What `reader` yields for `given`. A new `version` displaces older ones; a new `key` joins the others."""
+    """What `reader` yields for `given`. A new `version` displaces old entries, and a new `key` does not."""
     cache = Cache.of(reader, folder.cache / "records" / source, version)
     return Records(cache.tables(lambda: Records.collect(source, reader(*given)).tables, key))

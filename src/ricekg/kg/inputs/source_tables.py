@@ -3,19 +3,23 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
-from ricekg.core.messages import RicekgError
-from ricekg.files.sheets import ToText, open_table
-from ricekg.files.tables import find_header, unread_sheets
+import polars as pl
+
+from ricekg.core.messages import Message, RicekgError, phrase
+from ricekg.files.sheets import BLANKS, Sheet, ToText, open_table
+from ricekg.files.tables import find_header
 from ricekg.files.text import decode
 from ricekg.kg.inputs.records import Skipped
 from ricekg.kg.inputs.source import RawFile
 
 type Row = dict[str, str]
 
-_INLINE_TAG = re.compile(r"</?(?:i|b|u|em|strong|su[bp]|scp?|span)\b[^<>]{0,80}>", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w{1,10};")
+_INLINE_TAG = r"(?i)</?(?:i|b|u|em|strong|su[bp]|scp?|span)\b[^<>]{0,80}>"
+_ENTITY = r"&#?\w{1,10};"
+_WRONG_WIDTH = Message("wrong_row_width", "row has the wrong number of cells")
+_UNENDED = Message("no_final_line_end", "file has no final line end, so its last cell may be cut short")
+_SHEET_NOT_READ = Message("source_sheet_not_read", "sheet is not read")
 
 
 def rows_of(
@@ -26,37 +30,72 @@ def rows_of(
     header = find_header(table.sheets, dict.fromkeys(columns, ()), dict.fromkeys(optional, ()))
     if missing := [column for column in columns if column not in header.matches]:
         raise RicekgError(
-            f"{file.name} has no column {', '.join(map(repr, missing))}. Add the file as it was published."
+            "source_lacks_column",
+            "{file} has no column {columns!r}. Add the file as it was published.",
+            file=file.name,
+            columns=missing,
         )
     width = max(place for place, title in enumerate(header.cells, 1) if title)
-    absent = dict.fromkeys(optional, "")
-    short_row = None
-    for line, cells in islice(header.sheet.rows(strict=False), header.position + 1, None):
-        short_row = line if len(cells) < width else None
-        if short_row or any(cells[width:]):
-            yield Skipped(f"{file.name}, line {line}: {cells[0][:40]}", "row has the wrong number of cells")
-        elif cells != header.cells:
-            yield absent | {column: _plain(cells[place]) for column, place in header.matches.items()}
-    if short_row:
-        raise truncated(file.name, f"its last row (line {short_row}) stops short")
+    cells = pl.col("cells").list
+    rows = _scanned(header.sheet).slice(header.position + 1).filter(pl.col("cells") != header.cells)
+    if not rows.is_empty() and len(rows["cells"][-1]) < width:
+        raise truncated(file.name, phrase("its last row (line {line}) stops short", line=rows["line"][-1]))
+    is_malformed = (cells.len() < width) | (cells.slice(width).list.join("") != "")
+    sound = rows.filter(~is_malformed)["cells"]
+    found = pl.DataFrame({name: _plain(sound.list.get(place)) for name, place in header.matches.items()})
+    absent = {name: pl.lit("") for name in optional if name not in header.matches}
+    yield from found.with_columns(**absent).iter_rows(named=True)
+    for line, first_cell in rows.filter(is_malformed).select("line", cells.first()).iter_rows():
+        yield Skipped(f"{file.name}, line {line}: {first_cell[:40]}", _WRONG_WIDTH)
     if table.text and not table.text.rstrip(" ").endswith(("\n", "\r")):
-        yield Skipped(file.name, "file has no final line end, so its last cell may be cut short")
-    for note in unread_sheets(table.sheets, [header.sheet]):
-        yield Skipped(f"{file.name}: {note}", "sheet is not read")
+        yield Skipped(file.name, _UNENDED)
+    for sheet in table.sheets:
+        if sheet.title != header.sheet.title:
+            yield Skipped(f"{file.name}: {sheet.title}", _SHEET_NOT_READ)
 
 
-def _plain(cell: str) -> str:
-    """Publishers leave the markup of their web pages in titles and descriptions."""
-    if "<" in cell or "&" in cell:
-        cell = _ENTITY.sub(
-            lambda entity: html.unescape(entity[0]), _INLINE_TAG.sub("", cell.replace("<br>", " "))
+def _scanned(sheet: Sheet) -> pl.DataFrame:
+    """The `line` and stripped `cells` of each row that is not empty.
+
+    A pattern finds the cells, as `read_csv` pads a short row without a sign and stops at a stray quote.
+    """
+    if not isinstance(sheet.content, str):
+        return pl.DataFrame(list(sheet.rows()), {"line": pl.Int64, "cells": pl.List(pl.String)}, orient="row")
+    text = sheet.content.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    ends = f"{sheet.separator}\n"
+    quoted = r'"((?:[^"]|"")*)"'
+    written = pl.Series("written", [text]).str.extract_all(f"(?: *{quoted})?[^{ends}]*[{ends}]").explode()
+    cell = pl.col("written").str.strip_suffix("\n").str.strip_suffix(sheet.separator)
+    unquoted = cell.str.replace(f"^ *{quoted}", "$1").str.replace_all('""', '"', literal=True)
+    cell = pl.when(cell.str.contains('^ *"')).then(unquoted).otherwise(cell)
+    return (
+        written.to_frame()
+        .lazy()
+        .select(
+            row=pl.col("written").str.ends_with("\n").cum_sum().shift(fill_value=0),
+            line=pl.col("written").str.count_matches("\n", literal=True).cum_sum().shift(fill_value=0) + 1,
+            cells=cell.str.strip_chars(BLANKS + "\xa0").str.replace(r"^'(\s*[=+\-@])", "$1"),
         )
+        .group_by("row", maintain_order=True)
+        .agg(pl.col("line").first(), "cells")
+        .filter(pl.col("cells").list.join("") != "")
+        .collect()
+    )
+
+
+def _plain(cells: pl.Series) -> pl.Series:
+    """Cells with single spaces, and without the markup that publishers leave from their web pages."""
+    cells = cells.str.replace_all("<br>", " ", literal=True).str.replace_all(_INLINE_TAG, "")
+    if entities := cells.str.extract_all(_ENTITY).explode().drop_nulls().unique().to_list():
+        cells = cells.str.replace_many(entities, list(map(html.unescape, entities)))
     # pandas saves a column of ids that has gaps as 470.0.
-    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else " ".join(cell.split())
+    return cells.str.replace(r"^(\d+)\.0$", "$1").str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
 
 
-def truncated(name: str, sign: str) -> RicekgError:
-    return RicekgError(f"{name} is truncated: {sign}. Download or copy it again.")
+def truncated(name: str, sign: Message) -> RicekgError:
+    return RicekgError(
+        "source_truncated", "{file} is truncated: {sign}. Download or copy it again.", file=name, sign=sign
+    )
 
 
 def split_names(cell: str, separator: str = ",") -> list[str]:

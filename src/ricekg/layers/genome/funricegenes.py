@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 from ricekg.core.loci import find_loci, is_rap
+from ricekg.core.messages import Message
 from ricekg.core.names import minted_id
 from ricekg.files.sheets import ToText
 from ricekg.files.text import decode
@@ -57,7 +58,7 @@ def _read(
     to_text: ToText = decode,
 ) -> Iterator[Record]:
     def mended(data: bytes, name: str) -> str:
-        """The tables are unquoted, so a title that opens a quotation must not swallow the rows after it."""
+        """Quote each title that opens a quotation, which would swallow the rows after it."""
         return _LONE_QUOTE.sub(r'\1"""\2"', to_text(data, name))
 
     seen: set[tuple[str, ...]] = set()
@@ -68,9 +69,15 @@ def _read(
             continue
         cells = tuple(row.values())
         if cells in seen:
-            yield Skipped(f"{file.name}: {' '.join(cells)[:80]}", "repeats an earlier row")
+            yield Skipped(
+                f"{file.name}: {' '.join(cells)[:80]}",
+                Message("repeated_source_row", "repeats an earlier row"),
+            )
         elif not all(row[column] for column in ("Symbol", *columns)):
-            yield Skipped(f"{file.name}: {' '.join(cells)[:80]}", "row has an empty cell")
+            yield Skipped(
+                f"{file.name}: {' '.join(cells)[:80]}",
+                Message("source_row_incomplete", "row has an empty cell"),
+            )
         else:
             seen.add(cells)
             if cells[:3] not in keys:

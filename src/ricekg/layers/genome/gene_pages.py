@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from urllib.parse import urlsplit
 
+from ricekg.core.messages import Message
 from ricekg.core.names import minted_id
 from ricekg.crawler.archive import Page
 from ricekg.crawler.gene_page import GenePage, parse_gene_page
@@ -35,7 +36,10 @@ def newest_that_parse[Parsed](
             try:
                 parsed = parse(page.text)
             except LayoutError as error:
-                yield Skipped(f"{address} ({page.fetched[:10]})", f"page does not parse: {error}")
+                yield Skipped(
+                    f"{address} ({page.fetched[:10]})",
+                    Message("page_not_parsed", "page does not parse: {cause}", cause=error),
+                )
             else:
                 yield path, address, parsed
                 break
@@ -65,7 +69,7 @@ def _gene(key: str, page: GenePage, address: str) -> Iterator[Record]:
         yield Link(key, None, paper, address)
     for donor in page.donors:
         if _NOT_A_VARIETY.search(donor):
-            yield Skipped(f"{address}: {donor}", "donor is not a variety")
+            yield Skipped(f"{address}: {donor}", Message("donor_not_a_variety", "donor is not a variety"))
             continue
         variety, declaration = term_named(donor.strip("\"'“”‘’ "), "Variety")
         yield from declaration

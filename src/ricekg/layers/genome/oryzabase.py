@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from ricekg.core.loci import find_loci, is_rap
+from ricekg.core.messages import Message
 from ricekg.files.text import COMMON_ENCODINGS, decode
 from ricekg.kg.inputs.records import (
     Citation,
@@ -45,6 +46,8 @@ _REFERENCE_COLUMNS = ("PubMedId", "Author", "Journal", "Year", "Gene Name Synony
 # Term names hold commas, so a cell is cut at its ids.
 _TERM_ID = re.compile(r"((?:TO|GO|PO):\d{7})")
 _NO_SYMBOL = ("_", "-")
+_SEVERAL_GENES = Message("cited_symbol_ambiguous", "a paper's gene symbol fits several genes")
+_UNLISTED = Message("cited_symbol_unlisted", "a paper's gene symbol is not in the gene list")
 _ENCODINGS = (*COMMON_ENCODINGS, "cp932")  # the references are published in Shift JIS
 
 
@@ -56,7 +59,10 @@ def read_genes(file: RawFile) -> Iterator[Record]:
         elif row["Trait Gene Id"].isdecimal():
             yield from _gene(row, declared)
         else:
-            yield Skipped(f"{file.name}: {row['Trait Gene Id'][:40]}", "gene has no number")
+            yield Skipped(
+                f"{file.name}: {row['Trait Gene Id'][:40]}",
+                Message("gene_without_number", "gene has no number"),
+            )
 
 
 def _gene(row: Row, declared: set[tuple[str, str]]) -> Iterator[Record]:
@@ -69,7 +75,10 @@ def _gene(row: Row, declared: set[tuple[str, str]]) -> Iterator[Record]:
     for column in ("RAP ID", "MSU ID"):
         if row[column].strip("_-") and not find_loci(row[column]):
             yield Name(key, row[column], "synonym")
-            yield Skipped(f"{key}: {row[column]}", "not a nuclear locus id; kept as a name")
+            yield Skipped(
+                f"{key}: {row[column]}",
+                Message("not_a_nuclear_locus", "not a nuclear locus id; kept as a name"),
+            )
     for column, field, primary in _NAME_COLUMNS:
         names = split_names(row[column], "\t" if primary else ",")
         # An asterisk marks a provisional symbol, and nobody types it.
@@ -103,7 +112,7 @@ def read_references(file: RawFile) -> Iterator[Record]:
 
 
 def link_papers(records: Records) -> Iterator[Record]:
-    """A reference lists symbols, which genes share or lack. The synonyms beside them tell the genes apart."""
+    """Link each reference to its genes. Where genes share or lack a symbol, synonyms tell them apart."""
     names = records[Name].filter(pl.col("field") == "symbol")
     symbol_of = dict(names.filter("primary").select("key", "name").iter_rows())
     synonyms_of: dict[str, set[str]] = defaultdict(set)
@@ -131,8 +140,8 @@ def link_papers(records: Records) -> Iterator[Record]:
                 genes += bare if len(genes) + len(bare) <= symbols.count(symbol) else []
             yield from (Link(key, None, paper, address) for key in genes)
             if len(genes) < (symbols.count(symbol) if len(candidates) != 1 or is_unnamed else 1):
-                reason = "fits several genes" if candidates or is_unnamed else "is not in the gene list"
-                yield Skipped(f"{paper}: {symbol}", f"a paper's gene symbol {reason}")
+                reason = _SEVERAL_GENES if candidates or is_unnamed else _UNLISTED
+                yield Skipped(f"{paper}: {symbol}", reason)
 
 
 def _told_apart(candidates: dict[str, set[str]], listed: set[str]) -> list[str]:
@@ -151,7 +160,7 @@ def _synonym_pieces(cell: str) -> list[str]:
 
 
 def _text(data: bytes, name: str) -> str:
-    """Oryzabase escapes a quotation mark with a backslash, where other tables double it."""
+    """The text with quotation marks doubled, which Oryzabase escapes with a backslash."""
     # Shift JIS opens its Greek letters with a byte that Western text has no use for: α would pass for ƒ¿.
     encodings = [one for one in _ENCODINGS if one != "cp1252" or b"\x83" not in data]
     return decode(data, name, encodings).replace('\\"', '""')

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator
 
+import polars as pl
+
 from ricekg.core.loci import find_loci, is_rap, parse_locus
+from ricekg.core.messages import Message, phrase
 from ricekg.files.sheets import open_table
 from ricekg.files.text import decode
 from ricekg.kg.inputs.records import (
@@ -39,7 +42,7 @@ _OPTIONAL = (
     "Oryzabase Trait Gene ID",
 )
 _TERM_ID = re.compile(r" ?\((GO:\d{7}|IPR\d{6})\),? ?")
-_GFF_ID = re.compile(r"(?:^|;) *ID=(?:gene:)?([^;]+)")
+_GFF_ID = r"(?:^|;) *ID=(?:gene:)?([^;]+)"
 _GFF_GENES = ("gene", "ncRNA_gene", "pseudogene", "transposable_element_gene")
 
 
@@ -51,7 +54,7 @@ def read_annotation(file: RawFile) -> Iterator[Record]:
         elif locus := parse_locus(row["Locus_ID"]):
             yield from _transcript(locus, row, declared)
         else:
-            yield Skipped(f"{file.name}: {row['Locus_ID']}", "not a locus id")
+            yield Skipped(f"{file.name}: {row['Locus_ID']}", Message("not_a_locus_id", "not a locus id"))
 
 
 def _transcript(locus: str, row: Row, declared: set[str]) -> Iterator[Record]:
@@ -88,9 +91,11 @@ def read_map(file: RawFile) -> Iterator[Record]:
         cells = re.findall(r'[^\s,;|"]+', line)
         is_whole = len(cells) > 1 and all(cell.lower() == "none" or parse_locus(cell) for cell in cells)
         if not is_whole and line is lines[-1]:
-            raise truncated(file.name, f"it ends in {line[-30:]!r}")
+            raise truncated(file.name, phrase("it ends in {text!r}", text=line[-30:]))
         if not is_whole:
-            yield Skipped(f"{file.name}: {line[:60]}", "not a RAP locus with its MSU loci")
+            yield Skipped(
+                f"{file.name}: {line[:60]}", Message("not_a_locus_pair", "not a RAP locus with its MSU loci")
+            )
             continue
         loci = find_loci(line)
         rap: list[str | None] = [*filter(is_rap, loci)]
@@ -100,23 +105,24 @@ def read_map(file: RawFile) -> Iterator[Record]:
 
 def read_coordinates(file: RawFile) -> Iterator[Record]:
     table = open_table(file.path, lambda data, name: decode(data, name).partition("##FASTA")[0])
-    lines = table.lines()
-    for line in lines:
-        cells = line.split("\t")
-        if line.startswith("#") or (len(cells) >= 9 and cells[2] not in _GFF_GENES):
-            continue
-        named = _GFF_ID.search(cells[8].strip('"')) if len(cells) >= 9 else None
-        locus = parse_locus(named[1].strip()) if named else None
-        number = re.fullmatch(r"(?:chr)?0?(1[0-2]|[1-9])", cells[0].strip(), re.IGNORECASE)
-        if locus and number and _is_span(cells[3], cells[4]):
-            strand = cells[6] if cells[6] in ("+", "-") else None
+    lines = pl.DataFrame({"line": table.lines()}, {"line": pl.String})
+    cell = [pl.col("line").str.split("\t").list.get(place, null_on_oob=True) for place in range(9)]
+    features = lines.with_columns(
+        name=cell[8].str.strip_chars('"').str.extract(_GFF_ID).str.strip_chars().fill_null(""),
+        chromosome=cell[0].str.extract(r"(?i)^\s*(?:chr)?0?(1[0-2]|[1-9])\s*$").cast(pl.Int64),
+        start=cell[3].cast(pl.Int32, strict=False),
+        end=cell[4].cast(pl.Int32, strict=False),
+        strand=cell[6].str.extract(r"^([+-])$"),
+    ).filter(~pl.col("line").str.starts_with("#"), cell[8].is_null() | cell[2].is_in(_GFF_GENES))
+    for line, name, chromosome, start, end, strand in features.iter_rows():
+        locus = parse_locus(name)
+        if locus and chromosome and start and end and 0 < start <= end:
             yield gene_at(locus)
-            yield Position(locus, int(number[1]), int(cells[3]), int(cells[4]), strand)
-        elif line is lines[-1] and not locus:
-            raise truncated(file.name, f"it ends in {line[-30:]!r}")
+            yield Position(locus, chromosome, start, end, strand)
+        elif not locus and line == lines["line"][-1]:
+            raise truncated(file.name, phrase("it ends in {text!r}", text=line[-30:]))
         else:
-            yield Skipped(f"{file.name}: {line[:80]}", "not a locus with a place on chromosomes 1 to 12")
-
-
-def _is_span(start: str, end: str) -> bool:
-    return start.isdecimal() and end.isdecimal() and 0 < int(start) <= int(end) < 2**31
+            yield Skipped(
+                f"{file.name}: {line[:80]}",
+                Message("locus_without_place", "not a locus with a place on chromosomes 1 to 12"),
+            )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ricekg.core.messages import Message
 from ricekg.kg.inputs.records import Article, Record, Skipped
 from ricekg.kg.inputs.source import RawFile
 from ricekg.kg.inputs.source_tables import rows_of
@@ -23,4 +24,7 @@ def read(file: RawFile) -> Iterator[Record]:
         if row["title"] and any(lines):
             yield Article(row["title"], "\n".join(filter(None, lines)), row["url"] or file.name)
         else:
-            yield Skipped(f"{file.name}: {row['title'] or row['url']}", "entry has no title or no text")
+            yield Skipped(
+                f"{file.name}: {row['title'] or row['url']}",
+                Message("entry_without_text", "entry has no title or no text"),
+            )

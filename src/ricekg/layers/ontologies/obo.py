@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import fastobo
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import Message, RicekgError, phrase
 from ricekg.files.text import read_text
 from ricekg.kg.inputs.records import Description, Link, Name, Record, Redirect, Skipped, Term
 from ricekg.kg.inputs.source import RawFile
@@ -25,28 +25,37 @@ def read(file: RawFile) -> Iterator[Record]:
         document = fastobo.loads("".join(f"{line.rstrip()}\n" for line in lines), threads=1)
     except SyntaxError as error:
         raise RicekgError(
-            f"{file.name} is truncated or is not OBO: line {error.lineno}: {error.msg}. Download it again."
+            "not_obo",
+            "{file} is truncated or is not OBO: line {line}: {cause}. Download it again.",
+            file=file.name,
+            line=error.lineno,
+            cause=error.msg,
         ) from error
     name = next((clause.raw_value() for clause in document.header if clause.raw_tag() == "ontology"), "")
     frames = [frame for frame in document if isinstance(frame, fastobo.term.TermFrame)]
     prefix = re.split(r"\W", name or str(frames[0].id if frames else ""))[0].upper() + ":"
     own = {str(frame.id): frame for frame in frames if str(frame.id).startswith(prefix)}
-    unknown = 0
+    lost_parents = []
     for term_id, frame in own.items():
         for record in _term(term_id, frame):
             if not isinstance(record, Link) or record.object in own:
                 yield record
             else:
-                unknown += record.object.startswith(prefix)
+                lost_parents.append(record.object)
                 yield Skipped(
-                    f"{term_id} {record.type} {record.object}", "parent term is not in this ontology"
+                    f"{term_id} {record.type} {record.object}",
+                    Message("parent_term_elsewhere", "parent term is not in this ontology"),
                 )
+    unknown = len([parent for parent in lost_parents if parent.startswith(prefix)])
     # A file cut between two terms still parses, but its terms point to parents that are gone.
     if unknown > max(3, len(own) / 1000):
-        raise truncated(file.name, f"{unknown:,} of its links lead to terms that it does not hold")
+        sign = phrase("{n:,} of its links lead to terms that it does not hold", n=unknown)
+        raise truncated(file.name, sign)
     for frame in frames:
         if str(frame.id) not in own:
-            yield Skipped(f"{file.name}: {frame.id}", "term is imported from another ontology")
+            yield Skipped(
+                f"{file.name}: {frame.id}", Message("imported_term", "term is imported from another ontology")
+            )
 
 
 def _term(term_id: str, frame: fastobo.term.TermFrame) -> Iterator[Record]:

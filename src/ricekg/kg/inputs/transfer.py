@@ -1,0 +1,94 @@
+"""One file over HTTP. tenacity tries again, and smart_open resumes if the file is still the same."""
+
+import io
+from importlib.metadata import version
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+
+import requests
+import smart_open.http
+import tenacity
+from urllib3.exceptions import HTTPError as BrokenTransfer
+from urllib3.exceptions import ReadTimeoutError
+
+from ricekg.core.messages import RicekgError
+from ricekg.core.progress import Report
+from ricekg.files.text import MAX_BYTES
+
+_SECONDS_OF_SILENCE = 60
+_SECONDS_BETWEEN_REPORTS = 0.2
+_PASSING_STATUSES = (408, 412, 429, 500, 502, 503, 504)  # 412: the file changed before it was resumed
+_CHUNK_BYTES = 2**16
+
+
+def download(address: str, file: Path, report: Report) -> None:
+    """Save `address` as `file`. A thread waits on the network, so that `report` can stop the work."""
+    with file.open("wb") as sink, ThreadPool(1) as pool:
+        transfer = _Transfer(address, sink)
+        job = pool.apply_async(transfer.run)
+        while not job.ready():
+            report(sink.tell(), transfer.size)
+            job.wait(_SECONDS_BETWEEN_REPORTS)
+    try:
+        job.get()
+    except requests.HTTPError as error:
+        raise RicekgError("http_status", "HTTP {status}.", status=_status(error)) from error
+    except (requests.Timeout, ReadTimeoutError) as error:
+        raise RicekgError("download_timed_out", "the server did not answer in time.") from error
+    except (OSError, BrokenTransfer) as error:
+        if getattr(error, "errno", None):  # a fault of the disk
+            raise
+        cause = type(error).__name__
+        raise RicekgError("connection_failed", "the connection failed ({cause}).", cause=cause) from error
+
+
+def _status(error: requests.HTTPError) -> int | None:
+    return None if error.response is None else error.response.status_code
+
+
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, requests.HTTPError):
+        return _status(error) in _PASSING_STATUSES
+    passing = (requests.ConnectionError, requests.Timeout, BrokenTransfer, io.UnsupportedOperation)
+    return isinstance(error, passing)
+
+
+class _Transfer:
+    """Closing `sink` ends it."""
+
+    def __init__(self, address: str, sink: io.BufferedWriter) -> None:
+        self._address, self._sink = address, sink
+        self.size: int | None = None
+
+    @tenacity.retry(
+        retry=tenacity.retry_if_exception(_may_pass),
+        stop=tenacity.stop_after_attempt(3),
+        wait=tenacity.wait_exponential(0.5, exp_base=4),
+        reraise=True,
+    )
+    def run(self) -> None:
+        self._sink.truncate(self._sink.seek(0))
+        headers = {"User-Agent": f"ricekg/{version('ricekg')}"}
+        with smart_open.http.SeekableBufferedInputBase(
+            self._address, buffer_size=_CHUNK_BYTES, headers=headers, timeout=_SECONDS_OF_SILENCE
+        ) as source:
+            self.size = source.content_length if source.content_length > 0 else None
+            while not self._copy(source):
+                # Only a seek to another place makes a new request.
+                self._sink.seek(source.seek(-1, io.SEEK_CUR))
+
+    def _copy(self, source: io.BufferedIOBase) -> bool:
+        """Whether the end was reached. A break that brought nothing new is raised."""
+        start = source.tell()
+        try:
+            while chunk := source.read(_CHUNK_BYTES):
+                self._sink.write(chunk)
+                if source.tell() > MAX_BYTES:
+                    raise RicekgError(
+                        "download_too_large", "it is over the limit of {limit} MB.", limit=MAX_BYTES // 2**20
+                    )
+        except BrokenTransfer:
+            if source.tell() == start:
+                raise
+            return False
+        return True
