@@ -76,7 +76,7 @@ class Folder:
             raise RicekgError(
                 "no_workspace",
                 "There is no workspace at {path}. Make one with {op:update} or {op:add}, "
-                "name yours with {param:workspace}, or try {op:demo}.",
+                "or name yours with {param:workspace}.",
                 path=self.root,
             )
 
