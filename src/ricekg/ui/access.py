@@ -34,16 +34,18 @@ def access_for(host: str, *, read_only: bool = False, password: str | None = Non
         is_loopback = ipaddress.ip_address(host).is_loopback
     except ValueError as error:
         raise RicekgError(
-            f"--host takes an IP address, such as 127.0.0.1 or 0.0.0.0, not {host!r}."
+            "bad_host", "--host takes an IP address, such as 127.0.0.1 or 0.0.0.0, not {host!r}.", host=host
         ) from error
     if password is None:
         return Access(is_open=is_loopback and not read_only)
     if read_only:
-        raise RicekgError("Choose one of --read-only and --allow-editing.")
+        raise RicekgError("read_only_and_editing", "Choose one of --read-only and --allow-editing.")
     if len(password) < SHORTEST_PASSWORD:
         raise RicekgError(
-            f"Editing needs a login. Set {PASSWORD_VARIABLE} to a password of at least "
-            f"{SHORTEST_PASSWORD} characters."
+            "short_password",
+            "Editing needs a login. Set {variable} to a password of at least {n} characters.",
+            variable=PASSWORD_VARIABLE,
+            n=SHORTEST_PASSWORD,
         )
     return Access(is_open=False, password=password)
 

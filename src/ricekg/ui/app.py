@@ -5,10 +5,11 @@ from types import ModuleType
 
 import streamlit as st
 
+from ricekg.core.messages import _, phrase
 from ricekg.ui import session
 from ricekg.ui.components import follow_links
-from ricekg.ui.language import LANGUAGES, choose_language, t
-from ricekg.ui.markup import link, mistakes_shown, notice
+from ricekg.ui.language import LANGUAGE_NAMES, for_visitor
+from ricekg.ui.markup import mistakes_shown, notice, told
 from ricekg.ui.pages import (
     annotators,
     cypher,
@@ -22,13 +23,14 @@ from ricekg.ui.pages import (
     text,
     variety_search,
 )
+from ricekg.ui.spelling import PAGES
 from ricekg.ui.warming import warm
 
 _STATIC = Path(__file__).with_name("static")
 
 
+@for_visitor()
 def main() -> None:
-    choose_language()
     st.set_page_config(page_icon=str(_STATIC / "icon.svg"), layout="wide", initial_sidebar_state=230)
     st.logo(str(_STATIC / "logo.svg"), size="large")
     st.html(_STATIC / "style.css")
@@ -40,52 +42,46 @@ def main() -> None:
         if session.workspace().build_number or page.url_path in ("sources", "annotators"):
             page.run()
         else:
-            advice = t(
-                "There is no graph yet. Add data and build it under ", "还没有图谱。请先添加数据并构建："
+            notice(
+                told(phrase("There is no graph yet. Add data and build it under {op:add}.")), tone="warning"
             )
-            notice(advice, link("sources", t("Sources", "数据来源"), tab="add"), tone="warning")
     warm(session.workspace())
 
 
 def _pages() -> dict[str, list[st.Page]]:
-    def page(module: ModuleType, path: str, title: str, icon: str) -> st.Page:
-        return st.Page(module.page, title=title, icon=f":material/{icon}:", url_path=path)
+    def page(module: ModuleType, path: str, icon: str) -> st.Page:
+        return st.Page(module.page, title=str(PAGES[path]), icon=f":material/{icon}:", url_path=path)
 
     return {
-        t("Explore", "浏览"): [
-            st.Page(search.page, title=t("Search", "搜索"), icon=":material/search:", default=True),
+        _("Explore"): [
+            st.Page(search.page, title=str(PAGES[""]), icon=":material/search:", default=True),
             st.Page(entity.page, title="ricekg", url_path="entity", visibility="hidden"),
-            page(explorer, "graph", t("Graph", "图谱"), "hub"),
-            page(variety_search, "varieties", t("Varieties", "品种"), "grass"),
-            page(cypher, "cypher", "Cypher", "terminal"),
+            page(explorer, "graph", "hub"),
+            page(variety_search, "varieties", "grass"),
+            page(cypher, "cypher", "terminal"),
         ],
-        t("Analyse", "分析"): [
-            page(genes, "genes", t("Gene list", "基因列表"), "list_alt"),
-            page(region, "region", t("Region", "区间候选基因"), "straighten"),
-            page(text, "text", t("Text", "文本抽取"), "article"),
-            page(annotators, "annotators", t("Annotators", "表格注释"), "model_training"),
+        _("Analyse"): [
+            page(genes, "genes", "list_alt"),
+            page(region, "region", "straighten"),
+            page(text, "text", "article"),
+            page(annotators, "annotators", "model_training"),
         ],
-        t("Maintain", "维护"): [
-            page(review, "review", t("Review", "审核"), "fact_check"),
-            page(sources, "sources", t("Sources", "数据来源"), "database"),
-        ],
+        _("Maintain"): [page(review, "review", "fact_check"), page(sources, "sources", "database")],
     }
 
 
 def _sidebar() -> None:
     st.segmented_control(
         "Language / 语言",
-        LANGUAGES,
-        format_func=LANGUAGES.__getitem__,
+        LANGUAGE_NAMES,
+        format_func=LANGUAGE_NAMES.__getitem__,
         key="language",
         required=True,
         label_visibility="collapsed",
         width="stretch",
     )
     if session.workspace().is_sample:
-        advice = t(
-            "This is a sample written by a model. Do not cite it.", "当前为模型撰写的示例数据，请勿引用。"
-        )
+        advice = _("This is a sample written by a model. Do not cite it.")
         notice(advice, tone="warning")
     if session.access().password:
         _login()
@@ -93,13 +89,11 @@ def _sidebar() -> None:
 
 def _login() -> None:
     if session.may_edit():
-        st.button(t("Log out", "退出登录"), on_click=session.log_out, width="stretch")
+        st.button(_("Log out"), on_click=session.log_out, width="stretch")
         return
     with st.form("login", clear_on_submit=True):
-        guess = st.text_input(
-            t("Password for editing", "编辑密码"), type="password", autocomplete="current-password"
-        )
-        if st.form_submit_button(t("Log in", "登录")):
+        guess = st.text_input(_("Password for editing"), type="password", autocomplete="current-password")
+        if st.form_submit_button(_("Log in")):
             if session.log_in(guess):
                 st.rerun()
-            notice(t("Wrong password. Try again.", "密码错误，请重试。"), tone="error")
+            notice(_("Wrong password. Try again."), tone="error")

@@ -1,13 +1,14 @@
 """Charts, as Vega-Lite. Its labels and tooltips are plain text, and its menu saves PNG and SVG."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import polars as pl
 import streamlit as st
 
+from ricekg.core.messages import _
 from ricekg.layers.genome.regions import CHROMOSOME_LENGTHS
-from ricekg.ui.language import t, word
+from ricekg.ui.vocabulary import is_chinese, word
 
 type Spec = dict[str, Any]
 
@@ -30,22 +31,32 @@ def category(field: str, title: str | None = None, **more: Any) -> Spec:
     return {"field": field, "type": "nominal", "title": title, **more}
 
 
+def layer(data: str, mark: Spec, **encoding: Any) -> Spec:
+    return {"data": {"name": data}, "mark": mark, "encoding": encoding}
+
+
+def coloured(field: str, colours: Mapping[str, str], legend: str | None) -> Spec:
+    """Colour by a field that holds the `word` of each key of `colours`."""
+    scale = {"domain": list(map(word, colours)), "range": list(colours.values())}
+    return category(field, scale=scale, legend={"orient": legend} if legend else None)
+
+
+def labelled(field: str, known: Iterable[str]) -> pl.Expr:
+    return pl.col(field).replace_strict({key: word(key) for key in known}, default=word("Other"))
+
+
 def tips(*fields: str) -> list[Spec]:
     return [category(field, word(field)) for field in fields]
 
 
-def localised() -> pl.Expr:
-    return pl.coalesce(t(["name"], ["name_zh", "name"]))
-
-
 def chromosome_map(genes: pl.DataFrame) -> None:
-    """`genes` come best first, and the best that have room are named."""
+    """Draw genes on the chromosomes. They come best first, and the best that have room are named."""
     placed = genes.drop_nulls(["chromosome", "start"]).select(
         "id",
         "chromosome",
         symbol=pl.coalesce("symbol", "id"),
         Mb=(pl.col("start") / 1e6).round(2),
-        tier=pl.col("tier").replace({tier: word(tier) for tier in _TIER_COLOURS}),
+        tier=labelled("tier", _TIER_COLOURS),
     )
     taken: dict[int, list[float]] = {chromosome: [] for chromosome in CHROMOSOME_LENGTHS}
     is_named = []
@@ -53,33 +64,16 @@ def chromosome_map(genes: pl.DataFrame) -> None:
         others = taken[chromosome]
         has_room = len(others) < _LABELS_PER_CHROMOSOME and len(symbol) <= 10
         is_named.append(has_room and all(abs(at - other) >= _LABEL_SPACING_MB for other in others))
-        others += [at] * is_named[-1]
+        if is_named[-1]:
+            others.append(at)
     lengths = pl.DataFrame(
         {"chromosome": list(CHROMOSOME_LENGTHS), "Mb": [size / 1e6 for size in CHROMOSOME_LENGTHS.values()]}
     )
-    colour = category(
-        "tier",
-        scale={"domain": [word(tier) for tier in _TIER_COLOURS], "range": list(_TIER_COLOURS.values())},
-        legend={"orient": "bottom-right"},
-    )
+    colour = coloured("tier", _TIER_COLOURS, "bottom-right")
+    rod = {"type": "bar", "size": 14, "cornerRadius": 7, "color": "#eef2ed", "stroke": "#b8c4bb"}
+    tick = {"type": "tick", "orient": "horizontal", "size": 14, "thickness": 2, "opacity": 0.75}
+    label = {"type": "text", "align": "left", "dx": 11, "fontSize": 11, "fontStyle": "italic"}
     left = {"xOffset": -22}
-    layers = [
-        (
-            "lengths",
-            {"type": "bar", "size": 14, "cornerRadius": 7, "color": "#eef2ed", "stroke": "#b8c4bb"},
-            {},
-        ),
-        (
-            "genes",
-            {"type": "tick", "orient": "horizontal", "size": 14, "thickness": 2, "opacity": 0.75},
-            {"color": colour, "tooltip": tips("symbol", "id", "Mb", "tier")},
-        ),
-        (
-            "named",
-            {"type": "text", "align": "left", "dx": 11, "fontSize": 11, "fontStyle": "italic"},
-            {"text": category("symbol")},
-        ),
-    ]
     axis = {"orient": "top", "labelAngle": 0, "labelOffset": -22, "labelExpr": "'chr' + datum.value"}
     spec = {
         "height": 440,
@@ -88,18 +82,19 @@ def chromosome_map(genes: pl.DataFrame) -> None:
             "y": number("Mb", "Mb", scale={"reverse": True}, axis={"grid": False}, stack=None),
         },
         "layer": [
-            {"data": {"name": name}, "mark": mark | left, "encoding": encoding}
-            for name, mark, encoding in layers
+            layer("lengths", rod | left),
+            layer("genes", tick | left, color=colour, tooltip=tips("symbol", "id", "Mb", "tier")),
+            layer("named", label | left, text=category("symbol")),
         ],
     }
     named = placed.filter(pl.Series(is_named, dtype=pl.Boolean))
-    description = t("Genes on the 12 chromosomes", "基因在 12 条染色体上的分布")
+    description = _("Genes on the 12 chromosomes")
     chart(spec, description, {"lengths": lengths, "genes": placed.reverse(), "named": named})
 
 
 def gene_track(genes: pl.DataFrame) -> None:
-    """The genes of one region, best first. If they are ranked, the best stand highest."""
-    known = {"curated": "#1f7a4d", "extracted": "#5b9bd0", "Other": "#a8b0aa"}
+    """Draw one region's genes, given best first. If they are ranked, the best stand highest."""
+    known = _TIER_COLOURS | {"Other": "#a8b0aa"}
     placed = (
         genes.drop_nulls(["start", "rank"])
         .head(_MOST_ON_TRACK)
@@ -113,30 +108,19 @@ def gene_track(genes: pl.DataFrame) -> None:
             start=pl.col("start") / 1e6,
             end=pl.col("end") / 1e6,
             lane=pl.col("start").rank("ordinal") % 6,
-            tier=pl.col("known")
-            .fill_null("Other")
-            .replace_strict({key: word(key) for key in known}, default=word("Other")),
+            tier=labelled("known", known),
         )
     )
     if placed.is_empty():
         return
     is_ranked = bool((placed["score"] > 0).any())
-    scale = {"domain": [word(key) for key in known], "range": list(known.values())}
     label = {"type": "text", "dy": -13, "fontStyle": "italic", "fontSize": 12}
-    layers: list[tuple[str, Spec, Spec]] = [
-        (
-            "genes",
-            {"type": "bar", "height": 10, "strokeWidth": 1.5},
-            {
-                "x2": {"field": "end"},
-                **dict.fromkeys(
-                    ("color", "stroke"),
-                    category("tier", scale=scale, legend={"orient": "top"} if is_ranked else None),
-                ),
-            },
-        ),
-        ("named", label, {"text": category("symbol")}),
-    ]
+    colour = coloured("tier", known, "top" if is_ranked else None)
+    bar = {"type": "bar", "height": 10, "strokeWidth": 1.5}
+    log_scale = {"type": "log", "reverse": True, "padding": 22, "nice": False}
+    by_rank = number(
+        "rank", word("rank"), scale=log_scale, axis={"values": [1, 3, 10, 30, 100, 300, 1000]}, stack=None
+    )
     spec = {
         "height": 300 if is_ranked else 240,
         "encoding": {
@@ -146,22 +130,17 @@ def gene_track(genes: pl.DataFrame) -> None:
                 scale={"zero": False, "nice": False, "padding": 30},
                 stack=None,
             ),
-            "y": number(
-                "rank",
-                word("rank"),
-                scale={"type": "log", "reverse": True, "padding": 22, "nice": False},
-                axis={"values": [1, 3, 10, 30, 100, 300, 1000]},
-                stack=None,
-            )
-            if is_ranked
-            else category("lane", axis=None),
+            "y": by_rank if is_ranked else category("lane", axis=None),
             "tooltip": tips("symbol", "id", "description", *(("rank", "reason") if is_ranked else ())),
         },
-        "layer": [{"data": {"name": name}, "mark": mark, "encoding": more} for name, mark, more in layers],
+        "layer": [
+            layer("genes", bar, x2={"field": "end"}, color=colour, stroke=colour),
+            layer("named", label, text=category("symbol")),
+        ],
     }
     named = placed.filter(pl.col("score") > 0).head(5) if is_ranked else placed.filter("is_named")
     data = {"genes": placed.reverse(), "named": named if len(named) <= 40 else named.clear()}
-    chart(spec, t("Genes along the region", "区间内的基因"), data)
+    chart(spec, _("Genes along the region"), data)
 
 
 def enrichment_plot(terms: pl.DataFrame) -> None:
@@ -169,7 +148,9 @@ def enrichment_plot(terms: pl.DataFrame) -> None:
     rows = top.select(
         "count",
         pl.col("fold").round(1),
-        term=pl.concat_str(localised(), pl.lit(" ("), "id", pl.lit(")")),
+        term=pl.concat_str(
+            pl.coalesce("name_zh" if is_chinese() else "name", "name"), pl.lit(" ("), "id", pl.lit(")")
+        ),
         strength=-pl.col("fdr").clip(1e-300).log10(),
     )
     spec = {
@@ -177,9 +158,7 @@ def enrichment_plot(terms: pl.DataFrame) -> None:
         "data": {"name": "terms"},
         "mark": {"type": "circle", "opacity": 1, "stroke": "#46544c", "strokeWidth": 0.5},
         "encoding": {
-            "x": number(
-                "fold", t("Fold enrichment", "富集倍数"), scale={"type": "log", "nice": False, "padding": 24}
-            ),
+            "x": number("fold", _("Fold enrichment"), scale={"type": "log", "nice": False, "padding": 24}),
             "y": category("term", sort=None, axis={"labelLimit": 420, "grid": True}),
             "size": number(
                 "count",
@@ -191,7 +170,7 @@ def enrichment_plot(terms: pl.DataFrame) -> None:
             "tooltip": tips("term", "count", "fold"),
         },
     }
-    chart(spec, t("Enriched terms", "富集的术语"), {"terms": rows})
+    chart(spec, _("Enriched terms"), {"terms": rows})
 
 
 def score_plot(scores: pl.DataFrame) -> None:
@@ -209,25 +188,15 @@ def score_plot(scores: pl.DataFrame) -> None:
             {"mark": {"type": "circle", "size": 70, "opacity": 1}, "encoding": {"x": number("value")}},
         ],
     }
-    chart(
-        spec,
-        t("Scores of the models", "各模型的得分"),
-        {"scores": scores.with_columns(pl.col(pl.Float64).round(3))},
-    )
+    rounded = scores.with_columns(pl.col(pl.Float64).round(3))
+    chart(spec, _("Scores of the models"), {"scores": rounded})
 
 
 def trait_plot(points: pl.DataFrame, across: str, up: str) -> None:
-    """`x` against `y`, with the spread of `y` beside it."""
-    kinds = {name: word(name) for name in ("indica", "japonica", "indica-japonica")}
-    rows = points.with_columns(pl.col("subspecies").replace_strict(kinds, default=word("Other")))
-    colour = category(
-        "subspecies",
-        scale={
-            "domain": [*kinds.values(), word("Other")],
-            "range": ["#1f7a4d", "#e08a1e", "#8e5bc4", "#a8b0aa"],
-        },
-        legend={"orient": "top"},
-    )
+    """Plot `x` against `y`, with the spread of `y` beside it."""
+    colours = {"indica": "#1f7a4d", "japonica": "#e08a1e", "indica-japonica": "#8e5bc4", "Other": "#a8b0aa"}
+    rows = points.with_columns(labelled("subspecies", colours))
+    colour = coloured("subspecies", colours, "top")
     free = {"zero": False, "padding": 14}
     scatter: Spec = {
         "mark": {"type": "circle", "size": 80 if len(rows) < 300 else 20},
@@ -270,7 +239,7 @@ def heat_map(pairs: pl.DataFrame) -> None:
         },
         "layer": [
             {"mark": {"type": "rect", "stroke": "white"}, "encoding": {"color": shade}},
-            *[figures] * (size <= 16),
+            *([figures] if size <= 16 else []),
         ],
     }
     chart(spec, word("coancestry"), {"pairs": pairs.select("a", "b", pl.col("coancestry").round(4))})

@@ -9,10 +9,12 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
-from ricekg.ui.language import name_of, t, word
+from ricekg.core.language import current_language
+from ricekg.core.messages import _
+from ricekg.ui.language import for_visitor
 from ricekg.ui.markup import Row, address
 from ricekg.ui.session import ask
-from ricekg.ui.vocabulary import KIND_COLOURS, OTHER_COLOUR
+from ricekg.ui.vocabulary import colour_of, name_of, word
 
 
 @cache
@@ -22,7 +24,7 @@ def _component(name: str) -> Any:
 
 
 def follow_links() -> None:
-    _component("links")(key="links", data={"language": st.session_state.language})
+    _component("links")(key="links", data={"language": current_language()})
 
 
 def edge_id(edge: Row) -> str:
@@ -55,7 +57,7 @@ def draw(
             {
                 "id": id,
                 "label": name_of(name, name_zh, kind),
-                "colour": KIND_COLOURS.get(kind, OTHER_COLOUR),
+                "colour": colour_of(kind),
                 "centre": id in centres,
                 "left": (left or {}).get(id, 0),
                 "href": None if on_open or nodes is not None else address("entity", id=id),
@@ -73,18 +75,15 @@ def draw(
             for edge in edges.unique(["subject", "type", "object"], maintain_order=True).iter_rows(named=True)
             if {edge["subject"], edge["object"]} <= drawn
         ],
-        "kinds": [[word(kind), KIND_COLOURS.get(kind, OTHER_COLOUR)] for kind in kinds if nodes is None],
+        "kinds": [[word(kind), colour_of(kind)] for kind in kinds if nodes is None],
         "tiers": [[word(tier), tier] for tier in edges["tier"].drop_nulls().unique().sort()],
-        "words": {
-            "fit": t("Fit", "适应窗口"),
-            "tidy": t("Tidy", "重新布局"),
-            "save": t("Save image", "保存图片"),
-        },
+        "words": {"fit": _("Fit"), "tidy": _("Tidy"), "save": _("Save image")},
         "layout": layout,
         "start": next(iter(centres), None),
         "height": height,
     }
 
+    @for_visitor()
     def opened() -> None:
         if on_open and (id := st.session_state[key].opened):
             on_open(id)

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from ricekg.ui.language import t, translated, word
-from ricekg.ui.markup import Row, entity, joined, link, link_out, tag, tier_badge, tinted
+from ricekg.core.messages import _, unpacked
+from ricekg.ui.markup import Row, entity, joined, link, link_out, tag, tier_badge, tinted, told
 from ricekg.ui.tables import as_text
+from ricekg.ui.vocabulary import word
 
-# How ricekg opens a sentence that is a paper's title.
-_OPENINGS = ("Keyword in the paper: ", "Title: ")
 _PAPER = re.compile(r"(?:PMID|paper):\w+$")
 
 
@@ -27,6 +26,10 @@ def highlighted(text: str, mentions: Iterable[Row]) -> Markup:
 
 def _effect(row: Row) -> Markup:
     return joined((word(row[column]) for column in ("perturbation", "effect") if row.get(column)), ": ")
+
+
+def score(row: Row) -> str | None:
+    return None if row.get("score") is None else _("score {score:.3g}", score=row["score"])
 
 
 def claim(row: Row) -> Markup:
@@ -46,7 +49,8 @@ def statement(row: Row, *heading: object) -> Markup:
         link_out(row["address"], word(row["source"])),
         paper,
         _effect(row),
-        t("hedged", "推测语气") if row["hedged"] else None,
+        score(row),
+        _("hedged") if row["hedged"] else None,
     )
     return tag(
         "div.statement",
@@ -57,34 +61,28 @@ def statement(row: Row, *heading: object) -> Markup:
 
 
 def _sentence(row: Row) -> object:
-    """A source's words stay as they are. Those that ricekg wrote are translated."""
+    """Give a source's words as they are, and a prediction's in the visitor's language."""
     if row["tier"] == "predicted":
-        return translated(row["sentence"])
-    return _in_own_words(highlighted(row["sentence"], row.get("mentions", ())))
-
-
-def _in_own_words(sentence: str) -> str:
-    for opening in filter(sentence.startswith, _OPENINGS):
-        return sentence.replace(opening, translated(opening), 1)
-    return sentence
+        return told(unpacked(row["sentence"]))
+    return highlighted(row["sentence"], row.get("mentions", ()))
 
 
 def cited(line: str) -> Markup:
     """A statement that comes as `source | address | paper | sentence`, less what it lacks."""
     source, *parts = line.split(" | ")
     address = parts.pop(0) if parts and parts[0].startswith(("http://", "https://", "sample:")) else None
-    shown = (cited_paper(part) if _PAPER.match(part) else as_text(_in_own_words(part)) for part in parts)
+    shown = (cited_paper(part) if _PAPER.match(part) else as_text(part) for part in parts)
     # It may open with the link that it supports, which other columns show.
     return joined((link_out(address, word(source.rpartition(": ")[2])), *shown))
 
 
 def cited_paper(citation: str) -> object:
-    """A citation may end in its paper's id."""
+    """Show a citation, with a link if it ends in its paper's id."""
     if not (found := _PAPER.search(citation)):
         return citation
     return joined((citation[: found.start()], _paper_link(found[0])), "")
 
 
 def _paper_link(id: str) -> Markup:
-    """An id that ricekg made up tells a reader nothing."""
+    """Link to a paper by its id, unless ricekg made that up."""
     return link("entity", word("Paper") if id.startswith("paper:") else id, id=id)

@@ -1,28 +1,39 @@
 """A drawing with a panel beside it, which tells of the node or edge that was clicked."""
 
 from collections.abc import Callable
+from typing import Any
 
+import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
+from ricekg.core.messages import _
+from ricekg.ui.components import draw
 from ricekg.ui.evidence import claim, statement
-from ricekg.ui.language import t
-from ricekg.ui.markup import aside, chips, entity, joined, kind_badge, link, put, tag
+from ricekg.ui.markup import aside, chips, entity, joined, kind_badge, link, put, shortened, tag
 from ricekg.ui.session import ask
 from ricekg.ui.tables import downloads, position
+from ricekg.ui.widgets import toolbar
 
 _MOST_STATEMENTS = 40
 
 
-def inspect(
-    picked: str | None, hint: str | None = None, actions: Callable[[str], None] | None = None
+def draw_with_panel(
+    edges: pl.DataFrame, key: str, actions: Callable[[str], None] | None = None, **drawing: Any
 ) -> None:
+    """Draw as `draw` does. With `actions`, the panel tells of the first centre until a click."""
+    canvas, panel = st.columns([5, 2])
+    with canvas:
+        picked = draw(edges, key, **drawing)
+    with panel, st.container(border=True):
+        inspect(picked or (drawing["centres"][0] if actions else None), actions)
+
+
+def inspect(picked: str | None, actions: Callable[[str], None] | None = None) -> None:
     if not picked:
-        hint = hint or t(
-            "Click a line for its evidence, or a dot for a summary. Double-click a dot to go to its page.",
-            "单击连线查看证据，单击节点查看摘要，双击节点打开其页面。",
+        aside(
+            _("Click a line for its evidence, or a dot for a summary. Double-click a dot to go to its page.")
         )
-        aside(hint)
     elif "\t" in picked:
         _edge(*picked.split("\t"))
     else:
@@ -33,19 +44,12 @@ def inspect(
 
 def _node(id: str, has_actions: bool) -> None:
     card = ask(Workspace.card, id).row(0, named=True)
-    detail = card["detail"] or ""
+    explore = None if has_actions else link("graph", _("Explore from here"), style="chip", id=id)
     put(
         tag("h3", entity(card), " ", kind_badge(card["kind"])),
         tag("p.quiet", joined((id, position(card), card["name_zh"]))),
-        tag("p", detail[:300], "…" * (len(detail) > 300)),
-        chips(
-            [
-                link("entity", t("Open its page", "打开页面"), style="chip", id=id),
-                None
-                if has_actions
-                else link("graph", t("Explore from here", "由此探索"), style="chip", id=id),
-            ]
-        ),
+        tag("p", shortened(card["detail"], 300)),
+        chips([link("entity", _("Open its page"), style="chip", id=id), explore]),
     )
 
 
@@ -61,6 +65,6 @@ def _edge(subject: str, type: str, object: str) -> None:
     }
     shown = map(statement, rows.head(_MOST_STATEMENTS).iter_rows(named=True))
     put(tag("h3", claim({**named, "type": type})), tag("div.scroll", *shown))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(t(f"Statements: {len(rows):,}", f"共 {len(rows):,} 条证据"))
+    with toolbar():
+        st.caption(_("Statements: {n:,}", n=len(rows)))
         downloads(rows.drop("mentions"), "link-evidence")

@@ -1,6 +1,6 @@
 """HTML in which every plain string is escaped. Data reaches a page through here, and never as Markdown."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlencode
@@ -9,15 +9,17 @@ import streamlit as st
 from markupsafe import Markup, escape
 
 from ricekg import RicekgError
-from ricekg.ui.language import name_of, t, translated, word
-from ricekg.ui.remedies import in_browser_terms
-from ricekg.ui.vocabulary import KIND_COLOURS, OTHER_COLOUR
+from ricekg.core.messages import Message, _
+from ricekg.core.remedies import Remedy
+from ricekg.ui.spelling import PAGES, in_browser, place_of
+from ricekg.ui.uploads import without_upload_folder
+from ricekg.ui.vocabulary import colour_of, name_of, word
 
 type Row = Mapping[str, Any]
 
 
 def tag(name: str, *children: object, **attributes: str | None) -> Markup:
-    """`name` may carry classes, as in `div.card`. Children that are None are left out."""
+    """Make an element. `name` may carry classes, as in `div.card`. Children that are None are left out."""
     element, *classes = name.split(".")
     given = {"class": " ".join(classes), **attributes}
     opening = Markup().join(Markup(' {}="{}"').format(key, value) for key, value in given.items() if value)
@@ -41,23 +43,36 @@ def link(page: str, *children: object, style: str = "", **parameters: str | list
 
 
 def link_out(url: str | None, text: object, style: str = "") -> Markup:
-    """Sources' addresses are data too: anything but a web address stays text."""
+    """Link to another site. Addresses are data too: anything but a web address stays text."""
     if not url or not url.startswith(("http://", "https://")):
         return tag("span", text, title=url)
     return tag(f"a.outside.{style}", text, href=url)
 
 
-def told(message: str) -> Markup:
-    """A message of the API in the visitor's language, with links to the pages that do its commands' work."""
-    parts = (
-        part if isinstance(part, str) else link(part.page, t(*part.label), style="remedy", tab=part.tab or [])
-        for part in in_browser_terms(translated(message))
-    )
-    return joined(parts, "")
+def told(message: Message) -> Markup:
+    """Word a message, with a link to the page of each operation that it names."""
+
+    def shown(piece: str | Remedy) -> object:
+        if isinstance(piece, str):
+            return without_upload_folder(piece)
+        if place := place_of(piece):
+            return link(place.page, in_browser(piece), style="remedy", tab=place.tab or [])
+        return in_browser(piece)
+
+    return joined(map(shown, message.pieces()), "")
+
+
+def shortened(text: str | None, longest: int) -> str:
+    return f"{text[:longest]}…" if text and len(text) > longest else text or ""
+
+
+def folded(count: int, *children: object) -> Markup:
+    """Fold away `count` further items, if there are any."""
+    return tag("details", tag("summary", _("{n:,} more", n=count)), *children) if count > 0 else Markup()
 
 
 def tinted(name: str, kind: str | None, *children: object, **attributes: str | None) -> Markup:
-    return tag(name, *children, style=f"--kind:{KIND_COLOURS.get(kind or '', OTHER_COLOUR)}", **attributes)
+    return tag(name, *children, style=f"--kind:{colour_of(kind)}", **attributes)
 
 
 def entity(row: Row, prefix: str = "", style: str = "") -> Markup:
@@ -66,13 +81,12 @@ def entity(row: Row, prefix: str = "", style: str = "") -> Markup:
     name = name_of(row.get(f"{prefix}name"), row.get(f"{prefix}name_zh"), kind) or id
     if id is None:
         return tag("span.entity", name)
-    return tinted(
-        f"a.inside.entity.{style}.{'dotted' if kind else ''}",
-        kind,
-        name,
-        href=address("entity", id=id),
-        title=id,
-    )
+    classes = f"a.inside.entity.{style}.{'dotted' if kind else ''}"
+    return tinted(classes, kind, name, href=address("entity", id=id), title=id)
+
+
+def entity_link(id: str | None, text: object = None) -> Markup | None:
+    return link("entity", text or id, id=id) if id else None
 
 
 def kind_badge(kind: str) -> Markup:
@@ -84,12 +98,14 @@ def tier_badge(tier: str) -> Markup:
 
 
 def chips(items: Iterable[object], most: int | None = None) -> Markup:
-    """Past `most`, the rest fold away."""
+    """Lay items out in rows. Past `most`, the rest fold away."""
     items = list(items)
     rest = items[most:] if most and len(items) > most + 2 else []
-    more = tag("summary", t(f"{len(rest):,} more", f"另有 {len(rest):,} 个"))
-    shown = tag("div.chips", *items[: len(items) - len(rest)])
-    return shown + tag("details", more, tag("div.chips", *rest)) if rest else shown
+    return tag("div.chips", *items[: len(items) - len(rest)]) + folded(len(rest), tag("div.chips", *rest))
+
+
+def offer(hint: str, choices: Iterable[object]) -> None:
+    put(chips([tag("span.quiet", hint), *choices]))
 
 
 def facts(pairs: Iterable[tuple[str, object]], style: str = "") -> Markup:
@@ -104,8 +120,8 @@ def figures(pairs: Iterable[tuple[str, int | str]]) -> Markup:
     return tag("div.figures", *tiles)
 
 
-def title(text: str, lead: str) -> None:
-    put(tag("h1", text), tag("p.lead", lead))
+def title(page: str, lead: str) -> None:
+    put(tag("h1", str(PAGES[page])), tag("p.lead", lead))
 
 
 def heading(text: str, note: str | None = None) -> None:
@@ -120,34 +136,33 @@ def notice(*children: object, tone: str = "plain") -> None:
     put(tag(f"div.notice.{tone}", *children, role="alert" if tone == "error" else "status"))
 
 
-def show_remarks(remarks: Iterable[str]) -> None:
-    if lines := [tag("p.quiet.remark", told(remark)) for remark in dict.fromkeys(remarks)]:
-        more = tag("summary", t(f"{len(lines) - 8:,} more", f"另有 {len(lines) - 8:,} 条"))
-        put(*lines[:8], tag("details", more, *lines[8:200]) if lines[8:] else None)
+def invite(text: str, page: str, /, **example: str) -> None:
+    notice(text, " ", link(page, _("Try an example"), **example))
+
+
+def show_notes(notes: Iterable[Message], but: Collection[str] = ()) -> None:
+    """Show an operation's notes, `but` for those whose ids are given."""
+    if lines := [tag("p.quiet.remark", told(note)) for note in notes if note.id not in but]:
+        put(*lines[:8], folded(len(lines) - 8, *lines[8:200]))
 
 
 @contextmanager
 def mistakes_shown() -> Iterator[None]:
-    """A user's mistake ends this block with its message, and the rest of the page goes on."""
+    """End this block at a user's mistake and show it. The rest of the page goes on."""
     try:
         yield
     except RicekgError as error:
-        show_mistake(error)
+        show_failure(error)
 
 
 def show_failure(error: Exception) -> bool:
-    """The traceback is logged where the server runs. The page gets only what to do next."""
+    """Show what to do next. A traceback is only logged, where the server runs."""
     if isinstance(error, RicekgError):
-        show_mistake(error)
+        notice(tag("b", _("That did not work.")), " ", told(error.message), tone="error")
     else:
-        advice = t(
-            "Something went wrong in ricekg. Reload the page. If it happens again, report it with "
-            "the messages in the window where ricekg runs.",
-            "ricekg 出现了内部错误。请刷新页面；如再次出现，请连同运行 ricekg 的窗口中的信息一起反馈。",
+        advice = _(
+            "Something went wrong in ricekg. Reload the page. If it happens again, report it with the "
+            "messages in the window where ricekg runs."
         )
         notice(advice, tone="error")
     return True
-
-
-def show_mistake(error: RicekgError) -> None:
-    notice(tag("b", t("That did not work. ", "未能完成。")), told(str(error)), tone="error")

@@ -2,10 +2,9 @@
 
 import os
 import socket
-import sys
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, redirect_stderr, suppress
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -20,11 +19,11 @@ from starlette.websockets import WebSocketClose
 from streamlit.web.bootstrap import load_config_options
 
 from ricekg import RicekgError, Workspace
-from ricekg.core.progress import say
+from ricekg.core.notes import note
 from ricekg.ui import app, session
 from ricekg.ui.access import access_for
+from ricekg.ui.language import for_visitor
 from ricekg.ui.markup import show_failure
-from ricekg.ui.remarks import Overheard
 from ricekg.ui.warming import warm
 
 _OPTIONS = {
@@ -58,7 +57,7 @@ def serve(
     read_only: bool = False,
     password: str | None = None,
 ) -> None:
-    """Runs until interrupted. Off loopback it is read-only, unless a `password` opens a login."""
+    """Serve the browser until interrupted. Off loopback it is read-only, unless a `password` opens a login."""
     access = access_for(host, read_only=read_only, password=password)
     if workspace.exists or not (access.is_open or password):
         workspace.status()  # Refuses a damaged workspace, and a missing one that nobody could fill.
@@ -69,10 +68,19 @@ def serve(
 
         @asynccontextmanager
         async def announce(_: st.App) -> AsyncIterator[None]:
-            mode = "" if access.is_open else " (editing needs the login)" if password else " (read-only)"
-            say(f"ricekg is at {address}{mode}\nPress Ctrl+C to stop.")
+            if access.is_open:
+                note("serving", "ricekg is at {address}", address=address)
+            elif password:
+                note("serving_login", "ricekg is at {address} (editing needs the login)", address=address)
+            else:
+                note("serving_read_only", "ricekg is at {address} (read-only)", address=address)
+            note("how_to_stop", "Press Ctrl+C to stop.")
             if not workspace.exists:
-                say(f"There is no workspace at {workspace.path} yet. Adding data in the browser makes it.")
+                note(
+                    "serving_nothing",
+                    "There is no workspace at {path} yet. Adding data in the browser makes it.",
+                    path=workspace.path,
+                )
             warm(workspace)
             if open_browser:
                 webbrowser.open(address)
@@ -83,7 +91,7 @@ def serve(
             lifespan=announce,
             routes=[Mount("/assets", StaticFiles(directory=Path(__file__).with_name("static")))],
             middleware=[Middleware(_SameOrigin)],
-            on_script_error=show_failure,
+            on_script_error=for_visitor()(show_failure),
         )
         # Where anyone may edit, a web page must not get in by pointing its own name at 127.0.0.1.
         names = ["localhost", host] if access.is_open else ["*"]
@@ -91,7 +99,7 @@ def serve(
             _OPTIONS | {"server.address": host, "server.port": port, "server.allowedHosts": names}
         )
         config = uvicorn.Config(site, log_level="warning", timeout_graceful_shutdown=2)
-        with suppress(KeyboardInterrupt), redirect_stderr(Overheard(sys.stderr)):
+        with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 
 
@@ -100,8 +108,12 @@ def _listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise RicekgError(
-            f"Cannot listen on port {port} of {host}: {os.strerror(error.errno or 0)}. "
-            "Stop the program that uses it, or choose another with --port."
+            "cannot_listen",
+            "Cannot listen on port {port} of {host}: {cause}. "
+            "Stop the program that uses it, or choose another with --port.",
+            port=port,
+            host=host,
+            cause=os.strerror(error.errno or 0),
         ) from error
 
 

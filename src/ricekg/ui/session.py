@@ -8,8 +8,11 @@ import polars as pl
 import streamlit as st
 
 from ricekg import RicekgError, Workspace
+from ricekg.core.language import current_language
+from ricekg.core.operations import Result
+from ricekg.core.progress import watching
 from ricekg.ui.access import Access
-from ricekg.ui.remarks import listening
+from ricekg.ui.uploads import saved
 
 type Question[**P, T] = Callable[Concatenate[Workspace, P], T]
 
@@ -18,7 +21,7 @@ _site: tuple[Workspace, Access]
 
 def open_site(workspace: Workspace, access: Access) -> None:
     global _site
-    _site = workspace, access
+    _site = Workspace(workspace.path, store=workspace.store), access  # With no `lang`: visitors choose.
 
 
 def workspace() -> Workspace:
@@ -43,33 +46,40 @@ def log_out() -> None:
 
 
 def editable() -> Workspace:
-    """Every change goes through here, so a hidden button is not the only guard."""
+    """Give the workspace for a change, or refuse, so that a hidden button is not the only guard."""
     if not may_edit():
-        raise RicekgError("This site is read-only.")
+        raise RicekgError("read_only", "This site is read-only.")
     return workspace()
 
 
-def ask[**P](question: Question[P, pl.DataFrame], /, *args: P.args, **kwargs: P.kwargs) -> pl.DataFrame:
-    """For questions about the graph alone. All visitors share the answers, so pass tuples, not lists."""
-    kept: Callable[..., pl.DataFrame] = _answer
-    return kept(workspace().build_id, question, *args, **kwargs)
+def ask[**P](operation: Question[P, pl.DataFrame], /, *args: P.args, **kwargs: P.kwargs) -> pl.DataFrame:
+    """Give the rows of `ask_noted`, for operations whose notes the page has no use for."""
+    return ask_noted(operation, *args, **kwargs).rows
 
 
-def ask_aloud[**P, T](question: Question[P, T], /, *args: P.args, **kwargs: P.kwargs) -> tuple[T, list[str]]:
-    """With the warnings that the command line would print.
+def ask_noted[**P, T](operation: Question[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Result[T]:
+    """Ask about the graph alone. Visitors of one language share the answers, so pass tuples, not lists."""
+    return _shared((workspace().build_id, current_language()), operation, *args, **kwargs)
 
-    Uploads and queries can be large and private, so only this visitor's latest answer is kept.
-    """
-    key, asked = f"answer-{question.__module__}.{question.__name__}", (workspace().build_id, args, kwargs)
+
+def ask_privately[T](
+    operation: Callable[..., T], /, *args: Any, depends_on: object = None, **kwargs: Any
+) -> Result[T]:
+    """Ask with uploads or a query. They can be large and private, so only a visitor's last answer is kept."""
+    key = f"answer-{operation.__name__}-{sorted(kwargs)}"
+    asked = (workspace().build_id, current_language(), depends_on, args, kwargs)
     if st.session_state.get(key, (None,))[0] != asked:
-        with listening() as remarks:
-            st.session_state[key] = asked, (question(workspace(), *args, **kwargs), remarks)
-    answer: tuple[T, list[str]] = st.session_state[key][1]
+        st.session_state[key] = asked, run(operation, *args, **kwargs)
+    answer: Result[T] = st.session_state[key][1]
     return answer
 
 
+def run[T](operation: Callable[..., T], /, *args: Any, **kwargs: Any) -> Result[T]:
+    """Call an operation, with a file for each `Upload`. Pages have spinners, so progress goes nowhere."""
+    with saved((args, kwargs)) as (given, named), watching(lambda *step: None):
+        return workspace().run(operation, *given, **named)
+
+
 @lru_cache(maxsize=256)
-def _answer(
-    _build: str | None, question: Question[..., pl.DataFrame], /, *args: Any, **kwargs: Any
-) -> pl.DataFrame:
-    return question(workspace(), *args, **kwargs)
+def _shared(_key: object, operation: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Result[Any]:
+    return run(operation, *args, **kwargs)

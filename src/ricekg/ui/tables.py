@@ -10,16 +10,37 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
+from ricekg.core import messages
+from ricekg.core.messages import _
 from ricekg.files.output import EXCEL_CELL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, Format, to_bytes
-from ricekg.ui.language import phrase, relationship, t, word
-from ricekg.ui.markup import Row, entity, joined, kind_badge, link_out, notice, put, tag, tier_badge
+from ricekg.ui.language import fragment
+from ricekg.ui.markup import (
+    Row,
+    entity,
+    joined,
+    kind_badge,
+    link_out,
+    notice,
+    put,
+    shortened,
+    tag,
+    tier_badge,
+)
 from ricekg.ui.session import ask
+from ricekg.ui.vocabulary import is_chinese, relationship, word
+from ricekg.ui.widgets import save_button, toolbar
 
 type Cells = Mapping[str, Callable[[Row], object]]
 
 _LONGEST_CELL = 400
 _MOST_COLUMNS = 60
 _NAMING = re.compile(r"id|msu|symbol|description|(\w+_)?name(_zh)?")
+
+
+def in_words(*columns: str) -> Cells:
+    """Show the codes in these columns by their labels."""
+    return {column: partial(lambda row, column: word(row[column]), column=column) for column in columns}
+
 
 # How the columns that many tables share are shown.
 USUAL: Cells = {
@@ -29,17 +50,15 @@ USUAL: Cells = {
     "type": lambda row: row["type"] and relationship(row["type"], row.get("direction")),
     "kind": lambda row: row["kind"] and kind_badge(row["kind"]),
     "tier": lambda row: row["tier"] and tier_badge(row["tier"]),
-    "source": lambda row: word(row["source"]),
+    **in_words("source"),
     "sources": lambda row: joined(map(word, row["sources"] or ()), ", "),
     "terms": lambda row: _terms(row["terms"]),
     "traits": lambda row: _terms(row["traits"]),
-    "reason": lambda row: phrase(row["reason"]),
-    "note": lambda row: phrase(row["note"]),
-    "address": lambda row: row["address"] and link_out(row["address"], t("open", "打开")),
+    "address": lambda row: row["address"] and link_out(row["address"], _("open")),
 }
 
 
-@st.fragment
+@fragment
 def table(
     rows: pl.DataFrame,
     name: str,
@@ -50,44 +69,38 @@ def table(
     page_size: int = 15,
     header: Callable[[str], str] = word,
 ) -> None:
-    """`columns` are shown, through `cells` where it has them. Downloads hold every column, under `name`."""
+    """Show `columns`, through `cells` where it has them. Downloads hold every column, under `name`."""
     if rows.is_empty():
-        notice(empty or t("There are no rows.", "没有记录。"))
+        notice(empty or _("There are no rows."))
         return
     columns = list(columns or rows.columns)[:_MOST_COLUMNS]
     body = st.container()
-    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+    with toolbar(gap="small"):
         rows = _found(rows, name, columns) if len(rows) > page_size else rows
         rows = _sorted(rows, name, columns, header) if len(rows) > 5 else rows
         shown = page_of(rows, name, page_size)
-    is_number = {column: rows.schema.get(column, pl.String()).is_numeric() for column in columns}
-    head = tag("tr", *(tag("th.number" if is_number[column] else "th", header(column)) for column in columns))
-    lines = (
-        tag(
-            "tr",
-            *(
-                tag(
-                    "td.number" if is_number[column] else "td",
-                    cells[column](row) if column in cells else as_text(row[column]),
-                )
-                for column in columns
-            ),
-        )
-        for row in shown.iter_rows(named=True)
-    )
+    styles = {
+        column: "number" if rows.schema.get(column, pl.String()).is_numeric() else "" for column in columns
+    }
+
+    def cell(row: Row, column: str) -> object:
+        return tag(f"td.{styles[column]}", cells[column](row) if column in cells else as_text(row[column]))
+
+    head = tag("tr", *(tag(f"th.{styles[column]}", header(column)) for column in columns))
+    lines = (tag("tr", *(cell(row, column) for column in columns)) for row in shown.iter_rows(named=True))
     with body:
         put(tag("div.table", tag("table", tag("thead", head), tag("tbody", *lines), id=f"table-{name}")))
 
 
 def page_of(rows: pl.DataFrame, name: str, page_size: int) -> pl.DataFrame:
-    """Draws the pager, the count and the downloads. Call it in a horizontal container."""
+    """Draw the pager, the count and the downloads in a toolbar, and give the rows of the open page."""
     pages = math.ceil(len(rows) / page_size)
     page = 1
     if pages > 1:
         # Left to itself, a short pager shrinks and hides pages.
         width: int | Literal["content"] = 110 + 50 * pages if pages <= 5 else "content"
         page = st.pagination(pages, key=f"{name}-page-{len(rows)}", max_visible_pages=5, width=width)
-    st.caption(t(f"{len(rows):,} row{'s' * (len(rows) != 1)}", f"共 {len(rows):,} 条"))
+    st.caption(_("1 row") if len(rows) == 1 else _("{n:,} rows", n=len(rows)))
     downloads(rows, name)
     return rows.slice((page - 1) * page_size, page_size)
 
@@ -95,23 +108,15 @@ def page_of(rows: pl.DataFrame, name: str, page_size: int) -> pl.DataFrame:
 def downloads(rows: pl.DataFrame, name: str) -> None:
     for label, format in (("Excel", Format.xlsx), ("CSV", Format.csv)):
         is_refused = format == Format.xlsx and not _fits_excel(rows)
-        st.download_button(
-            label,
-            partial(to_bytes, rows, format),
-            f"{name}.{format}",
-            key=f"{name}-{format}",
-            on_click="ignore",
-            disabled=is_refused,
-            help=t("Too large for Excel. Take the CSV.", "超出 Excel 的容量，请下载 CSV。")
-            if is_refused
-            else None,
-            type="tertiary",
-            icon=":material/download:",
+        why = _("Too large for Excel. Take the CSV.") if is_refused else None
+        content, file = partial(to_bytes, rows, format), f"{name}.{format}"
+        save_button(
+            label, content, file, key=f"{name}-{format}", disabled=is_refused, help=why, type="tertiary"
         )
 
 
 def _fits_excel(rows: pl.DataFrame) -> bool:
-    """Known beforehand, as a download that fails cannot say why."""
+    """Check Excel's limits beforehand, as a download that fails cannot say why."""
     is_long = any((text.str.len_chars() > EXCEL_CELL_CHARACTERS).any() for text in _texts(rows))
     return rows.height <= EXCEL_ROWS and rows.width <= EXCEL_COLUMNS and not is_long
 
@@ -123,18 +128,19 @@ def _texts(rows: pl.DataFrame) -> Iterator[pl.Series]:
 
 
 def term_name(name: str) -> str:
-    """For answers that give a term by its English name alone."""
-    if t(True, False):
+    """Name a term that an answer gives by its English name alone."""
+    if not is_chinese():
         return name
     return next(iter(ask(Workspace.chinese_names).filter(name=name)["name_zh"]), name)
 
 
 def _terms(names: list[str] | None) -> str:
-    return t("; ", "；").join(map(term_name, (names or [])[:3])) + " …" * (len(names or ()) > 3)
+    shown = str(messages.joined(map(term_name, (names or [])[:3]), messages.SEMICOLONS))
+    return f"{shown} …" if names and len(names) > 3 else shown
 
 
 def position(row: Row) -> str:
-    """To the kilobase. Downloads keep the exact ends."""
+    """Give a gene's place to the kilobase. Downloads keep the exact ends."""
     at = f":{row['start'] / 1e6:.3f} Mb" if row["start"] else ""
     return f"chr{row['chromosome']}{at}" if row["chromosome"] else ""
 
@@ -143,18 +149,17 @@ def as_text(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, bool):
-        return t("yes", "是") if value else t("no", "否")
+        return _("yes") if value else _("no")
     if isinstance(value, float):
         return f"{value:.3g}" if abs(value) < 100 else f"{value:,.1f}"
     if isinstance(value, int) and not 1900 <= value <= 2100:  # A year takes no comma.
         return f"{value:,}"
-    text = "; ".join(map(as_text, value)) if isinstance(value, list) else str(value)
-    return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
+    return shortened("; ".join(map(as_text, value)) if isinstance(value, list) else str(value), _LONGEST_CELL)
 
 
 def _found(rows: pl.DataFrame, name: str, columns: list[str]) -> pl.DataFrame:
     """The rows that hold the visitor's words, in a shown column or in a name."""
-    label = t("Find in table", "在表中查找")
+    label = _("Find in table")
     words = st.text_input(
         label, key=f"{name}-find-{len(rows)}", placeholder=label, label_visibility="collapsed", width=150
     )
@@ -181,12 +186,12 @@ def _sorted(rows: pl.DataFrame, name: str, columns: list[str], header: Callable[
         if by[0] in types and (types[by[0]] == pl.String or types[by[0]].is_numeric())
     ]
     order = st.selectbox(
-        t("Sort by", "排序"),
+        _("Sort by"),
         [(column, is_descending) for column in plain for is_descending in (False, True)],
         index=None,
         format_func=lambda choice: f"{header(choice[0])} {'↓' if choice[1] else '↑'}",
         key=f"{name}-order",
-        placeholder=t("Sort by", "排序"),
+        placeholder=_("Sort by"),
         label_visibility="collapsed",
         width=150,
     )

@@ -3,11 +3,14 @@
 import threading
 import traceback
 from collections.abc import Callable
+from contextvars import copy_context
 
 import polars as pl
 
 from ricekg import RicekgError
-from ricekg.ui.remarks import listening
+from ricekg.core.messages import Message, phrase
+from ricekg.core.notes import collecting
+from ricekg.core.progress import how_far, watching
 
 _one_start_at_a_time = threading.Lock()
 _latest: "Task | None" = None
@@ -18,18 +21,22 @@ class _Stopped(BaseException):
 
 
 class Task(threading.Thread):
-    def __init__(self, label: tuple[str, str], work: Callable[[], pl.DataFrame | None]) -> None:
+    def __init__(self, label: Message, work: Callable[[], pl.DataFrame | None]) -> None:
         super().__init__(daemon=True)
         self.label, self._work = label, work
-        self.step = ""
-        self.remarks: list[str] = []
+        self._starters_context = copy_context()  # It holds the visitor's language.
+        self.step = phrase("Starting")
+        self.notes: list[Message] = []
         self.rows: pl.DataFrame | None = None
         self.error: Exception | None = None
         self.is_stopping = self.was_stopped = False
 
     def run(self) -> None:
+        self._starters_context.run(self._attempt)
+
+    def _attempt(self) -> None:
         try:
-            with listening(self._advance) as self.remarks:
+            with collecting() as self.notes, watching(self._advance):
                 self.rows = self._work()
         except _Stopped:
             self.was_stopped = True
@@ -39,18 +46,18 @@ class Task(threading.Thread):
                 traceback.print_exc()
 
     def stop(self) -> None:
-        """Takes effect at the work's next report of progress."""
+        """Stop the work at its next report of progress."""
         self.is_stopping = True
 
-    def _advance(self, step: str) -> None:
-        self.step = step
+    def _advance(self, label: Message, done: float, total: float | None) -> None:
+        self.step = how_far(label, done, total) if done else label
         if self.is_stopping and not self.was_stopped:
             self.was_stopped = True
             raise _Stopped
 
 
-def start(label: tuple[str, str], work: Callable[[], pl.DataFrame | None]) -> None:
-    """Does nothing while another task runs; the page then shows that one."""
+def start(label: Message, work: Callable[[], pl.DataFrame | None]) -> None:
+    """Start the work, unless another task runs; the page then shows that one."""
     global _latest
     with _one_start_at_a_time:
         if not is_busy():

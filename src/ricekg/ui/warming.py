@@ -4,7 +4,8 @@ import threading
 from contextlib import suppress
 
 from ricekg import RicekgError, Workspace
-from ricekg.ui.remarks import listening
+from ricekg.core.notes import collecting
+from ricekg.core.progress import watching
 
 _GENES, _TRAIT = ("Os01g0883800", "Os05g0333200"), "TO:0000207"
 _FIRST_QUESTIONS = (
@@ -27,5 +28,5 @@ def warm(workspace: Workspace) -> None:
 
 def _ask(workspace: Workspace) -> None:
     for question in _FIRST_QUESTIONS:
-        with listening(aloud=False), suppress(RicekgError):
+        with collecting(), watching(lambda *step: None), suppress(RicekgError):
             question(workspace)

@@ -1,53 +1,19 @@
 """Controls that several pages share."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Literal
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.delta_generator import DeltaGenerator
 
-from ricekg import RicekgError
-from ricekg.ui.language import t
+from ricekg.core.messages import _
 from ricekg.ui.markup import mistakes_shown, notice
-from ricekg.ui.remarks import UPLOADS, without_upload_folder
 from ricekg.ui.session import access, may_edit
 
 
-class Upload(NamedTuple):
-    """A file by its content, so that an answer about it can be kept."""
-
-    name: str
-    content: bytes
-
-
-def upload_of(file: UploadedFile | None) -> Upload | None:
-    return Upload(file.name, file.getvalue()) if file else None
-
-
-@contextmanager
-def saved(*uploads: Upload | None) -> Iterator[list[Path | None]]:
-    """Each upload as a file that lasts for the block."""
-    with TemporaryDirectory(prefix=UPLOADS) as folder:
-        paths: list[Path | None] = []
-        for number, upload in enumerate(uploads):
-            name = upload and re.sub(r'[\x00-\x1f/\\:*?"<>|]|^\.+$', "_", upload.name)[-80:]
-            path = Path(folder, str(number), name) if name else None
-            if upload and path:
-                path.parent.mkdir()
-                path.write_bytes(upload.content)
-            paths.append(path)
-        try:
-            yield paths
-        except RicekgError as error:
-            raise RicekgError(without_upload_folder(str(error))) from error
-
-
 def tabs(key: str, parts: Mapping[str, Callable[[], object]], names: Sequence[str] = ()) -> None:
-    """Only the open tab is worked out. `?tab=` in the address opens the one with that name in `names`."""
+    """Draw tabs, and work out only the open one. `?tab=` in the address opens the one with that name in `names`."""
     wanted = dict(zip(names, parts, strict=False)).get(parameter("tab"))
     key = f"{key}-{parameter('tab')}" if wanted else key
     drawn = st.tabs(list(parts), default=wanted, key=key, on_change="rerun")
@@ -66,23 +32,43 @@ def parameter(name: str) -> str:
 
 
 def set_parameters(**values: str | Sequence[str]) -> None:
-    """Puts the page's question in its address, so that it can be shared and the back button undoes it."""
+    """Put the page's question in its address, so that it can be shared and the back button undoes it."""
     st.query_params.from_dict({name: value for name, value in values.items() if value})
 
 
 def is_editable() -> bool:
-    """Says why not, if not."""
+    """Tell whether the visitor may edit, and show why not."""
     if not may_edit():
         notice(
-            t("Log in, in the side bar, to make changes.", "请在侧栏登录后再修改。")
+            _("Log in, in the side bar, to make changes.")
             if access().password
-            else t(
-                "This site is read-only. Whoever runs it can turn editing on.",
-                "本站为只读模式，如需修改请联系站点管理员。",
-            )
+            else _("This site is read-only. Whoever runs it can turn editing on.")
         )
     return may_edit()
 
 
 def working(text: str | None = None) -> AbstractContextManager[object]:
-    return st.spinner(text or t("Working ...", "正在计算……"), show_time=True)
+    return st.spinner(text or _("Working ..."), show_time=True)
+
+
+def choice(
+    label: str, options: Mapping[str, object], default: str | None = None, key: str | None = None
+) -> str:
+    """Draw a row of buttons, one of which is always chosen. `options` holds their labels."""
+    return st.segmented_control(
+        label,
+        options,
+        default=default or next(iter(options)),
+        required=True,
+        format_func=lambda option: str(options[option]),
+        key=key,
+        label_visibility="collapsed",
+    )
+
+
+def toolbar(align: Literal["center", "bottom"] = "center", **options: Any) -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment=align, **options)
+
+
+def save_button(label: str, content: Callable[[], bytes], file: str, **options: Any) -> None:
+    st.download_button(label, content, file, on_click="ignore", icon=":material/download:", **options)

@@ -5,10 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from ricekg.ui.language import t, word
-from ricekg.ui.remedies import control
+from ricekg.core.messages import _
 from ricekg.ui.session import may_edit, workspace
-from ricekg.ui.widgets import upload_of
+from ricekg.ui.spelling import control
+from ricekg.ui.uploads import uploader
+from ricekg.ui.vocabulary import word
 
 _MOST_COLUMNS_OFFERED = 500
 _KINDS = ("Variety", "Gene", "Sample")
@@ -16,9 +17,9 @@ _UPLOADED = ("file",)
 
 
 def choose(method: str, columns: list[str], key: str, shown: Callable[[str], str]) -> dict[str, Any]:
-    """The keyword arguments of `Workspace.annotate`, with an `Upload` in place of each file."""
+    """Draw the controls, and give the keyword arguments of `Workspace.annotate`, with uploads as files."""
     offered = list(dict.fromkeys([*columns[:_MOST_COLUMNS_OFFERED], *columns[-10:]]))
-    guess = t("Let ricekg guess", "自动识别")
+    guess = _("Let ricekg guess")
 
     def column(role: str, blank: str) -> str | None:
         return st.selectbox(control(role), offered, None, shown, placeholder=blank, key=f"{role}-{key}")
@@ -29,13 +30,13 @@ def choose(method: str, columns: list[str], key: str, shown: Callable[[str], str
 
     settings = _saved_model(method) if may_edit() else {}
     is_saved = "using" in settings
-    main, more = st.container(horizontal=True), st.expander(t("More settings", "更多设置"), type="compact")
+    main, more = st.container(horizontal=True), st.expander(_("More settings"), type="compact")
     with more:
         if not is_saved:
             settings |= _further_tables(method)
         with st.container(horizontal=True):
             if not is_saved:
-                settings["exclude"] = several("exclude", t("None", "无"))
+                settings["exclude"] = several("exclude", _("None"))
                 settings |= _fitting(method)
         with st.container(horizontal=True):
             settings |= _keeping()
@@ -49,8 +50,8 @@ def choose(method: str, columns: list[str], key: str, shown: Callable[[str], str
             if settings["labels"]
             else column("label", guess)
         )
-        settings["group"] = column("group", t("None", "无"))
-        settings["features"] = several("features", t("All others", "其余全部"))
+        settings["group"] = column("group", _("None"))
+        settings["features"] = several("features", _("All others"))
         if method in ("selection", "toxicity"):
             positive = st.text_input(control("positive"), placeholder=guess, key=f"positive-{key}")
             settings["positive"] = positive or ()
@@ -60,40 +61,33 @@ def choose(method: str, columns: list[str], key: str, shown: Callable[[str], str
 def _saved_model(method: str) -> dict[str, Any]:
     runs = workspace().runs().filter(method=method)["name"].to_list() if workspace().exists else []
     ways: dict[tuple[str, ...], str] = {
-        (): t("Learning from this table", "从这张表格学习"),
-        **{("run", run): t(f"The model of {run}", f"{run} 的模型") for run in runs},
-        _UPLOADED: t("A saved model's file", "已保存的模型文件"),
+        (): _("Learning from this table"),
+        **{("run", run): _("The model of {run}", run=run) for run in runs},
+        _UPLOADED: _("A saved model's file"),
     }
-    way = st.selectbox(
-        t("Predict by", "预测方式"), ways, format_func=ways.__getitem__, width=360, key=f"way-{method}"
-    )
+    way = st.selectbox(control("using"), ways, format_func=ways.__getitem__, width=360, key=f"way-{method}")
     if way != _UPLOADED:
         return {"using": way[-1]} if way else {}
-    if not (file := upload_of(st.file_uploader(t("Upload the model", "上传模型"), key="saved-model"))):
+    if not (file := uploader(_("Upload the model"), "saved-model")):
         st.stop()
     return {"using": file}
 
 
 def _further_tables(method: str) -> dict[str, Any]:
-    holds = {"labels": t(": names and labels, such as a sample sheet", "：名称与标签，如样本信息表")}
+    labels = {"labels": _("{table}: names and labels, such as a sample sheet", table=control("labels"))}
     if method == "quality":
-        holds["references"] = t(": graded rows, or each grade's means", "：已定级的行，或各等级的均值")
-    return {
-        name: upload_of(place.file_uploader(control(name) + holds[name], key=f"{name}-table"))
-        for name, place in zip(holds, st.columns(2), strict=False)
-    }
+        labels["references"] = _("{table}: graded rows, or each grade's means", table=control("references"))
+    with st.container(horizontal=True):
+        return {name: uploader(label, f"{name}-table") for name, label in labels.items()}
 
 
 def _fitting(method: str) -> dict[str, Any]:
-    usual = t("Usual", "默认")
+    usual = _("Usual")
     model = st.selectbox(
         control("model"),
         ("default", "published"),
         accept_new_options=True,
-        help=t(
-            "published is the paper's model. You can also type any name from a comparison.",
-            "published 是论文中的模型，也可输入比较结果中的任一模型名称。",
-        ),
+        help=_("published is the paper's model. You can also type any name from a comparison."),
         key=f"model-{method}",
     )
     names = ("clusters" if method == "quality" else "trees", "folds", "seed")
@@ -107,17 +101,12 @@ def _fitting(method: str) -> dict[str, Any]:
 
 def _keeping() -> dict[str, Any]:
     name = st.text_input(
-        t("Keep the predictions as", "预测的名称"),
-        placeholder=t("The task and the file's name", "任务名加文件名"),
-        help=t("They replace any stored under the same name.", "同名的已有预测将被替换。"),
+        _("Keep the predictions as"),
+        placeholder=_("The task and the file's name"),
+        help=_("They replace any stored under the same name."),
         key="run-name",
     )
     kind = st.selectbox(
-        t("Each row is a", "各行对应的实体"),
-        _KINDS,
-        None,
-        word,
-        placeholder=t("Let ricekg guess", "自动识别"),
-        key="run-kind",
+        _("Each row is a"), _KINDS, None, word, placeholder=_("Let ricekg guess"), key="run-kind"
     )
     return {"name": name.strip() or None, "kind": kind}

@@ -1,93 +1,81 @@
 """What the graph is made from, what its last build did, and adding more."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import polars as pl
 import streamlit as st
 
 from ricekg import RicekgError, Workspace
+from ricekg.core.messages import _, phrase
 from ricekg.ui import tasks
-from ricekg.ui.language import phrase, t, word
-from ricekg.ui.markup import (
-    facts,
-    figures,
-    link,
-    notice,
-    put,
-    tag,
-    title,
-    told,
-)
+from ricekg.ui.language import for_visitor
+from ricekg.ui.markup import entity_link, facts, figures, notice, put, tag, title, told
 from ricekg.ui.pages import adding
-from ricekg.ui.session import ask, editable, may_edit, workspace
-from ricekg.ui.tables import USUAL, downloads, table
-from ricekg.ui.widgets import tabs, working
+from ricekg.ui.session import ask, editable, may_edit, run, workspace
+from ricekg.ui.spelling import FORCED_BUILD
+from ricekg.ui.tables import downloads, in_words, table
+from ricekg.ui.vocabulary import word
+from ricekg.ui.widgets import choice, tabs, toolbar, working
 
 
 def page() -> None:
-    title(
-        t("Sources", "数据来源"),
-        t(
-            "What the graph is made from, and what its last build did.",
-            "图谱所用的数据，以及最近一次构建的情况。",
-        ),
-    )
+    title("sources", _("What the graph is made from, and what its last build did."))
     has_graph = _state()
     adding.show_task()
-    parts: dict[str, Callable[[], None]] = {t("Add data", "添加数据"): adding.show}
+    parts: dict[str, Callable[[], None]] = {_("Add data"): adding.show}
     names: tuple[str, ...] = ("add",)
     if has_graph:
-        parts = {t("Last build", "构建报告"): _report, t("What changed", "变化"): _changes} | parts
+        parts = {_("Last build"): _report, _("What changed"): _changes} | parts
         names = ("report", "changes", *names)
     if workspace().exists:
-        parts, names = {t("Versions and licences", "版本与许可"): _inputs} | parts, ("inputs", *names)
+        parts, names = {_("Versions and licences"): _inputs} | parts, ("inputs", *names)
     tabs("source-tabs", parts, names)
 
 
 def _state() -> bool:
-    """Says whether the graph is up to date. Returns whether there is one to read."""
-    is_current, text = (
-        None,
-        t("There is no graph yet. Add data, then build.", "还没有图谱。请先添加数据，再构建。"),
-    )
-    refusal = ""
+    """Say whether the graph is up to date, and give whether there is one to read."""
+    has_graph = is_current = False
+    state = phrase("There is no graph yet. Add data, then build.")
     try:
-        if workspace().build_number:
-            facts = dict(workspace().status().filter(group="workspace").select("item", "value").iter_rows())
-            is_current, number = facts["graph"] == "up to date", facts["build"]
-            when = facts["built"].replace("T", " ", 1)
-            text = t(f"Build {number}, made {when}. ", f"第 {number} 次构建，时间 {when}。") + (
-                t("It is up to date.", "图谱已是最新。")
+        if number := workspace().build_number:
+            when = (
+                workspace().status().filter(group="workspace", item="built")["value"][0].replace("T", " ", 1)
+            )
+            has_graph, is_current = True, workspace().is_up_to_date or not workspace().exists
+            state = (
+                phrase("Build {n}, made {when}. It is up to date.", n=number, when=when)
                 if is_current
-                else t(
-                    "The inputs, verdicts or ricekg have changed since.", "此后数据、审核结果或程序已有变动。"
+                else phrase(
+                    "Build {n}, made {when}. The inputs, verdicts or ricekg have changed since.",
+                    n=number,
+                    when=when,
                 )
             )
     except RicekgError as error:
-        text = told(refusal := str(error))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        notice(text, tone="done" if is_current else "warning")
+        state = error.message
+    with toolbar():
+        notice(told(state), tone="done" if is_current else "warning")
         if may_edit() and workspace().exists:
-            st.button(
-                t("Build now", "立即构建"),
-                type="secondary" if is_current else "primary",
-                disabled=tasks.is_busy(),
-                on_click=_build,
-                args=[False],
-            )
+            style: Literal["primary", "secondary"] = "secondary" if is_current else "primary"
+            st.button(_("Build now"), type=style, disabled=tasks.is_busy(), on_click=_build, args=[False])
             # Only where a message advises it, as it may go on without a lost input.
-            if "build --force" in f"{refusal} {(task := tasks.latest()) and task.error}":
-                st.button(t("Build anyway", "仍然构建"), on_click=_build, args=[True])
-    return is_current is not None
+            failure = task.error if (task := tasks.latest()) else None
+            if FORCED_BUILD in state.remedy + (
+                failure.message.remedy if isinstance(failure, RicekgError) else []
+            ):
+                st.button(_("Build anyway"), on_click=_build, args=[True])
+    return has_graph
 
 
+@for_visitor()
 def _build(is_forced: bool) -> None:
     target = editable()
 
     def build() -> None:
         target.build(force=is_forced)
 
-    tasks.start(("Building the graph", "构建图谱"), build)
+    tasks.start(phrase("Building the graph"), build)
 
 
 def _inputs() -> None:
@@ -97,46 +85,33 @@ def _inputs() -> None:
         tag(
             "div.card",
             tag("h3", word(row["source"])),
-            tag("p", phrase(row["citation"])),
-            tag("p.quiet", word("licence"), t(": ", "："), phrase(row["licence"])),
+            tag("p", row["citation"]),
+            tag("p.quiet", _("Licence: {licence}", licence=row["licence"])),
         )
         for row in rows.unique("source", keep="first", maintain_order=True).iter_rows(named=True)
     )
     put(tag("div.cards", *cards))
-    empty = t("There are no inputs. See “Add data”.", "还没有数据，请前往“添加数据”。")
-    cells = {
-        **USUAL,
-        "part": lambda row: phrase(row["part"]),
-        "version": lambda row: phrase(row["version"]),
-        "added": lambda row: (row["added"] or "")[:10],
-    }
+    empty = _("There are no inputs. See “Add data”.")
+    dated = rows.with_columns(date=pl.col("added").str.head(10))
     table(
-        rows,
-        "sources",
-        ["source", "part", "file", "version", "records", "added"],
-        cells,
-        empty=empty,
-        page_size=20,
-        header=lambda column: word("date" if column == "added" else column),
+        dated, "sources", ["source", "part", "file", "version", "records", "date"], empty=empty, page_size=20
     )
     if may_edit() and len(rows) and not workspace().is_sample:
         _removal(rows)
 
 
 def _removal(rows: pl.DataFrame) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with toolbar("bottom"):
         chosen = st.selectbox(
-            t("Remove an input", "移除数据"),
+            _("Remove an input"),
             rows.select("source", "file").unique(maintain_order=True).rows(),
             None,
             format_func=lambda one: f"{word(one[0])}: {one[1]}",
-            placeholder=t(
-                "It moves to the workspace's folder “removed”", "文件将移至工作区的 removed 文件夹"
-            ),
+            placeholder=_("It moves to the workspace's folder “removed”"),
             width=460,
         )
-        if st.button(t("Remove", "移除"), disabled=not chosen or tasks.is_busy()) and chosen:
-            editable().remove(*chosen)
+        if st.button(_("Remove"), disabled=not chosen or tasks.is_busy()) and chosen:
+            run(editable().remove, *chosen)
             st.rerun()
 
 
@@ -144,21 +119,14 @@ def _report() -> None:
     counts = workspace().status().filter(pl.col("group") != "workspace").drop("value")
     totals = ("nodes", "relationships", "skipped", "conflicts", "waiting for review")
     put(figures((word(group), int(counts.filter(group=group)["count"].sum())) for group in totals))
-    views = {"counts": t("Counts", "统计"), "skipped": word("skipped"), "conflicts": word("conflicts")}
-    view = st.segmented_control(
-        "report",
-        views,
-        default="counts",
-        required=True,
-        format_func=views.__getitem__,
-        label_visibility="collapsed",
-    )
+    views = {"counts": _("Counts"), "skipped": word("skipped"), "conflicts": word("conflicts")}
+    view = choice(_("Show as"), views)
     if view == "counts":
         cards = (
             tag(
                 "div.card",
                 tag("h3", word(rows["group"][0])),
-                facts(((phrase(word(item)), f"{count:,}") for _, item, count in rows.iter_rows()), "counts"),
+                facts(((word(item), f"{count:,}") for item, count in rows["item", "count"].rows()), "counts"),
             )
             for rows in counts.partition_by("group")
         )
@@ -168,17 +136,8 @@ def _report() -> None:
     elif view == "skipped":
         _skipped()
     else:
-        cells = {
-            "id": lambda row: tag("span.number", link("entity", row["id"], id=row["id"])),
-            "about": lambda row: phrase(row["about"]),
-            "detail": lambda row: phrase(row["detail"]),
-        }
-        table(
-            ask(Workspace.conflicts),
-            "conflicts",
-            cells=cells,
-            empty=t("The sources agree.", "各来源之间没有冲突。"),
-        )
+        cells = {"id": lambda row: tag("span.number", entity_link(row["id"])), **in_words("about")}
+        table(ask(Workspace.conflicts), "conflicts", cells=cells, empty=_("The sources agree."))
 
 
 def _skipped() -> None:
@@ -186,22 +145,17 @@ def _skipped() -> None:
     sources = rows["source"].unique().sort().to_list()
     if source := st.pills(word("source"), sources, format_func=word, label_visibility="collapsed"):
         rows = rows.filter(source=source)
-    table(rows, "skipped", empty=t("The build skipped nothing.", "没有跳过任何记录。"))
+    table(rows, "skipped", empty=_("The build skipped nothing."))
 
 
 def _changes() -> None:
     if workspace().build_number == 1:
-        notice(
-            t(
-                "This is the first build. After the next, its changes are listed here.",
-                "这是首次构建。下次构建后，这里会列出变化。",
-            )
-        )
+        notice(_("This is the first build. After the next, its changes are listed here."))
         return
     with working():
         rows = ask(Workspace.changes)
     put(
         figures((word(change), len(rows.filter(change=change))) for change in ("added", "removed", "altered"))
     )
-    cells = {column: lambda row, column=column: word(row[column]) for column in ("change", "what", "kind")}
-    table(rows, "changes", cells=cells, empty=t("The graph is the same as before.", "图谱与上次构建相同。"))
+    cells = in_words("change", "what", "kind")
+    table(rows, "changes", cells=cells, empty=_("The graph is the same as before."))

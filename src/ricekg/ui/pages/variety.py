@@ -1,22 +1,27 @@
 """What a variety's page adds: its approvals side by side, and its pedigree."""
 
+from functools import partial
+
 import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
+from ricekg.core.messages import _
 from ricekg.layers.varieties.traits import DISEASES, GRADE, TRAITS
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect
-from ricekg.ui.language import t, word
-from ricekg.ui.markup import Row, aside, entity, link, link_out, notice, put, show_remarks, tag
-from ricekg.ui.session import ask, ask_aloud
-from ricekg.ui.tables import as_text, downloads, table
+from ricekg.ui.markup import Row, aside, entity, link, link_out, notice, put, show_notes, tag
+from ricekg.ui.session import ask, ask_noted
+from ricekg.ui.spelling import control
+from ricekg.ui.tables import as_text, downloads, in_words, table
+from ricekg.ui.vocabulary import word
+from ricekg.ui.widgets import choice, toolbar
 
 _MOST_DRAWN = 150
 
 
 def stated(row: Row, field: str, prefix: str = "") -> str:
-    """A trait's value or range, a reaction, or any other field of an approval."""
+    """Give a trait's value or range, a reaction, or any other field of an approval."""
     if field in TRAITS:
         ends = (row[f"{prefix}{field}_min"], row[f"{prefix}{field}_max"])
         return "–".join(dict.fromkeys(f"{end:g}" for end in ends if end is not None))
@@ -24,26 +29,25 @@ def stated(row: Row, field: str, prefix: str = "") -> str:
     return word(value) if value and field in (*DISEASES, "subspecies") else as_text(value)
 
 
+def variety_cell(row: Row, column: str) -> object:
+    return entity({"id": row[f"{column}_id"], "name": row[column], "kind": "Variety"}, style="short")
+
+
 def approvals(id: str) -> None:
     rows = ask(Workspace.varieties, id).drop_nulls("approval_id")
     if rows.is_empty():
-        notice(t("No approval of it is recorded. See its pedigree.", "没有该品种的审定记录，请查看“系谱”。"))
+        notice(_("No approval of it is recorded. See its pedigree."))
         return
     each = rows.to_dicts()
-    names = (
-        link("entity", row["approval_no"] or t("No number", "无编号"), id=row["approval_id"]) for row in each
-    )
+    names = (link("entity", row["approval_no"] or _("No number"), id=row["approval_id"]) for row in each)
     lines = [
         tag("tr", tag("th", word(field)), *(tag("td", value) for value in values))
         for field in ("year", "region", *TRAITS, GRADE, *DISEASES, "area")
         if any(values := [stated(row, field) for row in each])
     ]
-    pages = [
-        tag("td", link_out(row["address"], t("open", "打开")))
-        for row in each
-        if "//" in (row["address"] or "")
-    ]
-    lines += [tag("tr", tag("th", word("source")), *pages)] * (len(pages) == len(each))
+    pages = [tag("td", link_out(row["address"], _("open"))) for row in each if "//" in (row["address"] or "")]
+    if len(pages) == len(each):
+        lines.append(tag("tr", tag("th", word("source")), *pages))
     head = tag("tr", tag("th", word("approval_no")), *(tag("th", name) for name in names))
     put(tag("div.table", tag("table.sideways", head, *lines, id="table-approvals")))
     with st.container(horizontal=True):
@@ -51,50 +55,32 @@ def approvals(id: str) -> None:
 
 
 def pedigree(id: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
-        ways = {"up": t("Ancestors", "祖先"), "down": t("Descendants", "后代")}
-        way = st.segmented_control(
-            t("Direction", "方向"), ways, default="up", required=True, format_func=ways.__getitem__, key="way"
-        )
-        generations = st.slider(t("Generations", "世代数"), 1, 12, 4, key="generations", width=260)
-    rows, remarks = ask_aloud(Workspace.pedigree, id, down=way == "down", generations=generations)
+    with toolbar(gap="large"):
+        ways = {"up": _("Ancestors"), "down": _("Descendants")}
+        way = choice(_("Direction"), ways, key="way")
+        generations = st.slider(control("generations"), 1, 12, 4, key="generations", width=260)
+    rows, notes = ask_noted(Workspace.pedigree, id, down=way == "down", generations=generations)
     if rows.is_empty():
-        notice(t("None is recorded. Try the other direction.", "没有记录，请试试另一个方向。"))
+        notice(_("None is recorded. Try the other direction."))
     else:
-        edges = (
-            rows.sort("generation", maintain_order=True)
-            .head(_MOST_DRAWN)
-            .select(
-                subject="child_id",
-                type=pl.lit("HAS_PARENT"),
-                object="parent_id",
-                tier=pl.lit(None, pl.String),
-                label=pl.col("role").replace_strict(
-                    {"female": "♀", "male": "♂", "both": "♀♂"}, default=t("from", "源自")
-                ),
-            )
-        )
-        height = min(max(260, 80 + 36 * len(edges)), 620)
-        inspect(
-            draw(
-                edges,
-                "pedigree",
-                centres=[id],
-                layout="ancestors" if way == "up" else "descendants",
-                height=height,
-            )
-        )
-        if len(rows) > _MOST_DRAWN:
-            aside(
-                t(
-                    f"The nearest {_MOST_DRAWN} links are drawn.",
-                    f"图中仅显示最近的 {_MOST_DRAWN} 条关系。",
-                )
-            )
-        cells = {
-            "child": lambda row: entity({"id": row["child_id"], "name": row["child"], "kind": "Variety"}),
-            "parent": lambda row: entity({"id": row["parent_id"], "name": row["parent"], "kind": "Variety"}),
-            "role": lambda row: word(row["role"]),
-        }
-        table(rows, "pedigree", ["generation", "child", "parent", "role", "share"], cells, page_size=10)
-    show_remarks(remarks)
+        _family_tree(id, rows, "ancestors" if way == "up" else "descendants")
+        cells = {column: partial(variety_cell, column=column) for column in ("child", "parent")}
+        columns = ["generation", "child", "parent", "role", "share"]
+        table(rows, "pedigree", columns, {**cells, **in_words("role")}, page_size=10)
+    show_notes(notes, but=["no_descendants"])
+
+
+def _family_tree(id: str, rows: pl.DataFrame, layout: str) -> None:
+    signs = {"female": "♀", "male": "♂", "both": "♀♂"}
+    nearest = rows.sort("generation", maintain_order=True).head(_MOST_DRAWN)
+    edges = nearest.select(
+        subject="child_id",
+        type=pl.lit("HAS_PARENT"),
+        object="parent_id",
+        tier=pl.lit(None, pl.String),
+        label=pl.col("role").replace_strict(signs, default=_("bred from")),
+    )
+    height = min(max(260, 80 + 36 * len(edges)), 620)
+    inspect(draw(edges, "pedigree", centres=[id], layout=layout, height=height))
+    if len(rows) > _MOST_DRAWN:
+        aside(_("The nearest {n} links are drawn.", n=_MOST_DRAWN))

@@ -1,0 +1,107 @@
+"""How the browser names operations and parameters: by their pages and their controls."""
+
+from typing import NamedTuple
+
+from ricekg.core.messages import Message, _, phrase
+from ricekg.core.remedies import Call, Remedy, in_python
+
+FORCED_BUILD = Call("build", {"force": True})
+# By their paths.
+PAGES = {
+    "": phrase("Search"),
+    "graph": phrase("Graph"),
+    "varieties": phrase("Varieties"),
+    "cypher": phrase("Cypher"),
+    "genes": phrase("Gene list"),
+    "region": Message("page_region", "Region"),
+    "text": Message("page_text", "Text"),
+    "annotators": phrase("Annotators"),
+    "review": phrase("Review"),
+    "sources": Message("page_sources", "Sources"),
+}
+
+
+class Place(NamedTuple):
+    """Where an operation is done. `part` labels its tab or button."""
+
+    page: str
+    part: Message | None = None
+    tab: str = ""
+
+
+PLACES = {
+    operation: place
+    for operations, place in {
+        "search find show ask trait evidence pedigree": Place(""),
+        "path_between": Place("graph"),
+        "varieties kinship crosses": Place("varieties"),
+        "query": Place("cypher"),
+        "schema": Place("cypher", phrase("Schema"), "schema"),
+        "genes enrich": Place("genes"),
+        "candidates": Place("region"),
+        "extract": Place("text"),
+        "annotate evaluate": Place("annotators"),
+        "runs predictions remove_runs": Place("annotators", phrase("Stored predictions"), "stored"),
+        "review_terms review_links correct corrections undo": Place("review"),
+        "add fetch update crawl_genes crawl_varieties": Place("sources", phrase("Add data"), "add"),
+        "sources remove": Place("sources", phrase("Versions and licences"), "inputs"),
+        "status conflicts skipped": Place("sources", phrase("Last build"), "report"),
+        "changes": Place("sources", phrase("What changed"), "changes"),
+        "build": Place("sources", phrase("Build now")),
+    }.items()
+    for operation in operations.split()
+}
+# The pages label their controls from here, so a message names what the visitor sees.
+CONTROLS = {
+    "id": phrase("Names each row"),
+    "label": phrase("To predict"),
+    "labels": phrase("Table of labels"),
+    "references": phrase("Table of references"),
+    "features": phrase("To learn from"),
+    "exclude": phrase("To leave out"),
+    "group": phrase("Held out together"),
+    "positive": phrase("Label to look for"),
+    "model": phrase("Model"),
+    "clusters": phrase("Groups"),
+    "folds": phrase("Folds"),
+    "trees": phrase("Trees"),
+    "seed": phrase("Seed"),
+    "using": phrase("Predict by"),
+    "column": phrase("Column of genes"),
+    "background_file": phrase("Background"),
+    "extracted": phrase("Count links from text too"),
+    "fdr": phrase("FDR at most"),
+    "file": phrase("Table of regions"),
+    "gwas": phrase("GWAS results"),
+    "trait": phrase("Trait"),
+    "max_p": phrase("P at most"),
+    "window": phrase("Flank on each side"),
+    "top": phrase("Best per region"),
+    "where": phrase("Limit"),
+    "unplaced": phrase("List loci with no position"),
+    "generations": phrase("Generations"),
+    "timeout": phrase("Time limit"),
+    "delay": phrase("Seconds between pages"),
+    "mirror": phrase("Mirror of the databases"),
+    "base_url": phrase("Site to crawl"),
+    "rap_release": phrase("RAP-DB release"),
+}
+
+
+def control(parameter: str) -> str:
+    return str(CONTROLS[parameter])
+
+
+def place_of(remedy: Remedy) -> Place | None:
+    if remedy == FORCED_BUILD:
+        return Place("sources", phrase("Build anyway"))
+    return PLACES.get(remedy.operation) if isinstance(remedy, Call) else None
+
+
+def in_browser(remedy: Remedy) -> str:
+    """Name a remedy's page or control. What has neither is named as in Python."""
+    if place := place_of(remedy):
+        return " › ".join(str(label) for label in (PAGES[place.page], place.part) if label)
+    if not isinstance(remedy, Call) and remedy.name in CONTROLS:
+        return "“{}”".format(" ".join(filter(None, (control(remedy.name), remedy.value))))
+    return _("Python's {remedy}", remedy=in_python(remedy))
