@@ -90,7 +90,7 @@ def test_paths_join_two_genes(visitor):
 
 def test_an_uploaded_gbk_list_is_annotated_and_enriched(visitor):
     visitor.go("/genes")
-    visitor.sees("try an example")
+    visitor.sees("Try an example")
     visitor.upload("基因.csv", "基因\nsd1\nLOC_Os05g26890\nGID1\nSLR1\n没有这个\n".encode("gbk"))
     visitor.click("button", "Annotate")
     visitor.sees(D1, "#table-genes")
@@ -101,7 +101,7 @@ def test_an_uploaded_gbk_list_is_annotated_and_enriched(visitor):
 
 def test_a_region_ranks_the_known_gene_first_and_a_slip_is_explained(visitor):
     visitor.go("/region")
-    visitor.click("link", "try an example")
+    visitor.click("link", "Try an example")
     visitor.sees(SD1, "#table-candidates tbody tr")
     visitor.go("/?q=chr13:1-2Mb")
     visitor.sees("1 to 12", ".notice.error")
@@ -139,7 +139,7 @@ def test_an_excel_list_and_its_background_become_a_figure(visitor, workspace):
     background = pl.read_csv(EXAMPLES / "background.txt", has_header=False).to_series().head(25)
     best = workspace.enrich(file=EXAMPLES / "genes.csv", background=background).row(0, named=True)
     visitor.go("/genes?tab=enrichment")
-    visitor.sees("try an example")
+    visitor.sees("Try an example")
     visitor.upload("genes.xlsx", book.getvalue(), "list")
     visitor.upload("expressed.txt", "\n".join(background).encode(), "background")
     visitor.click("button", "Annotate")

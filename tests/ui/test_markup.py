@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ricekg import RicekgError
+from ricekg.core.messages import phrase
 from ricekg.ui.evidence import highlighted
-from ricekg.ui.markup import link_out, tag
+from ricekg.ui.markup import link_out, tag, told
 from ricekg.ui.tables import _fits_excel
-from ricekg.ui.widgets import Upload, saved
+from ricekg.ui.uploads import Upload, saved
 
 TEXT = st.text("<>&\"'{}%/= ab株*", min_size=1).map("x{}".format)
 
@@ -31,12 +31,9 @@ def test_only_web_addresses_become_links(address):
 
 
 def test_an_upload_stays_in_its_folder_and_is_named_plainly_in_messages():
-    with (
-        pytest.raises(RicekgError, match=r"^Cannot read \.\._genes\.csv$"),
-        saved(Upload("../genes.csv", b"sd1")) as (path,),
-    ):
+    with saved(Upload("../genes.csv", b"sd1")) as path:
         assert path.read_bytes() == b"sd1"
-        raise RicekgError(f"Cannot read {path}")
+    assert told(phrase("Cannot read {path}", path=path)) == "Cannot read .._genes.csv"
     assert not path.exists()
 
 

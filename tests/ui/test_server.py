@@ -10,6 +10,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from ricekg import RicekgError, Workspace
+from ricekg.core.language import speaking
 from ricekg.ui import session
 from ricekg.ui.access import access_for
 from ricekg.ui.server import serve
@@ -92,3 +93,10 @@ def test_kept_answers_end_with_their_build(sample_copy):
     (snapshots / (snapshots / "CURRENT").read_text()).rename(snapshots / "000099")
     (snapshots / "CURRENT").write_text("000099")
     assert session.ask(Workspace.find, "sd1") is not before
+
+
+def test_kept_answers_are_in_each_visitors_language(sample_workspace):
+    session.open_site(Workspace(sample_workspace.path, lang="en"), access_for("127.0.0.1"))
+    assert "up to date" in session.ask(Workspace.status)["value"]
+    with speaking("zh"):
+        assert "up to date" not in session.ask(Workspace.status)["value"]

@@ -9,7 +9,7 @@ from ricekg.core.messages import _, phrase
 from ricekg.ui import session
 from ricekg.ui.components import follow_links
 from ricekg.ui.language import LANGUAGE_NAMES, for_visitor
-from ricekg.ui.markup import mistakes_shown, notice, told
+from ricekg.ui.markup import mistakes_shown, notice
 from ricekg.ui.pages import (
     annotators,
     cypher,
@@ -42,9 +42,7 @@ def main() -> None:
         if session.workspace().build_number or page.url_path in ("sources", "annotators"):
             page.run()
         else:
-            notice(
-                told(phrase("There is no graph yet. Add data and build it under {op:add}.")), tone="warning"
-            )
+            notice(phrase("There is no graph yet. Add data and build it under {op:add}."), tone="warning")
     warm(session.workspace())
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from ricekg.core.messages import _, unpacked
-from ricekg.ui.markup import Row, entity, joined, link, link_out, tag, tier_badge, tinted, told
+from ricekg.ui.markup import Row, entity, joined, link, link_out, tag, tier_badge, tinted
 from ricekg.ui.tables import as_text
 from ricekg.ui.vocabulary import word
 
@@ -63,7 +63,7 @@ def statement(row: Row, *heading: object) -> Markup:
 def _sentence(row: Row) -> object:
     """Give a source's words as they are, and a prediction's in the visitor's language."""
     if row["tier"] == "predicted":
-        return told(unpacked(row["sentence"]))
+        return unpacked(row["sentence"])
     return highlighted(row["sentence"], row.get("mentions", ()))
 
 

@@ -1,6 +1,6 @@
 """HTML in which every plain string is escaped. Data reaches a page through here, and never as Markdown."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlencode
@@ -27,7 +27,8 @@ def tag(name: str, *children: object, **attributes: str | None) -> Markup:
 
 
 def joined(parts: Iterable[object], separator: str = " · ") -> Markup:
-    return Markup(separator).join(escape(part) for part in parts if part is not None and part != "")
+    shown = (told(part) if isinstance(part, Message) else escape(part) for part in parts if part is not None)
+    return Markup(separator).join(filter(None, shown))
 
 
 def put(*children: object) -> None:
@@ -121,7 +122,7 @@ def figures(pairs: Iterable[tuple[str, int | str]]) -> Markup:
 
 
 def title(page: str, lead: str) -> None:
-    put(tag("h1", str(PAGES[page])), tag("p.lead", lead))
+    put(tag("h1", PAGES[page]), tag("p.lead", lead))
 
 
 def heading(text: str, note: str | None = None) -> None:
@@ -136,13 +137,20 @@ def notice(*children: object, tone: str = "plain") -> None:
     put(tag(f"div.notice.{tone}", *children, role="alert" if tone == "error" else "status"))
 
 
+def lacks(rows: Sized, *advice: object) -> bool:
+    """Tell whether there are no rows, and if so show the advice."""
+    if not len(rows):
+        notice(joined(advice, " "))
+    return not len(rows)
+
+
 def invite(text: str, page: str, /, **example: str) -> None:
     notice(text, " ", link(page, _("Try an example"), **example))
 
 
 def show_notes(notes: Iterable[Message], but: Collection[str] = ()) -> None:
     """Show an operation's notes, `but` for those whose ids are given."""
-    if lines := [tag("p.quiet.remark", told(note)) for note in notes if note.id not in but]:
+    if lines := [tag("p.quiet.remark", note) for note in notes if note.id not in but]:
         put(*lines[:8], folded(len(lines) - 8, *lines[8:200]))
 
 
@@ -158,7 +166,7 @@ def mistakes_shown() -> Iterator[None]:
 def show_failure(error: Exception) -> bool:
     """Show what to do next. A traceback is only logged, where the server runs."""
     if isinstance(error, RicekgError):
-        notice(tag("b", _("That did not work.")), " ", told(error.message), tone="error")
+        notice(tag("b", _("That did not work.")), " ", error.message, tone="error")
     else:
         advice = _(
             "Something went wrong in ricekg. Reload the page. If it happens again, report it with the "

@@ -57,7 +57,7 @@ def serve(
     read_only: bool = False,
     password: str | None = None,
 ) -> None:
-    """Serve the browser until interrupted. Off loopback it is read-only, unless a `password` opens a login."""
+    """Serve until interrupted. Off loopback it is read-only, unless a `password` opens a login."""
     access = access_for(host, read_only=read_only, password=password)
     if workspace.exists or not (access.is_open or password):
         workspace.status()  # Refuses a damaged workspace, and a missing one that nobody could fill.

@@ -14,18 +14,7 @@ from ricekg.core import messages
 from ricekg.core.messages import _
 from ricekg.files.output import EXCEL_CELL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS, Format, to_bytes
 from ricekg.ui.language import fragment
-from ricekg.ui.markup import (
-    Row,
-    entity,
-    joined,
-    kind_badge,
-    link_out,
-    notice,
-    put,
-    shortened,
-    tag,
-    tier_badge,
-)
+from ricekg.ui.markup import Row, entity, joined, kind_badge, lacks, link_out, put, shortened, tag, tier_badge
 from ricekg.ui.session import ask
 from ricekg.ui.vocabulary import is_chinese, relationship, word
 from ricekg.ui.widgets import save_button, toolbar
@@ -70,8 +59,7 @@ def table(
     header: Callable[[str], str] = word,
 ) -> None:
     """Show `columns`, through `cells` where it has them. Downloads hold every column, under `name`."""
-    if rows.is_empty():
-        notice(empty or _("There are no rows."))
+    if lacks(rows, empty or _("There are no rows.")):
         return
     columns = list(columns or rows.columns)[:_MOST_COLUMNS]
     body = st.container()

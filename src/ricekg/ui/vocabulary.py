@@ -2,6 +2,7 @@
 
 from ricekg.core.language import current_language
 from ricekg.core.messages import _, phrase
+from ricekg.kg.inputs.registry import SOURCES
 from ricekg.kg.layer import Kind
 from ricekg.kg.schema import KINDS, RELATIONSHIPS
 from ricekg.layers.varieties.traits import DISEASES, REACTIONS, TRAITS
@@ -10,15 +11,7 @@ _PROVENANCE = {
     "curated": phrase("Curated"),
     "extracted": phrase("From text"),
     "predicted": phrase("Predicted"),
-    "ricedata": phrase("ricedata.cn"),
-    "rapdb": phrase("RAP-DB"),
-    "oryzabase": phrase("Oryzabase"),
-    "funricegenes": ("funRiceGenes", "funRiceGenes"),
-    "ontology": phrase("Ontologies"),
-    "encyclopedia": phrase("Encyclopaedia"),
     "lexicon": phrase("Lexicon"),
-    "varieties": phrase("Your varieties"),
-    "documents": phrase("Your documents"),
     "sample": phrase("Sample data"),
     "annotator": phrase("Annotator"),
     "review": phrase("Your review"),
@@ -132,10 +125,6 @@ _VALUES = {
     "f1": phrase("F1"),
     "auc": phrase("AUC"),
     "average_precision": phrase("average precision"),
-    "selection": phrase("selection"),
-    "quality": phrase("quality"),
-    "expression": phrase("expression"),
-    "toxicity": phrase("toxicity"),
     "removed": phrase("Removed"),
     "altered": phrase("Altered"),
     "node": phrase("Entity"),
@@ -176,8 +165,7 @@ _VARIETIES = {
     "b_completeness": phrase("Pedigree of B known"),
 }
 _UNITS = {"days": phrase("days"), "grains": phrase("grains"), "kg/mu": phrase("kg/mu")}
-_DECLARED = {name: one.label for declared in (RELATIONSHIPS, KINDS) for name, one in declared.items()}
-_WORDS = _VARIETIES | _COLUMNS | _VALUES | _PROVENANCE | _DECLARED
+_WORDS = _VARIETIES | _COLUMNS | _VALUES | _PROVENANCE
 
 
 def is_chinese() -> bool:
@@ -186,6 +174,8 @@ def is_chinese() -> bool:
 
 def word(name: str) -> str:
     """Label a kind, tier, relationship, source or column. Unknown names stay as they are."""
+    if declared := KINDS.get(name) or RELATIONSHIPS.get(name) or SOURCES.get(name):
+        return str(declared.label)
     if name in _WORDS:
         return str(_WORDS[name])
     if trait := TRAITS.get(name):

@@ -13,7 +13,7 @@ from ricekg.ui.session import access, may_edit
 
 
 def tabs(key: str, parts: Mapping[str, Callable[[], object]], names: Sequence[str] = ()) -> None:
-    """Draw tabs, and work out only the open one. `?tab=` in the address opens the one with that name in `names`."""
+    """Draw tabs, working out only the open one. `?tab=` in the address opens one by its `names`."""
     wanted = dict(zip(names, parts, strict=False)).get(parameter("tab"))
     key = f"{key}-{parameter('tab')}" if wanted else key
     drawn = st.tabs(list(parts), default=wanted, key=key, on_change="rerun")

@@ -13,7 +13,7 @@ from ricekg.crawler.site import BASE_URL
 from ricekg.kg.inputs.registry import RAP_RELEASE, SOURCES
 from ricekg.ui import tasks
 from ricekg.ui.language import fragment
-from ricekg.ui.markup import aside, heading, notice, show_failure, show_notes, tag, told
+from ricekg.ui.markup import aside, heading, notice, show_failure, show_notes, tag
 from ricekg.ui.session import editable, may_edit, workspace
 from ricekg.ui.spelling import control
 from ricekg.ui.tables import USUAL, table
@@ -76,7 +76,7 @@ def _from_files() -> None:
     kind = st.selectbox(
         _("They are from"), kinds, kinds.index("documents"), format_func=word, width=300, key="kind"
     )
-    aside(str(_HOLDS.get(kind, _AS_PUBLISHED)))
+    aside(_HOLDS.get(kind, _AS_PUBLISHED))
     with st.form("add", clear_on_submit=True, border=False):
         files = st.file_uploader(_("Files"), accept_multiple_files=True)
         is_asked = st.form_submit_button(_("Add"), disabled=tasks.is_busy())
@@ -114,7 +114,7 @@ def show_task() -> None:
 
 
 def _report(task: tasks.Task, text: object, tone: str) -> None:
-    notice(tag("b", str(task.label)), " · ", text, tone=tone)
+    notice(tag("b", task.label), " · ", text, tone=tone)
 
 
 @partial(fragment, run_every=1)
@@ -122,7 +122,7 @@ def _running(task: tasks.Task) -> None:
     if not task.is_alive():
         st.rerun()
     with toolbar():
-        _report(task, _("Stopping") if task.is_stopping else told(task.step), "busy")
+        _report(task, _("Stopping") if task.is_stopping else task.step, "busy")
         st.button(_("Stop"), on_click=task.stop, disabled=task.is_stopping)
 
 

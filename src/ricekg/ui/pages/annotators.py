@@ -51,7 +51,7 @@ def _new() -> None:
     left, right = st.columns([3, 2])
     with left:
         method = choice(_("Task"), _METHODS, key="method")
-        aside(str(_PURPOSES[method]))
+        aside(_PURPOSES[method])
         origin = _origin(method)
     sheet: Upload | None = None
     if origin == "invented":
@@ -117,7 +117,7 @@ def _evaluation(scores: pl.DataFrame, notes: list[Message], plots: dict[str, byt
     with st.expander(_("More plots"), type="compact"):
         for name, plot in plots.items():
             if caption := _CAPTIONS.get(name.partition("-")[0]):
-                aside(str(caption))
+                aside(caption)
                 st.image(plot, width=860 if name == "curves" else 480)
 
 

@@ -9,7 +9,7 @@ from ricekg.core.messages import _, phrase
 from ricekg.files.output import Format, to_bytes
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import draw_with_panel
-from ricekg.ui.markup import aside, chips, link, notice, put, title, told
+from ricekg.ui.markup import aside, chips, lacks, link, notice, put, title
 from ricekg.ui.session import ask, ask_privately, may_edit, workspace
 from ricekg.ui.spelling import control
 from ricekg.ui.tables import in_words, table
@@ -77,13 +77,12 @@ def _query() -> None:
     with working():
         rows, notes = ask_privately(Workspace.query, cypher, timeout=seconds)
     for note in notes:
-        notice(told(note), tone="warning")
+        notice(note, tone="warning")
     _answer(rows, str(hash(cypher)))
 
 
 def _answer(rows: pl.DataFrame, key: str) -> None:
-    if rows.is_empty():
-        notice(_("Nothing matches. Check labels and properties under “Schema”."))
+    if lacks(rows, _("Nothing matches. Check labels and properties under “Schema”.")):
         return
     ids, edges = in_answer(rows.head(_MOST_DRAWN))
     views = {"graph": _("Graph"), "table": _("Table"), "text": _("Text")}

@@ -23,13 +23,13 @@ from ricekg.ui.markup import (
     heading,
     joined,
     kind_badge,
+    lacks,
     link,
     link_out,
     notice,
     put,
     tag,
     tier_badge,
-    told,
 )
 from ricekg.ui.pages import term, variety
 from ricekg.ui.session import ask, workspace
@@ -90,7 +90,7 @@ def _header(card: Row) -> None:
         put(
             kind_badge(card["kind"]),
             tag("h1.long" if len(name) > 45 else "h1", name, tag("small", other if other != name else None)),
-            None if card.get("variety_type") else summary and tag("p.lead", told(unpacked(summary))),
+            None if card.get("variety_type") else summary and tag("p.lead", unpacked(summary)),
             facts(pairs),
         )
     if side:
@@ -120,8 +120,7 @@ def _locator(gene: Row) -> object:
 
 def _overview(card: Row) -> None:
     links = ask(Workspace.links, card["id"])
-    if links.is_empty():
-        notice(_("No source links it to anything yet. See its descriptions."))
+    if lacks(links, _("No source links it to anything yet. See its descriptions.")):
         return
     lists, drawing = st.columns([4, 5], gap="large")
     with lists:
@@ -166,8 +165,7 @@ def _around(id: str) -> None:
 @fragment
 def _sentences(id: str) -> None:
     rows = ask(Workspace.sentences, id)
-    if rows.is_empty():
-        notice(_("No sentence speaks of it. “All links” shows what databases state."))
+    if lacks(rows, _("No sentence speaks of it. “All links” shows what databases state.")):
         return
     body = st.container()
     with toolbar():
@@ -191,10 +189,10 @@ def _descriptions(card: Row) -> None:
         notice(_("No source describes it."))
     for one in card["descriptions"]:
         source = tag("div.quiet", link_out(one["address"], word(one["source"])))
-        put(tag("div.statement", source, tag("p.prose", told(unpacked(one["text"])))))
+        put(tag("div.statement", source, tag("p.prose", unpacked(one["text"]))))
     if card["conflicts"]:
         heading(_("Where sources disagree"))
-        put(*(tag("p", told(unpacked(one["detail"]))) for one in card["conflicts"]))
+        put(*(tag("p", unpacked(one["detail"])) for one in card["conflicts"]))
 
 
 def _links(id: str) -> None:

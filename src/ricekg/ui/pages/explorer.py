@@ -10,7 +10,7 @@ from ricekg.analysis.explore.drawable import in_routes
 from ricekg.core.messages import _
 from ricekg.ui.inspector import draw_with_panel
 from ricekg.ui.language import for_visitor
-from ricekg.ui.markup import Row, aside, entity, joined, link, notice, offer, put, show_notes, tag, title
+from ricekg.ui.markup import Row, aside, entity, joined, lacks, link, offer, put, show_notes, tag, title
 from ricekg.ui.session import ask, ask_noted
 from ricekg.ui.tables import USUAL, downloads, table
 from ricekg.ui.vocabulary import name_of, relationship, word
@@ -131,10 +131,9 @@ def _edge_table(edges: pl.DataFrame, empty: str) -> None:
 def _routes(start: str, goal: str) -> None:
     with working():
         routes, notes = ask_noted(Workspace.path_between, start, goal)
-    show_notes(notes)
-    if routes.is_empty():
-        notice(_("No path joins them. Try a broader term."))
+    if lacks(routes, *notes):
         return
+    show_notes(notes)
     draw_with_panel(
         in_routes(routes), "routes", centres=[start, routes["id"][-1]], layout="steps", height=460
     )

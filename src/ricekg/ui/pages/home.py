@@ -5,6 +5,7 @@ from ricekg.core.messages import _
 from ricekg.ui.markup import chips, figures, heading, kind_badge, link, offer, put, tag
 from ricekg.ui.pages import genes, region
 from ricekg.ui.session import ask
+from ricekg.ui.vocabulary import word
 
 
 def show() -> None:
@@ -23,18 +24,14 @@ def show() -> None:
         dict(status.filter(group=group).select("item", "count").iter_rows())
         for group in ("nodes", "relationships by tier")
     )
-    main = {"Gene": _("genes"), "Phenotype": _("traits"), "Variety": _("varieties"), "Paper": _("papers")}
+    main = ("Gene", "Phenotype", "Variety", "Paper")
+    counts = [
+        *((word(kind), kinds.pop(kind, 0)) for kind in main),
+        (word("relationships"), sum(tiers.values())),
+    ]
+    others = (tag("span.quiet.count", kind_badge(kind), f" {count:,}") for kind, count in kinds.items())
     heading(_("In this graph"))
-    counts = {label: kinds.get(kind, 0) for kind, label in main.items()}
-    counts[_("relationships")] = sum(tiers.values())
-    put(
-        figures(counts.items()),
-        chips(
-            tag("span.quiet.count", kind_badge(kind), f" {count:,}")
-            for kind, count in kinds.items()
-            if kind not in main
-        ),
-    )
+    put(figures(counts), chips(others))
     heading(_("What you can do"))
     put(tag("div.cards.wide", *_cards()))
 

@@ -11,7 +11,7 @@ from ricekg import Workspace
 from ricekg.core.messages import _
 from ricekg.layers.varieties.traits import DISEASES, TRAITS
 from ricekg.ui.charts import heat_map
-from ricekg.ui.markup import Row, aside, joined, notice, show_notes, tag
+from ricekg.ui.markup import Row, aside, joined, lacks, notice, show_notes, tag
 from ricekg.ui.pages.variety import stated, variety_cell
 from ricekg.ui.session import ask, ask_noted
 from ricekg.ui.tables import table
@@ -62,11 +62,12 @@ def crosses(filters: dict[str, Any]) -> None:
         width=420,
     )
     pairs, notes = ask_noted(Workspace.crosses, parent, limit=_MOST_CROSSES, **filters)
+    if lacks(pairs, *notes):
+        return
     aside(_("Inbred lines that pass the filters above, least related first; at most {n}.", n=_MOST_CROSSES))
     fields = [
         key for key in ("subspecies", *TRAITS, *DISEASES) if {f"b_{key}", f"b_{key}_min"} & set(pairs.columns)
     ]
-    empty = _("No inbred line passes to make a pair. Loosen the filters.")
     if parent:
         headers = {"b": _("Partner"), "b_completeness": _("Pedigree known")}
         headers |= {f"b_{field}": word(field) for field in fields}
@@ -75,16 +76,14 @@ def crosses(filters: dict[str, Any]) -> None:
         }
         columns = ["b", "coancestry", "b_completeness", *cells]
         cells |= {"b": partial(variety_cell, column="b"), "b_completeness": partial(_known, end="b")}
-        table(
-            pairs, "crosses", columns, cells, empty=empty, header=lambda name: headers.get(name, word(name))
-        )
+        table(pairs, "crosses", columns, cells, header=lambda name: headers.get(name, word(name)))
     else:
         cells = {end: partial(_described, end=end, fields=fields) for end in "ab"}
-        table(pairs, "crosses", ["a", "b", "coancestry"], cells, empty=empty, page_size=10)
-    if parent and len(pairs):
+        table(pairs, "crosses", ["a", "b", "coancestry"], cells, page_size=10)
+    if parent:
         name, known = pairs["a"][0], f"{pairs['a_completeness'][0]:.0%}"
         aside(_("Of {name}'s own pedigree, {known} is known.", name=name, known=known))
-    show_notes(notes, but=["no_pair"])
+    show_notes(notes)
 
 
 def _offered(rows: pl.DataFrame) -> dict[str, str]:

@@ -20,7 +20,6 @@ from ricekg.ui.markup import (
     put,
     tag,
     title,
-    told,
 )
 from ricekg.ui.session import ask, ask_privately, editable, run, workspace
 from ricekg.ui.tables import in_words, table, term_name
@@ -124,4 +123,4 @@ def _decided(verdicts: pl.DataFrame) -> None:
             if st.button(_("Undo")):
                 run(editable().undo, chosen)
                 st.rerun()
-        notice(told(phrase("Verdicts reach the graph with the next build: {op:build}")))
+        notice(phrase("Verdicts reach the graph with the next build: {op:build}"))

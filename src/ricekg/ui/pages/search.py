@@ -69,8 +69,7 @@ def _results(text: str) -> None:
     elif len(named):
         put(tag("div.cards", *(_card(id) for id in named["id"])))
     if "*" in text or not any(map(str.isalnum, text)) or (len(text) == 1 and text.isascii()):
-        if named.is_empty():
-            notice(_("No name fits. Try a symbol, or a pattern such as TPS*."))
+        if lacks(named, _("No name fits. Try a symbol, or a pattern such as TPS*.")):
         return
     if named.is_empty() and _is_answered(text):
         return
@@ -90,7 +89,7 @@ def _is_answered(text: str) -> bool:
             reply, notes = ask_privately(Workspace.ask, text)
     except RicekgError as error:
         if text.endswith(("?", "？")):
-            notice(told(error.message), tone="warning")
+            notice(error.message, tone="warning")
         return False
     answer.show(reply, notes)
     return True

@@ -1,16 +1,16 @@
 """What the graph is made from, what its last build did, and adding more."""
 
 from collections.abc import Callable
-from typing import Literal
+from functools import partial
 
 import polars as pl
 import streamlit as st
 
 from ricekg import RicekgError, Workspace
-from ricekg.core.messages import _, phrase
+from ricekg.core.messages import Message, _, phrase
 from ricekg.ui import tasks
 from ricekg.ui.language import for_visitor
-from ricekg.ui.markup import entity_link, facts, figures, notice, put, tag, title, told
+from ricekg.ui.markup import entity_link, facts, figures, notice, put, tag, title
 from ricekg.ui.pages import adding
 from ricekg.ui.session import ask, editable, may_edit, run, workspace
 from ricekg.ui.spelling import FORCED_BUILD
@@ -35,37 +35,34 @@ def page() -> None:
 
 def _state() -> bool:
     """Say whether the graph is up to date, and give whether there is one to read."""
-    has_graph = is_current = False
+    is_current = None
     state = phrase("There is no graph yet. Add data, then build.")
     try:
-        if number := workspace().build_number:
-            when = (
-                workspace().status().filter(group="workspace", item="built")["value"][0].replace("T", " ", 1)
-            )
-            has_graph, is_current = True, workspace().is_up_to_date or not workspace().exists
-            state = (
-                phrase("Build {n}, made {when}. It is up to date.", n=number, when=when)
-                if is_current
-                else phrase(
-                    "Build {n}, made {when}. The inputs, verdicts or ricekg have changed since.",
-                    n=number,
-                    when=when,
-                )
-            )
+        if workspace().build_number:
+            is_current, state = _freshness()
     except RicekgError as error:
         state = error.message
+    failure = task.error if (task := tasks.latest()) else None
+    advised = state.remedy + (failure.message.remedy if isinstance(failure, RicekgError) else [])
     with toolbar():
-        notice(told(state), tone="done" if is_current else "warning")
+        notice(state, tone="done" if is_current else "warning")
         if may_edit() and workspace().exists:
-            style: Literal["primary", "secondary"] = "secondary" if is_current else "primary"
-            st.button(_("Build now"), type=style, disabled=tasks.is_busy(), on_click=_build, args=[False])
+            button = partial(st.button, disabled=tasks.is_busy(), on_click=_build)
+            button(_("Build now"), type="secondary" if is_current else "primary", args=[False])
             # Only where a message advises it, as it may go on without a lost input.
-            failure = task.error if (task := tasks.latest()) else None
-            if FORCED_BUILD in state.remedy + (
-                failure.message.remedy if isinstance(failure, RicekgError) else []
-            ):
-                st.button(_("Build anyway"), on_click=_build, args=[True])
-    return has_graph
+            if FORCED_BUILD in advised:
+                button(_("Build anyway"), args=[True])
+    return is_current is not None
+
+
+def _freshness() -> tuple[bool, Message]:
+    built = workspace().status().filter(group="workspace", item="built")["value"][0]
+    build = {"n": workspace().build_number, "when": built.replace("T", " ", 1)}
+    if workspace().is_up_to_date or not workspace().exists:
+        return True, phrase("Build {n}, made {when}. It is up to date.", **build)
+    return False, phrase(
+        "Build {n}, made {when}. The inputs, verdicts or ricekg have changed since.", **build
+    )
 
 
 @for_visitor()

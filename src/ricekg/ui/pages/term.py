@@ -8,7 +8,7 @@ from ricekg.core.messages import _
 from ricekg.ui.charts import chromosome_map
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect
-from ricekg.ui.markup import chips, entity, heading, notice, put, show_notes
+from ricekg.ui.markup import chips, entity, heading, lacks, put, show_notes
 from ricekg.ui.session import ask, ask_noted
 from ricekg.ui.tables import table
 from ricekg.ui.vocabulary import is_chinese
@@ -19,8 +19,7 @@ def genes(id: str) -> None:
     curated_only = st.toggle(_("Curated only"), key="curated_only")
     with working():
         rows, notes = ask_noted(Workspace.trait, id, curated_only=curated_only)
-    if rows.is_empty():
-        notice(_("No gene is linked to it. Try a broader term, under “Hierarchy”."))
+    if lacks(rows, _("No gene is linked to it. Try a broader term, under “Hierarchy”.")):
         return
     placed = rows["start"].count()
     heading(
@@ -44,8 +43,7 @@ def genes(id: str) -> None:
 
 def hierarchy(id: str) -> None:
     edges = ask(Workspace.lineage, id)
-    if edges.is_empty():
-        notice(_("No ontology places this term. See “All links”."))
+    if lacks(edges, _("No ontology places this term. See “All links”.")):
         return
     is_child = pl.col("object") == id
     if len(above := edges.filter(~is_child)):

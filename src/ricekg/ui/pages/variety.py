@@ -10,7 +10,7 @@ from ricekg.core.messages import _
 from ricekg.layers.varieties.traits import DISEASES, GRADE, TRAITS
 from ricekg.ui.components import draw
 from ricekg.ui.inspector import inspect
-from ricekg.ui.markup import Row, aside, entity, link, link_out, notice, put, show_notes, tag
+from ricekg.ui.markup import Row, aside, entity, lacks, link, link_out, put, show_notes, tag
 from ricekg.ui.session import ask, ask_noted
 from ricekg.ui.spelling import control
 from ricekg.ui.tables import as_text, downloads, in_words, table
@@ -35,8 +35,7 @@ def variety_cell(row: Row, column: str) -> object:
 
 def approvals(id: str) -> None:
     rows = ask(Workspace.varieties, id).drop_nulls("approval_id")
-    if rows.is_empty():
-        notice(_("No approval of it is recorded. See its pedigree."))
+    if lacks(rows, _("No approval of it is recorded. See its pedigree.")):
         return
     each = rows.to_dicts()
     names = (link("entity", row["approval_no"] or _("No number"), id=row["approval_id"]) for row in each)
@@ -60,14 +59,13 @@ def pedigree(id: str) -> None:
         way = choice(_("Direction"), ways, key="way")
         generations = st.slider(control("generations"), 1, 12, 4, key="generations", width=260)
     rows, notes = ask_noted(Workspace.pedigree, id, down=way == "down", generations=generations)
-    if rows.is_empty():
-        notice(_("None is recorded. Try the other direction."))
-    else:
-        _family_tree(id, rows, "ancestors" if way == "up" else "descendants")
-        cells = {column: partial(variety_cell, column=column) for column in ("child", "parent")}
-        columns = ["generation", "child", "parent", "role", "share"]
-        table(rows, "pedigree", columns, {**cells, **in_words("role")}, page_size=10)
-    show_notes(notes, but=["no_descendants"])
+    if lacks(rows, *notes):
+        return
+    _family_tree(id, rows, "ancestors" if way == "up" else "descendants")
+    cells = {column: partial(variety_cell, column=column) for column in ("child", "parent")}
+    columns = ["generation", "child", "parent", "role", "share"]
+    table(rows, "pedigree", columns, {**cells, **in_words("role")}, page_size=10)
+    show_notes(notes)
 
 
 def _family_tree(id: str, rows: pl.DataFrame, layout: str) -> None:
