@@ -19,7 +19,6 @@ from ricekg.ui.markup import (
     shortened,
     show_notes,
     tag,
-    told,
 )
 from ricekg.ui.pages import answer, candidates, home
 from ricekg.ui.session import ask, ask_noted, ask_privately, workspace
@@ -69,7 +68,8 @@ def _results(text: str) -> None:
     elif len(named):
         put(tag("div.cards", *(_card(id) for id in named["id"])))
     if "*" in text or not any(map(str.isalnum, text)) or (len(text) == 1 and text.isascii()):
-        if lacks(named, _("No name fits. Try a symbol, or a pattern such as TPS*.")):
+        if named.is_empty():
+            notice(_("No name fits. Try a symbol, or a pattern such as TPS*."))
         return
     if named.is_empty() and _is_answered(text):
         return
