@@ -43,10 +43,11 @@ def present(request: Request) -> None:
     if name == "kinship" and request.is_for_reading:
         names = listed(arguments.get("names", ()), arguments.get("file"), NAME_HEADERS)
         arguments = {"names": names, "matrix": arguments["matrix"] or 2 < len(names) <= _LARGEST_MATRIX}
-    rows = answer = OPERATIONS[name].call(request.workspace, arguments)
     if name == "ask":
-        rows = _answered(answer, request.is_for_reading)
-    elif request.is_for_reading and name in _SCREENS:
+        rows = answer = _answered(request)
+    else:
+        rows = answer = OPERATIONS[name].call(request.workspace, arguments)
+    if request.is_for_reading and name in _SCREENS:
         rows = _SCREENS[name](rows, arguments)
     if rows is not None:
         emit(rows, request.format, request.output)
@@ -70,13 +71,14 @@ def screen(*operations: str) -> Callable[[Screen], Screen]:
     return mark
 
 
-def _answered(answer: Any, is_for_reading: bool) -> Rows | None:
+def _answered(request: Request) -> Rows | None:
+    answer, notes = request.workspace.run(request.workspace.ask, **request.call.arguments)
     note("read_as", "Read as: {reading}", reading=answer.reading)
-    for text in answer.notes:
-        note("asked", "{text}", text=text)
+    for message in notes:
+        note(message)
     note("command", "Command: {command}", command=answer.command)
     rows: Rows = answer.rows
-    if not is_for_reading:
+    if not request.is_for_reading:
         note("summary", "{text}", text=answer.summary)
         return rows
     print(answer.summary, flush=True)

@@ -2,9 +2,10 @@
 
 import re
 
-from ricekg.analysis.ask.question import NotUnderstoodError, Question, is_a
+from ricekg.analysis.ask.question import Question, is_a
 from ricekg.analysis.ask.vocabulary import NUMBER, UNIT, Tag
 from ricekg.analysis.ask.words import Word
+from ricekg.core.messages import RicekgError
 
 LEADING = {Tag.LESS: "<", Tag.MORE: ">", Tag.AT_MOST: "<=", Tag.AT_LEAST: ">="}
 TRAILING = {Tag.OR_LESS: "<=", Tag.OR_MORE: ">=", Tag.EARLIER: "<", Tag.LATER: ">"}
@@ -46,7 +47,7 @@ def bounds(question: Question, word: Word, scale: float = 1) -> list[str]:
 def years(question: Question) -> list[str]:
     found = [f"year{bound}" for word in question.find(Tag.YEAR) for bound in bounds(question, word)]
     if len(found) > 1 and any(bound.startswith("year=") for bound in found):
-        raise NotUnderstoodError("It names several years. Give one, or a span such as 2010-2015.")
+        raise RicekgError("several_years", "It names several years. Give one, or a span such as 2010-2015.")
     return found
 
 

@@ -2,11 +2,14 @@
 
 import re
 
-from ricekg.analysis.ask.logic import Condition, Fact, Joined, Link, joined
-from ricekg.analysis.ask.question import NotUnderstoodError, Question, is_a
+from ricekg.analysis.ask.logic import Condition, Fact, Joined, Link, junction
+from ricekg.analysis.ask.question import Question, first_few, is_a
 from ricekg.analysis.ask.vocabulary import TO, Tag, whole_numbers
 from ricekg.analysis.ask.words import Word
-from ricekg.analysis.traits.trait_terms import NARROWER, trait_terms
+from ricekg.analysis.traits.trait_terms import NARROWER, spoken_name, trait_terms
+from ricekg.core.messages import SEMICOLONS, Message, RicekgError, _, joined
+from ricekg.core.notes import note
+from ricekg.core.remedies import Call
 from ricekg.kg.hierarchy import findings
 from ricekg.layers.genome.regions import ASSEMBLY, PEAK_WINDOW, chromosome_number, parse_length, parse_regions
 
@@ -24,6 +27,11 @@ _OPERATOR = re.compile(r"(?i)[()&|且和与或]|\b(?:and|or|not)\b")
 _GENE_VERBS = (Tag.INTERACTS, Tag.TARGETS, Tag.REGULATORS, Tag.REGULATES, Tag.AFFECTS, Tag.RELATED)
 _IN_A_LIST = (Tag.GENE, Tag.JOIN, Tag.OR)
 _TERMS_NAMED = 3
+NO_ATLAS = Message(
+    "no_atlas",
+    "Expression is known only where a sentence states it; there is no atlas behind it. "
+    "Ask for related organs to see more.",
+)
 
 
 def read_conditions(question: Question) -> dict[Word, Condition]:
@@ -33,13 +41,16 @@ def read_conditions(question: Question) -> dict[Word, Condition]:
     for word in question.take(Tag.CLONED, Tag.UNCLONED):
         # "Which variety was it cloned from" asks for the donor.
         if not (question.find(Tag.FROM) and question.find(Tag.VARIETIES, Tag.WHERE)):
-            cloned = Fact("cloned", "coalesce(g.cloned, false)")
+            cloned = Fact(_("cloned"), "coalesce(g.cloned, false)")
             found[word] = cloned if word.tag == Tag.CLONED else Joined("NOT", (cloned,))
-            question.note("Cloned means that ricedata.cn lists the gene as cloned; its list is not complete.")
+            note(
+                "cloned_means",
+                "Cloned means that ricedata.cn lists the gene as cloned; its list is not complete.",
+            )
     return found
 
 
-def _donors(question: Question, is_alone: bool) -> dict[Word, Condition]:
+def _donors(question: Question, first_few, is_alone: bool) -> dict[Word, Condition]:
     found: dict[Word, Condition] = {}
     is_stated = question.find(Tag.DONORS, Tag.FROM, Tag.CARRIES)
     is_about_places = any(word.tag in (Tag.CHROMOSOME, Tag.WHERE, Tag.NEAR) for word in question.words)
@@ -49,16 +60,24 @@ def _donors(question: Question, is_alone: bool) -> dict[Word, Condition]:
             question.use(word)
         elif is_stated or (question.find(Tag.GENES) and (is_alone or not is_about_places)):
             donor = question.entity(word)
-            found[word] = Link(f"found in the donor {donor}", (donor.id,), types=("HAS_DONOR",))
+            found[word] = Link(
+                _("found in the donor {donor}", donor=donor), (donor.id,), types=("HAS_DONOR",)
+            )
             question.take(Tag.DONORS, Tag.FROM, Tag.CARRIES)
             question.use(
                 *(one for one in (question.before(word), question.after(word)) if is_a(one, Tag.VARIETIES))
             )
-            question.note("The graph knows the donors of genes, not the genotypes of varieties.")
+            note("donors_only", "The graph knows the donors of genes, not the genotypes of varieties.")
     return found
 
 
 def term_link(question: Question, word: Word) -> Link:
+    name, ids, shown = read_term(question, word)
+    return Link(_("linked to {term}", term=shown), ids, trait=name)
+
+
+def read_term(question: Question, word: Word) -> tuple[str, tuple[str, ...], str]:
+    """The name that `trait` takes for a word, the ids of its terms, and those terms in words."""
     question.use(word)
     meant = word.meant
     if meant[0].kind == "Stage":
@@ -68,7 +87,9 @@ def term_link(question: Question, word: Word) -> Link:
         if members := [entity for entity in meant if entity.kind == _GROUP_CUES.get(cue.tag)]:
             question.use(cue)
             meant = members
-        elif cue.start == word.end + (not cue.is_chinese) and meant[0].kind in _CLASSES.get(cue.tag, ()):
+        elif cue.start - word.end == (0 if cue.is_chinese else 1) and meant[0].kind in _CLASSES.get(
+            cue.tag, ()
+        ):
             question.use(cue)
     name = meant[0].matched
     if meant[0].kind in _GROUP_CUES.values() or _OPERATOR.search(name):
@@ -79,10 +100,11 @@ def term_link(question: Question, word: Word) -> Link:
     taken = [entity for entity in meant if entity.id in ids] or meant
     taken += [entity for entity in word.entities if entity.id in ids]
     question.note_others(word, taken)
-    shown = [f"{term['name']}, {term['id']}" for term in direct.head(_TERMS_NAMED).to_dicts()]
-    shown += [f"{len(direct) - _TERMS_NAMED} more"] * (len(direct) > _TERMS_NAMED)
-    shown += [f"{len(terms) - len(direct):,} narrower"] * (len(terms) > len(direct))
-    return Link(f"linked to {word.text} [{'; '.join(shown)}]", tuple(direct["id"]), trait=name)
+    named = [[spoken_name(*names), id] for id, *names in direct.select("id", "name", "name_zh").rows()]
+    shown = first_few(named, _TERMS_NAMED)
+    if len(terms) > len(direct):
+        shown.append(_("{n:,} narrower", n=len(terms) - len(direct)))
+    return name, tuple(direct["id"]), f"{word.text} [{joined(shown, SEMICOLONS)}]"
 
 
 def _terms(question: Question) -> dict[Word, Condition]:
@@ -91,20 +113,21 @@ def _terms(question: Question) -> dict[Word, Condition]:
         places = [entity for entity in word.meant if entity.kind in ("Anatomy", "Stage")]
         if places and (verb := _expression_of(question, word)):
             question.use(word, verb, *(one for one in [question.after(word)] if is_a(one, Tag.ORGANS)))
-            reading = f"expressed in {places[0]} or a part of it"
+            reading = _("expressed in {organ} or a part of it", organ=places[0])
             link = Link(reading, tuple(place.id for place in places), types=("EXPRESSED_IN",))
-            question.note("Expression is known only where a sentence states it; there is no atlas behind it.")
+            note(NO_ATLAS)
         else:
             link = term_link(question, word)
         last = question.words[question.words.index(word) - 1]
         if last.tag == Tag.TERM and last.start < word.start:
-            question.note(f"{last.text} and {word.text} are two terms, so a gene needs a link to each.")
+            note(
+                "two_terms",
+                "{a} and {b} are two terms, so a gene needs a link to each.",
+                a=last.text,
+                b=word.text,
+            )
         found[word] = link
-    if any(
-        entity.kind in ("Pathology", "Environment", "Chemical", "Phenotype")
-        for word in found
-        for entity in word.meant
-    ):
+    if any(entity.kind in _CLASSES[Tag.STRESSES] for word in found for entity in word.meant):
         question.take(Tag.RESISTS)
     return found
 
@@ -138,7 +161,7 @@ def _places(question: Question) -> dict[Word, Condition]:
         )
         owners.add(owner)
         ends = re.sub(TO, "-", span.text.lower()).replace(" ", "")
-        found[span] = joined("OR", [_region(f"chr{number}:{ends}", window) for number in _numbers(owner)])
+        found[span] = junction("OR", [_region(f"chr{number}:{ends}", window) for number in _numbers(owner)])
     if not spans and (window is not None or question.find(Tag.NEAR)):
         for word in question.find(Tag.GENE):
             found[word] = _around(question, word, PEAK_WINDOW if window is None else window)
@@ -146,8 +169,8 @@ def _places(question: Question) -> dict[Word, Condition]:
         question.take(Tag.NEAR, Tag.FROM, Tag.OR_LESS)
     for word in chromosomes:
         if word not in owners:
-            facts = [Fact(f"on chromosome {n}", f"g.chromosome = {n}", chromosome=n) for n in _numbers(word)]
-            found[word] = joined("OR", list(facts))
+            facts = (Fact(_("on chromosome {n}", n=n), f"g.chromosome = {n}", n) for n in _numbers(word))
+            found[word] = junction("OR", list(facts))
     return found
 
 
@@ -160,9 +183,9 @@ def _numbers(word: Word) -> list[int]:
 
 
 def _region(text: str, window: int | None) -> Fact:
-    _, chromosome, start, end = parse_regions(text, window)[0]
+    chromosome, start, end = parse_regions(text, window)[0][1:]
     return Fact(
-        f"in chr{chromosome}:{start:,}-{end:,} of {ASSEMBLY}",
+        _("in {region} of {assembly}", region=f"chr{chromosome}:{start:,}-{end:,}", assembly=ASSEMBLY),
         f"(g.chromosome = {chromosome} AND g.start <= {end} AND g.end >= {start})",
         region=f"chr{chromosome}:{start}-{end}",
     )
@@ -172,9 +195,12 @@ def _around(question: Question, word: Word, window: int) -> Fact:
     gene = question.entity(word)
     chromosome, start, end = question.graph.nodes([gene.id], ("chromosome", "start", "end")).row(0)
     if start is None:
-        raise NotUnderstoodError(f"{gene} has no position on {ASSEMBLY}, so nothing is known to be near it.")
+        raise RicekgError(
+            "nothing_near", "{gene} has no position, so nothing is known to be near it.", gene=gene
+        )
     region = _region(f"chr{chromosome}:{start}-{end}", window)
-    return region._replace(reading=f"within {window / 1000:g} kb of {gene}, {region.reading}")
+    reading = _("within {kb:g} kb of {gene}, {region}", kb=window / 1000, gene=gene, region=region.reading)
+    return region._replace(reading=reading)
 
 
 def _families(question: Question) -> dict[Word, Condition]:
@@ -185,11 +211,13 @@ def _families(question: Question) -> dict[Word, Condition]:
     gene = question.entity(genes[-1])
     families = findings(question.graph).filter(subject=gene.id, type="MEMBER_OF").collect()["object"]
     if families.is_empty():
-        raise NotUnderstoodError(
-            f"The graph has no family of that name, and records none for {gene}. "
-            f"`ricekg genes '{gene.label.rstrip('0123456789')}*'` lists genes by their symbols."
+        raise RicekgError(
+            "no_family",
+            "The graph has no family of that name, and records none for {gene}. Try {call}.",
+            gene=gene,
+            call=Call("genes", {"names": f"{gene.label.rstrip('0123456789')}*"}),
         )
-    return {genes[-1]: Link(f"in a family of {gene}", tuple(families), types=("MEMBER_OF",))}
+    return {genes[-1]: Link(_("in a family of {gene}", gene=gene), tuple(families), types=("MEMBER_OF",))}
 
 
 def _partners(question: Question) -> dict[Word, Condition]:
@@ -210,8 +238,9 @@ def _partners(question: Question) -> dict[Word, Condition]:
             found[word] = _partner(question, verb, word)
     if found:
         question.take(Tag.WHO)
-        question.note(
-            "Links between genes come from sentences in papers and gene pages, and are far from complete."
+        note(
+            "few_gene_links",
+            "Links between genes come from sentences in papers and gene pages, and are far from complete.",
         )
     return found
 
@@ -242,27 +271,15 @@ def _list_from(question: Question, word: Word | None, forwards: bool) -> list[Wo
 def _partner(question: Question, verb: Word, word: Word) -> Link:
     gene = question.entity(word)
     if verb.tag == Tag.INTERACTS:
-        return Link(f"interacting with {gene}", (gene.id,), types=("INTERACTS_WITH",))
+        return Link(_("interacting with {gene}", gene=gene), (gene.id,), types=("INTERACTS_WITH",))
     if verb.tag == Tag.RELATED:
-        return Link(
-            f"joined by interaction or regulation to {gene}",
-            (gene.id,),
-            types=("INTERACTS_WITH", "REGULATES"),
-        )
-    agent = next(
-        (
-            one
-            for one in (
-                question.after(verb),
-                question.before(verb, (*_IN_A_LIST, Tag.WHICH, Tag.GENES, Tag.COUNT)),
-            )
-            if one and one.tag == Tag.BY
-        ),
-        None,
-    )
+        reading = _("joined by interaction or regulation to {gene}", gene=gene)
+        return Link(reading, (gene.id,), types=("INTERACTS_WITH", "REGULATES"))
+    near = (question.after(verb), question.before(verb, (*_IN_A_LIST, Tag.WHICH, Tag.GENES, Tag.COUNT)))
+    agent = next((one for one in near if is_a(one, Tag.BY)), None)
     if verb.tag in (Tag.TARGETS, Tag.REGULATORS):
         is_regulator = verb.tag == Tag.TARGETS
     else:
         is_regulator = word.start > agent.start if agent else word.start < verb.start
-    reading = f"regulated by {gene}" if is_regulator else f"regulating {gene}"
+    reading = _("regulated by {gene}", gene=gene) if is_regulator else _("regulating {gene}", gene=gene)
     return Link(reading, (gene.id,), types=("REGULATES",), is_subject=not is_regulator)

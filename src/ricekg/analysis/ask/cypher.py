@@ -4,10 +4,13 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ricekg.analysis.ask.logic import Condition, Fact, Link, leaves, needs_a_link, written
-from ricekg.analysis.ask.question import Call, NotUnderstoodError
+from ricekg.analysis.ask.logic import Condition, Fact, Link, bracketed, leaves, needs_a_link
+from ricekg.core.messages import Message, RicekgError
+from ricekg.core.remedies import Call
+from ricekg.kg.hierarchy import NESTING
 
-UNDER = "<-[:IS_A|PART_OF*0..]-"
+NESTS = "|".join(NESTING)
+UNDER = f"<-[:{NESTS}*0..]-"
 _PLACE = "g.chromosome AS chromosome, g.start AS start, g.end AS `end`, g.msu AS msu"
 _GENE = f"g.id AS id, g.name AS symbol, g.name_zh AS name_zh, {_PLACE}"
 _EVIDENCE = "r.tier AS tier, r.sources AS sources, r.evidence AS evidence"
@@ -19,7 +22,7 @@ _PAPER = (
 class Facet(NamedTuple):
     """The links of a gene that answer one kind of question."""
 
-    plural: str
+    plural: Message
     test: str
 
 
@@ -47,13 +50,14 @@ class Selection(NamedTuple):
             return leaf.cypher if isinstance(leaf, Fact) else f"link{links.index(leaf) + 1} > 0"
 
         named = [f"g.id IN {literal(self.ids)}"] if self.ids else []
-        tests = [written(self.condition, spell, inner=True)] if self.condition else []
+        tests = [bracketed(self.condition, spell)] if self.condition else []
         if not links:
             return f"MATCH (g:Gene){where(named + tests)}"
         if self.condition and not needs_a_link(self.condition):
-            raise NotUnderstoodError(
+            raise RicekgError(
+                "only_denials",
                 "It asks for genes that may lack every link named, and the graph does not record what a gene "
-                "does not do. Use `not` only to narrow a trait's genes."
+                "does not do. Use `not` only to narrow a trait's genes.",
             )
         each = [_test(link) for link in links]
         wanted = [f"t.id IN {literal(id for link in links for id in link.ids)}", self.tier, *named]
@@ -76,11 +80,12 @@ def where(tests: list[str]) -> str:
 
 
 def query(cypher: str) -> Call:
-    return Call("query", [cypher], {})
+    return Call("query", {"cypher": cypher})
 
 
 def genes(chosen: Selection, in_full: bool) -> Call:
-    extra = ["g.aliases AS aliases", "g.detail AS detail"] * in_full + ["evidence"] * bool(chosen.links)
+    extra = ["g.aliases AS aliases", "g.detail AS detail"] if in_full else []
+    extra += ["evidence"] if chosen.links else []
     return query(f"{chosen.match()} RETURN {', '.join([_GENE, *extra])} ORDER BY id")
 
 
@@ -93,15 +98,16 @@ def facets(chosen: Selection, wanted: list[Facet], with_place: bool, shared: boo
             f"{links} WITH o, count(DISTINCT g.id) AS genes, collect(r.evidence[0]) AS evidence "
             f"WHERE genes = {len(chosen.ids)} RETURN {other}, evidence ORDER BY id"
         )
+    place = f", {_PLACE}" if with_place else ""
     return query(
-        f"{links} RETURN g.id AS gene_id, g.name AS gene{f', {_PLACE}' * with_place}, type(r) AS type, "
+        f"{links} RETURN g.id AS gene_id, g.name AS gene{place}, type(r) AS type, "
         f"{other}, {_EVIDENCE} ORDER BY gene_id, tier, type, id"
     )
 
 
 def papers_of_genes(chosen: Selection, years: list[str], shared: bool) -> Call:
     cited = f"{chosen.match()} WITH g MATCH (g)-[:DESCRIBED_IN]->(p:Paper) WITH p, collect(g.name) AS genes"
-    return _papers(cited, years, [f"size(genes) = {len(chosen.ids)}"] * shared)
+    return _papers(cited, years, [f"size(genes) = {len(chosen.ids)}"] if shared else [])
 
 
 def papers_of_links(ids: list[str], link: Link, years: list[str]) -> Call:

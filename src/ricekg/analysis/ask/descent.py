@@ -6,16 +6,23 @@ from itertools import pairwise
 import polars as pl
 
 from ricekg.analysis.ask import cypher
-from ricekg.analysis.ask.question import Call, NotUnderstoodError, Plan, Question, is_a
+from ricekg.analysis.ask.question import Plan, Question, is_a
 from ricekg.analysis.ask.repeats import POSSESSIVES, between, is_nested, two_steps
-from ricekg.analysis.ask.summaries import Summary, counting, listing, verdict
+from ricekg.analysis.ask.summaries import counting, listing, verdict
 from ricekg.analysis.ask.vocabulary import Tag, whole_numbers
 from ricekg.analysis.ask.words import Word
+from ricekg.core.messages import AND, OR, RicekgError, _, joined, phrase
+from ricekg.core.remedies import Call
 
 UP = (Tag.PARENTS, Tag.MOTHER, Tag.FATHER, Tag.ANCESTORS)
 DOWN = (Tag.CHILDREN, Tag.DESCENDANTS, Tag.AS_PARENT)
 _ROLES = {"female": "母本|mother|female|maternal|seed", "male": r"父本|father|\bmale|paternal|pollen"}
-_STEPS = {Tag.PARENTS: "parents", Tag.MOTHER: "mother", Tag.FATHER: "father", Tag.CHILDREN: "children"}
+_STEPS = {
+    Tag.PARENTS: phrase("parents"),
+    Tag.MOTHER: phrase("mother"),
+    Tag.FATHER: phrase("father"),
+    Tag.CHILDREN: phrase("children"),
+}
 _MOST_STEPS = 4
 _LINKING_WORDS = ("of", "for", "to")
 
@@ -33,12 +40,14 @@ def kinship(question: Question) -> Plan | None:
     if not question.take(Tag.KINSHIP) and not is_implied:
         return None
     if len(names := variety_names(question, words)) < 2:
-        raise NotUnderstoodError("Kinship needs two varieties or more.")
+        raise RicekgError("kinship_of_one", "Kinship needs two varieties or more.")
 
     def summary(rows: pl.DataFrame) -> str:
-        return f"Coancestry is {rows['coancestry'][0]:.3f}." if len(rows) == 1 else counting("pair")(rows)
+        if len(rows) == 1:
+            return _("Coancestry is {value:.3f}.", value=rows["coancestry"][0])
+        return counting(_("pair(s)"))(rows)
 
-    return Plan(f"the coancestry of {', '.join(names)}", Call("kinship", names, {}), summary)
+    return Plan(_("the coancestry of {names}", names=names), Call("kinship", {"names": names}), summary)
 
 
 def pedigree(question: Question) -> Plan | None:
@@ -61,26 +70,32 @@ def pedigree(question: Question) -> Plan | None:
     owners = owners or words
     names, depth, role = variety_names(question, owners), _depth(question, cues), _role(cues)
     variety_names(question, others)
-    near, far = ("children", "descendants") if down else ("parents", "ancestors")
+    near, far = (_("children"), _("descendants")) if down else (_("parents"), _("ancestors"))
     what = near if depth == 1 else far
     is_joint = bool(question.take(Tag.SHARED)) or (down and not question.find(Tag.OR))
     if len(names) > 1:
         question.take(Tag.OR)
-    reading = f"the {what} of {(' and ' if is_joint else ' or ').join(names)}"
+    reading = _("the {what} of {whose}", what=what, whose=joined(names, AND if is_joint else OR))
     if role or len(names) > 1:
         if depth != 1:
-            raise NotUnderstoodError("Several generations are traced for one variety, through both parents.")
+            raise RicekgError(
+                "deep_descent", "Several generations are traced for one variety, through both parents."
+            )
         ids = [entity.id for word in owners for entity in word.meant]
         call = cypher.parents(ids, down, role, len(names) if is_joint else 1)
-        reading += f", where the parent is the {role}" if role else ""
+        if role:
+            parent = _STEPS[Tag.MOTHER if role == "female" else Tag.FATHER]
+            reading = _("{relatives}, where the parent is the {role}", relatives=reading, role=parent)
         name, key = "name", "id"
     else:
-        call = Call("pedigree", names, {"down": down, "generations": depth})
-        reading += f", for {depth} generations" if depth and depth > 1 else ""
+        call = Call("pedigree", {"name": names[0], "down": down, "generations": depth})
+        if depth and depth > 1:
+            reading = _("{relatives}, for {n} generations", relatives=reading, n=depth)
         name, key = ("child", "child_id") if down else ("parent", "parent_id")
     if others:
-        reading = f"whether {', '.join(word.text for word in others)} is among {reading}"
-        return Plan(reading, call, _among(others, key))
+        asked = {word.text: {entity.id for entity in word.meant} for word in others}
+        reading = _("whether {names} is among {relatives}", names=list(asked), relatives=reading)
+        return Plan(reading, call, verdict(asked, key))
     return Plan(reading, call, listing(what, name, key))
 
 
@@ -99,11 +114,14 @@ def _chain(question: Question, named: list[Word], cues: list[Word]) -> Plan | No
     steps = [cue for cue in cues if cue.start > owner.start]
     steps += [cue for cue in reversed(cues) if cue.start < owner.start]
     question.use(*cues, *question.find(Tag.WHO))
-    what = " of the ".join(_STEPS[cue.tag] for cue in reversed(steps))
+    what = str(_STEPS[steps[0].tag])
+    for cue in steps[1:]:
+        what = _("{relative} of the {nearer}", relative=_STEPS[cue.tag], nearer=what)
     call = cypher.relatives(
         [entity.id for entity in owner.meant], [(cue.tag in DOWN, _role([cue])) for cue in steps]
     )
-    return Plan(f"the {what} of {variety_names(question, named)[0]}", call, listing(what, "name", "id"))
+    reading = _("the {what} of {whose}", what=what, whose=variety_names(question, named)[0])
+    return Plan(reading, call, listing(what, "name", "id"))
 
 
 def _check_one_step(question: Question) -> None:
@@ -140,9 +158,8 @@ def _owner(question: Question, cue: Word) -> Word | None:
 
 
 def _are_listed(question: Question, one: Word, other: Word) -> bool:
-    first, last = sorted((one.start, other.start))
-    between = [word for word in question.words if first < word.start < last]
-    return all(word.tag in (Tag.JOIN, Tag.OR, Tag.VARIETY) or word.text in "×x" for word in between)
+    words = between(question, *sorted((one, other), key=lambda word: word.start))
+    return all(word.tag in (Tag.JOIN, Tag.OR, Tag.VARIETY) or word.text in "×x" for word in words)
 
 
 def _depth(question: Question, cues: list[Word]) -> int | None:
@@ -158,7 +175,3 @@ def _role(cues: list[Word]) -> str | None:
     said = " ".join(cue.text.lower() for cue in cues if cue.tag != Tag.PARENTS)
     roles = [role for role, words in _ROLES.items() if re.search(words, said)]
     return roles[0] if len(roles) == 1 else None
-
-
-def _among(words: list[Word], key: str) -> Summary:
-    return verdict({word.text: {entity.id for entity in word.meant} for word in words}, key)

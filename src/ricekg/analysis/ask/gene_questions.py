@@ -1,34 +1,49 @@
 """Questions about genes and terms."""
 
 import re
+from functools import partial
 from itertools import pairwise
 
 from ricekg.analysis.ask import cypher, summaries
 from ricekg.analysis.ask.amounts import years
-from ricekg.analysis.ask.conditions import read_conditions, term_link
+from ricekg.analysis.ask.conditions import NO_ATLAS, read_conditions, read_term
 from ricekg.analysis.ask.cypher import Facet, Selection
-from ricekg.analysis.ask.logic import Condition, Fact, Joined, Link, combine, leaves, parts_of, written
-from ricekg.analysis.ask.question import Call, NotUnderstoodError, Plan, Question, is_a
+from ricekg.analysis.ask.logic import (
+    Condition,
+    Fact,
+    Joined,
+    Link,
+    combine,
+    is_denial,
+    leaves,
+    parts_of,
+    written,
+)
+from ricekg.analysis.ask.question import Plan, Question, is_a
 from ricekg.analysis.ask.repeats import check_verbs
-from ricekg.analysis.ask.summaries import counting
+from ricekg.analysis.ask.summaries import counting, narrowed
 from ricekg.analysis.ask.vocabulary import Tag
-from ricekg.analysis.ask.words import Word
+from ricekg.analysis.ask.words import GROUPS, Word
+from ricekg.analysis.traits.trait_tree import TraitTree
+from ricekg.core.messages import AND, RicekgError, _, joined, phrase
+from ricekg.core.notes import note
+from ricekg.core.remedies import Call
 
 _NAMES = (Tag.GENE, Tag.TERM, Tag.VARIETY)
 _VERBS = (Tag.AFFECTS, Tag.REGULATES, Tag.RELATED)
-_TRAITS = Facet("traits", 'type(r) = "AFFECTS"')
-_DONORS = Facet("donors", 'type(r) = "HAS_DONOR"')
-_GO = Facet("GO terms", 'type(r) = "HAS_FUNCTION"')
+_TRAITS = Facet(phrase("traits"), 'type(r) = "AFFECTS"')
+_DONORS = Facet(phrase("donors"), 'type(r) = "HAS_DONOR"')
+_GO = Facet(phrase("GO terms"), 'type(r) = "HAS_FUNCTION"')
 # The stress ontology's own headings, such as "abiotic plant stress", share the kind of its diseases.
 _IS_STRESS = 'o.name =~ ".*(stress|deficiency|toxicity)"'
 # Curators record resistance as a trait, so the trait's name has to tell.
 _DISEASES = Facet(
-    "diseases and pests",
+    phrase("diseases and pests"),
     f'o.kind = "Pathology" AND NOT ({_IS_STRESS}) '
     'OR o.kind = "Phenotype" AND o.name =~ ".*(disease|insect|hopper|virus).*"',
 )
 _STRESSES = Facet(
-    "stresses",
+    phrase("stresses"),
     f'o.kind = "Environment" OR o.kind = "Pathology" AND {_IS_STRESS} '
     'OR o.kind = "Phenotype" AND o.name =~ ".*(stress|tolerance).*"',
 )
@@ -36,13 +51,13 @@ _FACETS = {
     Tag.TRAITS: _TRAITS,
     Tag.DISEASES: _DISEASES,
     Tag.STRESSES: _STRESSES,
-    Tag.CHEMICALS: Facet("chemicals", 'o.kind = "Chemical"'),
-    Tag.ORGANS: Facet("organs", 'o.kind = "Anatomy"'),
-    Tag.EXPRESSED: Facet("sites of expression", 'type(r) = "EXPRESSED_IN"'),
+    Tag.CHEMICALS: Facet(phrase("chemicals"), 'o.kind = "Chemical"'),
+    Tag.ORGANS: Facet(phrase("organs"), 'o.kind = "Anatomy"'),
+    Tag.EXPRESSED: Facet(phrase("sites of expression"), 'type(r) = "EXPRESSED_IN"'),
     Tag.GO: _GO,
-    Tag.COMPARTMENT: Facet("GO components", 'o.namespace = "cellular_component"'),
-    Tag.FAMILY: Facet("families", 'type(r) = "MEMBER_OF"'),
-    Tag.DOMAINS: Facet("domains", 'type(r) = "HAS_DOMAIN"'),
+    Tag.COMPARTMENT: Facet(phrase("GO components"), 'o.namespace = "cellular_component"'),
+    Tag.FAMILY: Facet(phrase("families"), 'type(r) = "MEMBER_OF"'),
+    Tag.DOMAINS: Facet(phrase("domains"), 'type(r) = "HAS_DOMAIN"'),
     Tag.DONORS: _DONORS,
 }
 _OWN_FACTS = (Tag.WHERE, Tag.IDS, Tag.ABOUT)
@@ -80,9 +95,12 @@ def _check_single(question: Question, name: Word, title: Word) -> None:
     rest = "".join(word.text for word in question.words if word.start >= title.end)
     is_plural = title.text.lower().endswith("s") or re.fullmatch(r"一?共?有(?:哪些|多少个?|几个)\W*", rest)
     if is_plural and len(question.find(Tag.GENE)) == 1 and not question.find(Tag.INTERACTS):
-        raise NotUnderstoodError(
-            f"{name.text} is one gene's name, and no family's or domain's. "
-            f"`ricekg search` and `ricekg genes '{name.text}*'` find genes by description and by symbol."
+        raise RicekgError(
+            "one_gene_only",
+            "{name} is one gene's name, and no family's or domain's. "
+            "{op:search} and {call} find genes by description and by symbol.",
+            name=name.text,
+            call=Call("genes", {"names": f"{name.text}*"}),
         )
 
 
@@ -92,47 +110,36 @@ def _path(question: Question) -> Plan | None:
     is_asked = question.find(Tag.PATH) or (question.find(Tag.RELATED) and is_vague)
     if not is_asked or question.find(Tag.GENES, Tag.PAPERS, Tag.INTERACTS, Tag.REGULATES) or len(names) != 2:
         return None
-    if (
-        not question.take(Tag.PATH)
-        and all(word.tag == Tag.TERM for word in names)
-        and not question.find(Tag.HOW)
-    ):
+    are_terms = all(word.tag == Tag.TERM for word in names)
+    if not question.take(Tag.PATH) and are_terms and not question.find(Tag.HOW):
         return None
     question.take(Tag.FROM)
-    ends = [
-        term_link(question, word).trait or "" if word.tag == Tag.TERM else question.entity(word).id
-        for word in names
-    ]
-    reading = f"how {names[0].meant[0]} and {names[1].meant[0]} connect"
-    return Plan(reading, Call("path", ends, {}), counting("route", "route"))
+    a, b = (read_term(question, one)[0] if one.tag == Tag.TERM else question.entity(one).id for one in names)
+    reading = _("how {a} and {b} connect", a=names[0].meant[0], b=names[1].meant[0])
+    return Plan(reading, Call("path_between", {"a": a, "b": b}), counting(_("route(s)"), "route"))
 
 
 def _term(question: Question) -> Plan | None:
     """What a term means, what else it is called, and what lies above or under it."""
     names = question.find(*_NAMES)
-    if (
-        not names
-        or any(word.tag != Tag.TERM for word in names)
-        or question.find(Tag.GENES, *_VERBS, Tag.PAPERS)
-    ):
+    if {word.tag for word in names} != {Tag.TERM} or question.find(Tag.GENES, *_VERBS, Tag.PAPERS):
         return None
     if question.take(Tag.NARROWER):
-        what, step = "the terms directly under", "<-[:IS_A|PART_OF]-"
+        what, step = _("narrower terms"), f"<-[:{cypher.NESTS}]-"
     elif question.take(Tag.BROADER):
-        what, step = "the terms directly above", "-[:IS_A|PART_OF]->"
+        what, step = _("broader terms"), f"-[:{cypher.NESTS}]->"
     elif question.take(Tag.ABOUT, Tag.ALIASES, Tag.IDS) or (
         len(question.find(*set(Tag) - {Tag.FILLER})) == 2
         and any(word.text.lower() in ("what", "什么", "啥") for word in question.find(Tag.WHICH))
-        and names[0].meant[0].kind not in ("GeneFamily", "Domain")
+        and names[0].meant[0].kind not in GROUPS
     ):
-        what, step = "the definition and names of", ""
+        what, step = _("definition and names"), ""
     else:
         return None
-    links = [term_link(question, word) for word in names]
-    reading = f"{what} {', '.join(link.reading.removeprefix('linked to ') for link in links)}"
-    return Plan(
-        reading, cypher.terms((id for link in links for id in link.ids), step), counting("term", "id")
-    )
+    terms = [read_term(question, word) for word in names]
+    call = cypher.terms((id for name, ids, shown in terms for id in ids), step)
+    reading = _("the {what} of {whose}", what=what, whose=[shown for name, ids, shown in terms])
+    return Plan(reading, call, counting(_("term(s)"), "id"))
 
 
 def _genes(question: Question) -> Plan:
@@ -140,7 +147,8 @@ def _genes(question: Question) -> Plan:
     is_plain_list = bool(chosen.ids) and not chosen.condition
     if is_plain_list and question.take(Tag.ENRICHED):
         question.take(Tag.GO, Tag.TRAITS)
-        return Plan(f"terms enriched among {reading}", Call("enrich", chosen.ids, {}), counting("term"))
+        call = Call("enrich", {"names": chosen.ids})
+        return Plan(_("terms enriched among {genes}", genes=reading), call, counting(_("term(s)")))
     shared = is_plain_list and len(chosen.ids) > 1 and bool(question.take(Tag.SHARED))
     if _wants_reported_genes(question):
         return _reported_genes(question, chosen, reading)
@@ -148,28 +156,33 @@ def _genes(question: Question) -> Plan:
         return _papers(question, chosen, reading, shared)
     if wanted := _facets(question, chosen, shared):
         with_place = not shared and bool(question.take(Tag.WHERE, Tag.IDS))
-        what = " and ".join(facet.plural for facet in wanted)
-        reading = f"the {what} {'shared by' if shared else 'of'} {reading}"
+        what = str(joined((facet.plural for facet in wanted), AND))
+        if shared:
+            reading = _("the {what} shared by {whose}", what=what, whose=reading)
+        else:
+            reading = _("the {what} of {whose}", what=what, whose=reading)
         call = cypher.facets(chosen, wanted, with_place, shared)
         return Plan(reading, call, summaries.listing(what, "name", "id"))
     asked = {word.tag for word in question.take(Tag.ALIASES, *_OWN_FACTS)}
     if Tag.ALIASES in asked:
-        return Plan(f"the names of {reading}", cypher.genes(chosen, in_full=True), summaries.aliases)
+        reading = _("the names of {genes}", genes=reading)
+        return Plan(reading, cypher.genes(chosen, in_full=True), summaries.aliases)
     if is_plain_list:
         if len(names) > len(chosen.ids):
-            question.note("Some of these names are the same gene's.")
-        call = Call("genes", chosen.ids, {})
-        return Plan(f"the position, ids and function of {reading}", call, summaries.gene_facts)
+            note("same_gene", "Some of these names are the same gene's.")
+        reading = _("the position, ids and function of {genes}", genes=reading)
+        return Plan(reading, Call("genes", {"names": chosen.ids}), summaries.gene_facts)
     if names:
         if chosen.links:
-            question.note("Only direct links count here. Ask how they connect to see indirect ones.")
+            note("direct_only", "Only direct links count here. Ask how they connect to see indirect ones.")
         return Plan(reading, cypher.genes(chosen, in_full=False), summaries.verdict(names, "id"))
-    summary = summaries.gene_count(by_chromosome=Tag.WHERE in asked)
+    summary = partial(summaries.gene_count, by_chromosome=Tag.WHERE in asked)
     if found := _candidates(question, chosen, reading):
         return Plan(*found, summary)
     if chosen.condition and any(isinstance(leaf, Fact) and leaf.region for leaf in leaves(chosen.condition)):
-        question.note(
-            "Genes with no position are left out. Ask for candidates to see those that may lie there."
+        note(
+            "unplaced_left_out",
+            "Genes with no position are left out. Ask for candidates to see those that may lie there.",
         )
     in_full = Tag.ABOUT in asked
     return Plan(reading, (not in_full and _trait(chosen)) or cypher.genes(chosen, in_full), summary)
@@ -187,12 +200,15 @@ def _selection(question: Question) -> tuple[Selection, str, dict[str, set[str]]]
     if len(conditions) > 1:
         question.take(Tag.SHARED)
     if not subjects and not condition and not (question.find(Tag.COUNT) and question.find(Tag.GENES)):
-        raise NotUnderstoodError("It names no gene, trait, region or variety.")
+        raise RicekgError("nothing_named", "It names no gene, trait, region or variety.")
     chosen = Selection(list(subjects), condition, bool(question.take(Tag.CURATED)))
-    reading = ", ".join(map(str, subjects.values())) or "genes"
-    if condition:
-        reading += f"{', if' if subjects else ''} {written(condition, lambda leaf: leaf.reading)}"
-    reading += ", by curated links only" * chosen.curated_only
+    reading = str(joined(subjects.values() or [_("genes")]))
+    if condition and subjects:
+        reading = _("{genes}, if {condition}", genes=reading, condition=written(condition))
+    elif condition:
+        reading = _("genes {condition}", condition=written(condition))
+    if chosen.curated_only:
+        reading = _("{genes}, by curated links only", genes=reading)
     return chosen, reading, {word.text: {gene.id} for word, gene in zip(named, genes, strict=True)}
 
 
@@ -202,16 +218,16 @@ def _check_denials(question: Question) -> None:
     for word in question.find(Tag.NOT, Tag.NOT_AFTER):
         near = question.after(word, between) if word.tag == Tag.NOT else question.before(word, between)
         if near and near not in question.used:
-            raise NotUnderstoodError(f"{word.text!r} cannot be applied to {near.text!r}.")
+            raise RicekgError(
+                "denial_misplaced", "{a!r} cannot be applied to {b!r}.", a=word.text, b=near.text
+            )
 
 
 def _facets(question: Question, chosen: Selection, shared: bool) -> list[Facet]:
     if question.find(Tag.EXPRESSED):
         question.take(Tag.ORGANS)
         question.use(*question.find(Tag.WHERE)[-1:])
-        question.note(
-            "Expression is known only where a sentence states it. Ask for related organs to see more."
-        )
+        note(NO_ATLAS)
     wanted = [_FACETS[word.tag] for word in question.take(*_FACETS)]
     origins = [word for word in question.find(Tag.PARENTS) if word.text.lower() in ("来源", "origin")]
     if origins or question.find(Tag.FROM) or _DONORS in wanted:
@@ -245,14 +261,18 @@ def _wants_reported_genes(question: Question) -> bool:
 
 def _reported_genes(question: Question, chosen: Selection, reading: str) -> Plan:
     if chosen.ids or chosen.curated_only or not isinstance(chosen.condition, Link):
-        raise NotUnderstoodError(
-            "Genes are chosen by their papers for one trait at a time, with no other condition."
+        raise RicekgError(
+            "papers_of_one_trait",
+            "Genes are chosen by their papers for one trait at a time, with no other condition.",
         )
     question.take(Tag.PAPERS)
     when = years(question)
-    question.note("Only papers cited for the link itself count. A gene may have been reported earlier too.")
-    reading = ", ".join([f"{reading} by a paper", *when])
-    return Plan(reading, cypher.reported_genes(chosen.condition, when), counting("gene"))
+    note(
+        "link_papers_only",
+        "Only papers cited for the link itself count. A gene may have been reported earlier too.",
+    )
+    reading = narrowed(_("{genes} by a paper", genes=reading), when)
+    return Plan(reading, cypher.reported_genes(chosen.condition, when), summaries.gene_count)
 
 
 def _papers(question: Question, chosen: Selection, reading: str, shared: bool) -> Plan:
@@ -265,11 +285,13 @@ def _papers(question: Question, chosen: Selection, reading: str, shared: bool) -
         and not chosen.curated_only
     ):
         call = cypher.papers_of_links(chosen.ids, chosen.condition, when)
-        reading = f"papers cited as evidence for {reading.replace(', if', ' being', 1)}"
+        reading = _("papers cited as evidence for the links of {genes}", genes=reading)
     else:
         call = cypher.papers_of_genes(chosen, when, shared)
-        reading = f"papers on {'all of ' * shared}{reading}"
-    return Plan(", ".join([reading, *when]), call, counting("paper"))
+        reading = (
+            _("papers on all of {genes}", genes=reading) if shared else _("papers on {genes}", genes=reading)
+        )
+    return Plan(narrowed(reading, when), call, counting(_("paper(s)")))
 
 
 def _candidates(question: Question, chosen: Selection, reading: str) -> tuple[str, Call] | None:
@@ -277,7 +299,7 @@ def _candidates(question: Question, chosen: Selection, reading: str) -> tuple[st
     traits = [part for part in parts if isinstance(part, Link) and part.trait]
     others = [part for part in parts if part not in traits]
     is_asked = bool(question.find(Tag.CANDIDATES))
-    if len(others) != 1 or len(traits) > is_asked or chosen.curated_only:
+    if len(others) != 1 or len(traits) > (1 if is_asked else 0) or chosen.curated_only:
         return None
     places = [part for part in parts_of(others[0], "OR") if isinstance(part, Fact)]
     regions = [
@@ -287,26 +309,37 @@ def _candidates(question: Question, chosen: Selection, reading: str) -> tuple[st
         return None
     question.take(Tag.CANDIDATES)
     if traits:
-        where = " OR ".join(place.reading for place in places)
-        reading = f"all genes {where}, ranked by how likely they are {traits[0].reading}"
-    return reading, Call("candidates", regions, {"trait": traits[0].trait if traits else None})
+        reading = _(
+            "all genes {place}, ranked by how likely they are {link}",
+            place=written(others[0]),
+            link=traits[0].reading,
+        )
+    return reading, Call("candidates", {"regions": regions, "trait": traits[0].trait if traits else None})
 
 
 def _trait(chosen: Selection) -> Call | None:
-    """The `trait` command gives more evidence than Cypher and needs no engine, so it is used if it can be."""
+    """A call of `trait`, if it can say the same. It gives more evidence than Cypher, and needs no engine."""
     parts = parts_of(chosen.condition, "AND") if chosen.condition else ()
     places = [part for part in parts if isinstance(part, Fact) and part.chromosome]
-    traits = Joined("AND", tuple(sorted((part for part in parts if part not in places), key=_is_denial)))
-    if len(places) > 1 or not all(isinstance(leaf, Link) and leaf.trait for leaf in leaves(traits)):
+    tree = _trait_tree(Joined("AND", tuple(part for part in parts if part not in places)))
+    if len(places) > 1 or not tree:
         return None
-    whole = traits.parts[0] if len(traits.parts) == 1 else traits
-    name = written(whole, lambda leaf: (isinstance(leaf, Link) and leaf.trait) or "")
-    # It takes NOT only after AND.
-    if not name or name.count("NOT ") != name.count("AND NOT "):
-        return None
-    options = {"chromosome": places[0].chromosome if places else None, "curated_only": chosen.curated_only}
-    return Call("trait", [name], options)
+    chromosome = places[0].chromosome if places else None
+    return Call("trait", {"name": tree, "chromosome": chromosome, "curated_only": chosen.curated_only})
 
 
-def _is_denial(condition: Condition) -> bool:
-    return isinstance(condition, Joined) and condition.operator == "NOT"
+def _trait_tree(condition: Condition) -> TraitTree | str | None:
+    """None unless it is all traits, and each denial narrows something."""
+    if not isinstance(condition, Joined):
+        return condition.trait if isinstance(condition, Link) else None
+    wanted = [_trait_tree(part) for part in condition.parts if not is_denial(part)]
+    denied = [_trait_tree(parts_of(part, "NOT")[0]) for part in condition.parts if is_denial(part)]
+    if (
+        is_denial(condition)
+        or not wanted
+        or None in wanted + denied
+        or (denied and condition.operator == "OR")
+    ):
+        return None
+    tree = TraitTree(condition.operator, tuple(filter(None, wanted)))
+    return TraitTree("NOT", (tree, *filter(None, denied))) if denied else tree

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from ricekg.analysis.ask.question import NotUnderstoodError, Question, is_a
+from ricekg.analysis.ask.question import Question, is_a
 from ricekg.analysis.ask.vocabulary import Tag
 from ricekg.analysis.ask.words import Word
+from ricekg.core.messages import RicekgError, _
 
 _MARKS = (Tag.AND, Tag.JOIN, Tag.OR, Tag.NOT, Tag.NOT_AFTER, Tag.OPEN, Tag.CLOSE)
 _VERBS = (Tag.AFFECTS, Tag.REGULATES, Tag.EXPRESSED, Tag.INTERACTS)
@@ -13,7 +14,7 @@ _DEEPEST = 8
 
 
 class Link(NamedTuple):
-    """The gene has a link to one of `ids`, or to a term under it. `trait` is its name for that command."""
+    """The gene has a link to one of `ids`, or to a term under it. `trait` is its name for that operation."""
 
     reading: str
     ids: tuple[str, ...]
@@ -39,14 +40,15 @@ class Joined(NamedTuple):
 type Condition = Link | Fact | Joined
 
 
-def joined(operator: str, parts: list[Condition]) -> Condition:
+def junction(operator: str, parts: list[Condition]) -> Condition:
     flat = [one for part in parts for one in parts_of(part, operator)]
     return flat[0] if len(flat) == 1 else Joined(operator, tuple(flat))
 
 
 def parts_of(condition: Condition, operator: str) -> tuple[Condition, ...]:
-    is_split = isinstance(condition, Joined) and condition.operator == operator
-    return condition.parts if is_split and isinstance(condition, Joined) else (condition,)
+    return (
+        condition.parts if isinstance(condition, Joined) and condition.operator == operator else (condition,)
+    )
 
 
 def leaves(condition: Condition) -> Iterator[Link | Fact]:
@@ -65,14 +67,23 @@ def needs_a_link(condition: Condition) -> bool:
     return isinstance(condition, Link)
 
 
-def written(condition: Condition, spell: Callable[[Link | Fact], str], inner: bool = False) -> str:
+def written(condition: Condition, cypher_of: Callable[[Link | Fact], str] | None = None) -> str:
+    """The condition in words, or in Cypher if `cypher_of` spells its leaves."""
     if not isinstance(condition, Joined):
-        return spell(condition)
-    parts = [written(part, spell, inner=True) for part in condition.parts]
-    if condition.operator == "NOT":
-        return f"NOT {parts[0]}"
-    text = f" {condition.operator} ".join(parts)
-    return f"({text})" if inner else text
+        return cypher_of(condition) if cypher_of else condition.reading
+    in_words = {"AND": _("AND"), "OR": _("OR"), "NOT": _("NOT")}
+    operator = condition.operator if cypher_of else in_words[condition.operator]
+    parts = [bracketed(part, cypher_of) for part in condition.parts]
+    return f"{operator} {parts[0]}" if is_denial(condition) else f" {operator} ".join(parts)
+
+
+def bracketed(condition: Condition, cypher_of: Callable[[Link | Fact], str] | None) -> str:
+    text = written(condition, cypher_of)
+    return f"({text})" if isinstance(condition, Joined) and not is_denial(condition) else text
+
+
+def is_denial(condition: Condition) -> bool:
+    return isinstance(condition, Joined) and condition.operator == "NOT"
 
 
 def combine(question: Question, conditions: Mapping[Word, Condition]) -> Condition:
@@ -84,11 +95,11 @@ def combine(question: Question, conditions: Mapping[Word, Condition]) -> Conditi
     question.take(*_MARKS)
     depth = 0
     for word in items:
-        depth += (word.tag == Tag.OPEN) - (word.tag == Tag.CLOSE)
+        depth += {Tag.OPEN: 1, Tag.CLOSE: -1}.get(word.tag, 0)
         if not 0 <= depth <= _DEEPEST:
             break
     if depth:
-        raise NotUnderstoodError("The brackets do not pair up, or nest too deeply.")
+        raise RicekgError("unpaired_brackets", "The brackets do not pair up, or nest too deeply.")
     written_out = {word.text for word in items} >= {"AND", "OR"}
     return _Reader(question, conditions, written_out).either(iter(items))
 
@@ -101,22 +112,17 @@ class _Run(NamedTuple):
     last: Word
 
 
-def _is_bare(*runs: _Run) -> bool:
-    return all(run.last.tag != Tag.OPEN for run in runs)
-
-
 class _Reader(NamedTuple):
     question: Question
     conditions: Mapping[Word, Condition]
-
     is_boolean: bool
 
     def either(self, items: Iterator[Word]) -> Condition:
         options, is_over = [], False
         while not is_over:
             parts, is_over = self._all(items)
-            options += [joined("AND", parts)] if parts else []
-        return joined("OR", options)
+            options += [junction("AND", parts)] if parts else []
+        return junction("OR", options)
 
     def _all(self, items: Iterator[Word]) -> tuple[list[Condition], bool]:
         is_over = True
@@ -129,11 +135,15 @@ class _Reader(NamedTuple):
                 break
             if word.tag == Tag.NOT_AFTER:
                 if not runs or any(mark.tag == Tag.NOT for mark in marks):
-                    raise NotUnderstoodError(f"It is not clear what {word.text!r} rules out.")
+                    raise RicekgError(
+                        "denial_unclear", "It is not clear what {word!r} rules out.", word=word.text
+                    )
                 # 除了…以外 is one denial, and 与A和B无关 denies both.
                 if listed > 1 and not self._starts_a_list(runs[-listed]):
-                    raise NotUnderstoodError(
-                        f"It is not clear how much {word.text!r} covers. Use NOT instead."
+                    raise RicekgError(
+                        "denial_reach",
+                        "It is not clear how much {word!r} covers. Use NOT instead.",
+                        word=word.text,
                     )
                 runs[-listed:] = [self._merged(runs[-listed:])._replace(denied=True)]
                 listed = 1
@@ -144,16 +154,16 @@ class _Reader(NamedTuple):
                     marks = []
             else:
                 marks.append(word)
-        if dangling := [mark for mark in marks if mark.tag in (Tag.NOT, Tag.OR)]:
-            raise NotUnderstoodError(f"It is not clear what {dangling[0].text!r} applies to.")
-        each = [(joined("OR", run.parts), run.denied) for run in runs]
+        if dangling := [mark.text for mark in marks if mark.tag in (Tag.NOT, Tag.OR)]:
+            raise RicekgError("dangling", "It is not clear what {word!r} applies to.", word=dangling[0])
+        each = [(junction("OR", run.parts), run.denied) for run in runs]
         return [Joined("NOT", (part,)) if denied else part for part, denied in each], is_over
 
     def _add(self, runs: list[_Run], listed: int, marks: list[Word], word: Word, new: Condition) -> int:
         tags = [mark.tag for mark in marks]
         run = _Run([new], Tag.NOT in tags, word)
         if tags.count(Tag.NOT) > 1:
-            raise NotUnderstoodError("It has a double negation.")
+            raise RicekgError("double_negation", "It has a double negation.")
         if not runs:
             runs.append(run)
             return 1
@@ -162,13 +172,10 @@ class _Reader(NamedTuple):
         is_listed = set(tags) == {Tag.JOIN} and last.last.tag == word.tag and not set(between) & set(_VERBS)
         is_place = {last.last.tag, word.tag} <= {Tag.CHROMOSOME, Tag.INTERVAL, Tag.LENGTH}
         if Tag.OR in tags and run.denied:
-            raise NotUnderstoodError("It has `or not`. Ask the two halves apart.")
-        if (
-            Tag.OR in tags
-            and isinstance(new, Link) != isinstance(last.parts[-1], Link)
-            and _is_bare(last, run)
-        ):
-            raise NotUnderstoodError("It is not clear how far `or` reaches. Add brackets.")
+            raise RicekgError("or_not", "It has `or not`. Ask the two halves apart.")
+        is_mixed = isinstance(new, Link) != isinstance(last.parts[-1], Link)
+        if Tag.OR in tags and is_mixed and Tag.OPEN not in (last.last.tag, word.tag):
+            raise RicekgError("or_reach", "It is not clear how far `or` reaches. Add brackets.")
         if Tag.OR in tags:
             runs[-listed:] = [self._merged([*runs[-listed:], run])]
             return 1
@@ -177,11 +184,8 @@ class _Reader(NamedTuple):
             runs[-1] = self._merged([last, run])
             return 1
         runs.append(run)
-        return (
-            listed + 1
-            if is_listed and all(mark.text != "与" and mark.text.lower() != "and" for mark in marks)
-            else 1
-        )
+        continues_list = is_listed and all(mark.text.lower() not in ("与", "and") for mark in marks)
+        return listed + 1 if continues_list else 1
 
     def _starts_a_list(self, run: _Run) -> bool:
         return is_a(self.question.before(run.last), Tag.JOIN, Tag.NOT)

@@ -1,20 +1,24 @@
 """Plain questions."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
 from ricekg.core import topics
-from ricekg.core.operations import Help, Rows, operation
+from ricekg.core.messages import _
+from ricekg.core.notes import collecting, note
+from ricekg.core.operations import OPERATIONS, Help, Result, Rows, operation
+from ricekg.core.remedies import Call
 from ricekg.kg.workspace_base import WorkspaceBase, texts
 
-if TYPE_CHECKING:
-    from ricekg.analysis.ask.question import Call
-
-_METHODS = {"path": "path_between", "donor-descendants": "donor_descendants"}
+# Notes of other operations that the reading or the summary already gives.
+_ALREADY_SAID = {"trait_read", "trait_read_narrower", "trait_read_more", "trait_genes"}
+_ALREADY_SAID |= {"no_descendants", "no_parents"}
 
 
 class Answer(NamedTuple):
-    """`rows` are what `command` gives. `summary` is the count, or the yes or no, that they amount to."""
+    """`rows` are what `call` gives, or `command` in a terminal.
+
+    `summary` is the count, or the yes or no, that they amount to.
+    """
 
     rows: Rows
     summary: str
@@ -22,6 +26,7 @@ class Answer(NamedTuple):
     command: str
     cypher: str | None
     notes: list[str]
+    call: Call
 
 
 class Asking(WorkspaceBase, topic=topics.ASKING):
@@ -34,20 +39,26 @@ class Asking(WorkspaceBase, topic=topics.ASKING):
         A word that cannot be used is a `RicekgError`.
         """
         from ricekg.analysis.ask.planning import read
+        from ricekg.cli.spelling import command_line
 
         plan, notes, namesakes = read(self._graph(), texts([question])[0])
-        rows = self._rows(plan.call)
+        rows, caveats = self._result(plan.call)
+        notes += [caveat for caveat in caveats if caveat.id not in _ALREADY_SAID]
         summary = plan.summarise(rows)
         # Sources split some genes between namesakes, so an empty answer may be true of only one.
         for gene, other in namesakes if rows.is_empty() else ():
-            if len(found := self._rows(other.call)):
-                summary += (
-                    f"\nBut the name also fits {gene}, for which the answer is: {other.summarise(found)}"
+            if len(found := self._result(other.call).rows):
+                summary += "\n" + _(
+                    "But the name also fits {gene}, for which the answer is: {answer}",
+                    gene=gene,
+                    answer=other.summarise(found),
                 )
                 break
-        cypher = plan.call.arguments[0] if plan.call.command == "query" else None
-        return Answer(rows, summary, plan.reading, plan.call.line(), cypher, notes)
+        for message in notes:
+            note(message)
+        command, cypher = command_line(plan.call), plan.call.arguments.get("cypher")
+        return Answer(rows, summary, plan.reading, command, cypher, list(map(str, notes)), plan.call)
 
-    def _rows(self, call: "Call") -> Rows:
-        method: Callable[..., Rows] = getattr(self, _METHODS.get(call.command, call.command))
-        return method(*call.arguments, **call.options)
+    def _result(self, call: Call) -> Result[Rows]:
+        with collecting() as notes:
+            return Result(OPERATIONS[call.operation].call(self, call.arguments), notes)

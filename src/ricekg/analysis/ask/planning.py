@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from ricekg.analysis.ask import gene_questions, variety_questions
 from ricekg.analysis.ask.descent import DOWN, UP
-from ricekg.analysis.ask.question import NotUnderstoodError, Plan, Question, quoted
+from ricekg.analysis.ask.question import Plan, Question, quoted
 from ricekg.analysis.ask.repeats import check_relations
 from ricekg.analysis.ask.vocabulary import Tag
 from ricekg.analysis.ask.words import Entity, Word, cut, tag_for
 from ricekg.analysis.lookup.find import find
-from ricekg.core.messages import RicekgError
+from ricekg.analysis.traits.trait_terms import did_you_mean
+from ricekg.core.messages import SENTENCES, Message, RicekgError, joined, phrase
 from ricekg.core.names import plain
+from ricekg.core.notes import collecting
 from ricekg.kg.graph import Graph
 
 LONGEST_QUESTION = 300
@@ -31,9 +33,9 @@ _SUGGESTED_FOR = 3
 # These may be left over, as no answer depends on them.
 _IDLE = {Tag.FILLER, Tag.WHICH, Tag.WHETHER, Tag.COUNT, Tag.AND, Tag.JOIN, Tag.OPEN, Tag.CLOSE}
 _REFUSALS = {
-    Tag.SPECIES: "the graph holds cultivated rice only, and no homologues",
-    Tag.DIRECTION: "most links do not say in which direction a gene acts; ask what affects the trait",
-    Tag.SEQUENCE: "the graph holds no sequences, alleles or mutant lines",
+    Tag.SPECIES: phrase("the graph holds cultivated rice only, and no homologues"),
+    Tag.DIRECTION: phrase("most links do not say in which direction a gene acts; ask what affects the trait"),
+    Tag.SEQUENCE: phrase("the graph holds no sequences, alleles or mutant lines"),
 }
 _IN_NAMES = (Tag.UNKNOWN, Tag.TERM, Tag.VARIETY, Tag.AMOUNT, Tag.SUBSPECIES, Tag.COMPARED)
 _OF_VARIETIES = (Tag.VARIETIES, Tag.FOUNDERS, Tag.SUBSPECIES, Tag.BREEDING, Tag.PARTNERS, Tag.APPROVED)
@@ -41,28 +43,31 @@ _OF_VARIETIES = (Tag.VARIETIES, Tag.FOUNDERS, Tag.SUBSPECIES, Tag.BREEDING, Tag.
 
 class Reading(NamedTuple):
     plan: Plan
-    notes: list[str]
+    notes: list[Message]
     namesakes: Iterator[tuple[Entity, Plan]]  # the same question of each other gene that bears a name in it
 
 
 def read(graph: Graph, text: str) -> Reading:
     if len(text) > LONGEST_QUESTION or len(text := plain(text)) > LONGEST_QUESTION:
         raise RicekgError(
-            f"The question has {len(text):,} characters; the limit is {LONGEST_QUESTION}. "
-            "For a long list of genes, use `ricekg genes`."
+            "question_too_long",
+            "The question has {n:,} characters; the limit is {most}. For a list of genes, use {op:genes}.",
+            n=len(text),
+            most=LONGEST_QUESTION,
         )
     words = cut(graph, text)
     reasons = _unusable(graph, words)
     # A name of several kinds is taken as its likeliest kind, unless only another makes sense.
     for choice in islice(product(*map(_senses, words)), 0 if reasons else _MOST_READINGS):
-        question = Question(graph, list(choice))
         try:
-            return Reading(_plan(question), question.notes, _namesakes(graph, list(choice)))
-        except NotUnderstoodError as error:
-            reasons = reasons or [str(error)]
-    examples = "".join(f"\n  {example}" for example in EXAMPLES)
+            return Reading(*_plan(graph, list(choice)), _namesakes(graph, list(choice)))
+        except RicekgError as error:
+            reasons = reasons or [error.message]
     raise RicekgError(
-        f"The question was not understood. {' '.join(reasons)}\nQuestions such as these work:{examples}"
+        "not_understood",
+        "The question was not understood. {reasons}\nQuestions such as these work:{examples}",
+        reasons=joined(reasons, SENTENCES),
+        examples="".join(f"\n  {example}" for example in EXAMPLES),
     )
 
 
@@ -70,9 +75,9 @@ def _namesakes(graph: Graph, words: list[Word]) -> Iterator[tuple[Entity, Plan]]
     rivals = ((word, gene) for word in words if word.tag == Tag.GENE for gene in word.meant[1:])
     close = (rival for rival in rivals if rival[1].match in ("exact", "letter case"))
     for word, gene in islice(close, _MOST_NAMESAKES):
-        with suppress(NotUnderstoodError, RicekgError):
+        with suppress(RicekgError):
             swapped = [word._replace(entities=(gene,)) if one == word else one for one in words]
-            yield gene, _plan(Question(graph, swapped))
+            yield gene, _plan(graph, swapped)[0]
 
 
 def _senses(word: Word) -> list[Word]:
@@ -83,18 +88,21 @@ def _senses(word: Word) -> list[Word]:
     return [word._replace(tag=tag) for tag in dict.fromkeys(tags)]
 
 
-def _plan(question: Question) -> Plan:
-    check_relations(question)
-    plan = (
-        variety_questions.plan(question) if _is_about_varieties(question) else gene_questions.plan(question)
-    )
-    if sum(word.tag == Tag.TERM for word in question.words) < 2:
+def _plan(graph: Graph, words: list[Word]) -> tuple[Plan, list[Message]]:
+    """The plan with its notes, which are held back as another reading may be taken."""
+    check_relations(question := Question(graph, words))
+    with collecting() as notes:
+        plan = (variety_questions if _is_about_varieties(question) else gene_questions).plan(question)
+    if len([word for word in question.words if word.tag == Tag.TERM]) < 2:
         question.take(Tag.EACH)
     if left := question.find(*set(Tag) - _IDLE):
-        raise NotUnderstoodError(
-            f"It would have to drop {quoted(left)}, which cannot be applied to {plan.reading}."
+        raise RicekgError(
+            "words_left",
+            "It would have to drop {words}, which cannot be applied to {reading}.",
+            words=quoted(left),
+            reading=plan.reading,
         )
-    return plan
+    return plan, notes
 
 
 def _is_about_varieties(question: Question) -> bool:
@@ -112,19 +120,31 @@ def _is_about_varieties(question: Question) -> bool:
     )
 
 
-def _unusable(graph: Graph, words: list[Word]) -> list[str]:
+def _unusable(graph: Graph, words: list[Word]) -> list[Message]:
     reasons = [
-        f"It would have to drop {quoted(found)}: {reason}."
+        Message(
+            "words_refused", "It would have to drop {words}: {reason}.", words=quoted(found), reason=reason
+        )
         for tag, reason in _REFUSALS.items()
         if (found := [word for word in words if word.tag == tag])
     ]
     if unknown := _unknown_names(words):
-        reasons.append(f"No name in the graph and no known wording fits {quoted(unknown)}.")
+        reasons.append(
+            Message(
+                "words_unknown",
+                "No name in the graph and no known wording fits {words}.",
+                words=quoted(unknown),
+            )
+        )
         names = [word.text for word in unknown if len(word.text) > 2 and "*" not in word.text]
         near = [name for found in find(graph, names[:_SUGGESTED_FOR])["suggestions"] for name in found[:3]]
-        reasons += [f"Did you mean {', '.join(near)}?"] if near else []
+        reasons += [did_you_mean(near)] if near else []
         if any(word.tag in (*UP, *DOWN, Tag.KINSHIP) for word in words):
-            reasons.append("Varieties come from `ricekg crawl varieties` and `ricekg add varieties`.")
+            reasons.append(
+                Message(
+                    "varieties_from", "Varieties come from {op:crawl_varieties} and {op:add kind=varieties}."
+                )
+            )
     return reasons
 
 

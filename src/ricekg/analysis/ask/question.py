@@ -1,39 +1,23 @@
 """A question's words, and the account of which of them have been used."""
 
-import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ricekg.analysis.ask.summaries import Summary
 from ricekg.analysis.ask.vocabulary import Tag
 from ricekg.analysis.ask.words import Entity, Word
+from ricekg.core.messages import phrase
+from ricekg.core.notes import note
+from ricekg.core.remedies import Call
 from ricekg.kg.graph import Graph
 
 _OTHERS_NAMED = 4
 
 
-class NotUnderstoodError(Exception):
-    """Says what in the question could not be used. The caller adds examples."""
-
-
-class Call(NamedTuple):
-    """One command. The answer and the line shown are both made from it, so they cannot differ."""
-
-    command: str
-    arguments: list[str]
-    options: dict[str, Any]
-
-    def line(self) -> str:
-        words = ["ricekg", self.command, *self.arguments]
-        for name, given in self.options.items():
-            option = f"--{name.replace('_', '-')}"
-            for value in given if isinstance(given, list) else [given] if given else []:
-                words += [option] if value is True else [option, str(value)]
-        return " ".join(word if word.isalnum() else shlex.quote(word) for word in words)
-
-
 class Plan(NamedTuple):
+    """The answer and the command shown are both made from `call`, so they cannot differ."""
+
     reading: str
     call: Call
     summarise: Summary
@@ -44,7 +28,6 @@ class Question:
     graph: Graph
     words: list[Word]
     used: set[Word] = field(default_factory=set)
-    notes: list[str] = field(default_factory=list)
 
     def find(self, *tags: Tag) -> list[Word]:
         return [word for word in self.words if word.tag in tags and word not in self.used]
@@ -73,17 +56,22 @@ class Question:
         ids = {entity.id for entity in taken}
         others = [entity for entity in word.entities if entity.id not in ids and _is_rival(entity, word)]
         if others and word.meant[0].field != "id":
-            more = f" and {len(others) - _OTHERS_NAMED} more" if others[_OTHERS_NAMED:] else ""
-            self.note(
-                f"{word.text} is taken as {taken[0]}. It could also be "
-                f"{', '.join(map(str, others[:_OTHERS_NAMED]))}{more}; ask with the id to choose."
+            note(
+                "other_meanings",
+                "{name} is taken as {taken}. It could also be {others}; ask with the id to choose.",
+                name=word.text,
+                taken=taken[0],
+                others=first_few(others, _OTHERS_NAMED),
             )
         if word.meant[0].match == "guess":
-            self.note(f"{word.text} is taken to mean {word.meant[0].matched}.")
+            note(
+                "name_guessed", "{name} is taken to mean {full}.", name=word.text, full=word.meant[0].matched
+            )
 
-    def note(self, text: str) -> None:
-        if text not in self.notes:
-            self.notes.append(text)
+
+def first_few(items: Sequence[object], most: int) -> list[object]:
+    """The first items, and how many more there are."""
+    return [*items[:most], phrase("{n} more", n=len(items) - most)] if items[most:] else list(items)
 
 
 def _is_rival(entity: Entity, word: Word) -> bool:
@@ -97,8 +85,8 @@ def is_a(word: Word | None, *tags: Tag) -> bool:
     return word is not None and word.tag in tags
 
 
-def quoted(words: Iterable[Word]) -> str:
-    return ", ".join(dict.fromkeys(repr(word.text) for word in words))
+def quoted(words: Iterable[Word]) -> list[str]:
+    return list(dict.fromkeys(repr(word.text) for word in words))
 
 
 def _first(words: Iterable[Word], skipping: Iterable[Tag]) -> Word | None:

@@ -2,9 +2,10 @@
 
 from itertools import pairwise
 
-from ricekg.analysis.ask.question import NotUnderstoodError, Question, is_a
+from ricekg.analysis.ask.question import Question, is_a
 from ricekg.analysis.ask.vocabulary import Tag
 from ricekg.analysis.ask.words import Word
+from ricekg.core.messages import RicekgError
 
 POSSESSIVES = ("的", "之", "of", "'s", "’s")
 _CONJUNCTIONS = (Tag.JOIN, Tag.AND, Tag.OR, Tag.NOT)
@@ -30,9 +31,12 @@ def is_nested(question: Question, first: Word, second: Word) -> bool:
     )
 
 
-def two_steps(first: Word, second: Word) -> NotUnderstoodError:
-    return NotUnderstoodError(
-        f"{first.text!r} and {second.text!r} are two steps, and one would be dropped. Ask them one at a time."
+def two_steps(first: Word, second: Word) -> RicekgError:
+    return RicekgError(
+        "two_steps",
+        "{a!r} and {b!r} are two steps, and one would be dropped. Ask them one at a time.",
+        a=first.text,
+        b=second.text,
     )
 
 
@@ -58,6 +62,8 @@ def check_verbs(question: Question) -> None:
                 word.tag in _CONJUNCTIONS or word.text.lower() in ("是", "为", "属于", "is", "are")
                 for word in words
             ):
-                raise NotUnderstoodError(
-                    f"{verb.text!r} joins two sets of genes. Ask for one set, then name its genes."
+                raise RicekgError(
+                    "two_sets",
+                    "{word!r} joins two sets of genes. Ask for one set, then name its genes.",
+                    word=verb.text,
                 )

@@ -1,23 +1,58 @@
 """An answer's rows in a sentence."""
 
-from collections.abc import Callable, Mapping, Set
+import re
+from collections.abc import Callable, Mapping, Sequence, Set
 from typing import Any
 
 import polars as pl
 
-from ricekg.layers.varieties.traits import TRAITS
+from ricekg.analysis.traits.trait_terms import spoken_name
+from ricekg.core.messages import SEMICOLONS, SENTENCES, Message, _, joined, phrase
+from ricekg.kg.layer import CURATED
+from ricekg.layers.varieties.traits import DISEASES, TRAITS
 
 type Summary = Callable[[pl.DataFrame], str]
 
-YES, NO = "Yes", "No, not as far as the graph records"
 _MOST_NAMED = 8
+_CODES = (
+    *(phrase("year"), phrase("region"), phrase("area"), phrase("breeder"), phrase("approval_no")),
+    *(
+        phrase("quality_grade"),
+        phrase("subspecies"),
+        phrase("indica"),
+        phrase("japonica"),
+        phrase("breeding"),
+    ),
+    *(
+        phrase("inbred"),
+        phrase("hybrid"),
+        phrase("sterile"),
+        phrase("days"),
+        phrase("grains"),
+        phrase("kg/mu"),
+    ),
+)
 
 
-def counting(noun: str, key: str | None = None, plural: str = "") -> Summary:
+def in_words(codes: str) -> str:
+    """A condition, column, unit or coded value of the approvals' table, in the current language."""
+    words = {code.template: str(code) for code in _CODES}
+    words |= {
+        key: spoken_name(key, one.name_zh) for table in (TRAITS, DISEASES) for key, one in table.items()
+    }
+    return re.sub("[a-z_/]+", lambda code: words.get(code[0], code[0]), codes)
+
+
+def narrowed(subject: str, conditions: Sequence[str | Message]) -> str:
+    """A reading, followed by any conditions on it. Those that are text are in codes."""
+    said = joined((in_words(one) if isinstance(one, str) else one for one in conditions), SEMICOLONS)
+    return _("{subject}: {conditions}", subject=subject, conditions=said) if conditions else subject
+
+
+def counting(what: str, key: str | None = None) -> Summary:
     def summary(rows: pl.DataFrame) -> str:
         count = rows[key].n_unique() if key else len(rows)
-        nouns = noun if count == 1 else plural or f"{noun}s"
-        return f"{count:,} {nouns}." if count else f"The graph records no such {noun}."
+        return _("{n:,} {what}.", n=count, what=what) if count else _("The graph records none.")
 
     return summary
 
@@ -26,12 +61,11 @@ def listing(what: str, name: str, key: str) -> Summary:
     """Counts, and names them if they are few."""
 
     def summary(rows: pl.DataFrame) -> str:
-        names = rows.unique(key, maintain_order=True)[name].to_list()
-        if len(names) > _MOST_NAMED:
-            return f"{len(names):,} {what}."
-        return (
-            f"{what[0].upper()}{what[1:]}: {', '.join(names)}." if names else f"The graph records no {what}."
-        )
+        rows = rows.unique(key, maintain_order=True)
+        if not 0 < len(rows) <= _MOST_NAMED:
+            return counting(what)(rows)
+        names = [spoken_name(row[name], row.get("name_zh")) for row in rows.to_dicts()]
+        return _("{label}: {values}.", label=what[0].upper() + what[1:], values=names)
 
     return summary
 
@@ -42,48 +76,44 @@ def verdict(asked: Mapping[str, Set[str]], key: str) -> Summary:
     def summary(rows: pl.DataFrame) -> str:
         present = set(rows[key])
         yes = [name for name, ids in asked.items() if ids & present]
-        no = [name for name in asked if name not in yes]
-        return " ".join(f"{word}: {', '.join(names)}." for word, names in ((YES, yes), (NO, no)) if names)
+        parts = [_("Yes: {names}.", names=yes)] if yes else []
+        if no := [name for name in asked if name not in yes]:
+            parts.append(_("No, not as far as the graph records: {names}.", names=no))
+        return str(joined(parts, SENTENCES))
 
     return summary
 
 
-def gene_count(by_chromosome: bool) -> Summary:
-    def summary(rows: pl.DataFrame) -> str:
-        parts = [counting("gene", "id")(rows.drop_nulls("rank") if "rank" in rows.columns else rows)]
-        if len(rows) and "tier" in rows.columns:
-            parts.append(f"{len(rows.filter(tier='curated')):,} by curated links.")
-        if len(rows) and by_chromosome:
-            counts = rows.group_by("chromosome").len().sort("chromosome", nulls_last=True).iter_rows()
-            parts.append(
-                ", ".join(f"{f'chr{n}' if n else 'unplaced'}: {count:,}" for n, count in counts) + "."
-            )
-        return " ".join(parts)
-
-    return summary
+def gene_count(rows: pl.DataFrame, by_chromosome: bool = False) -> str:
+    parts = [counting(_("gene(s)"), "id")(rows.drop_nulls("rank") if "rank" in rows.columns else rows)]
+    if len(rows) and "tier" in rows.columns:
+        parts.append(_("{n:,} by curated links.", n=len(rows.filter(tier=CURATED))))
+    if len(rows) and by_chromosome:
+        counts = rows.group_by("chromosome").len().sort("chromosome", nulls_last=True).iter_rows()
+        each = [_("{a}: {b:,}", a=f"chr{n}" if n else _("unplaced"), b=count) for n, count in counts]
+        parts.append(_("{values}.", values=each))
+    return str(joined(parts, SENTENCES))
 
 
 def gene_facts(rows: pl.DataFrame) -> str:
     def facts(gene: dict[str, Any]) -> str:
-        place = f"chromosome {gene['chromosome']}, no position" if gene["chromosome"] else "no position"
+        place = _("chromosome {chromosome}, no position", **gene) if gene["chromosome"] else _("no position")
         if gene["start"] is not None:
-            place = f"chr{gene['chromosome']}:{gene['start']:,}-{gene['end']:,} on IRGSP-1.0"
-        ids = ", ".join([gene["id"], *gene["msu"]])
-        return f"{gene['symbol'] or gene['id']} ({ids}): {place}. {gene['description'] or ''}".strip()
+            place = _("chr{chromosome}:{start:,}-{end:,} on IRGSP-1.0", **gene)
+        name = _("{a} ({b})", a=gene["symbol"] or gene["id"], b=[gene["id"], *gene["msu"]])
+        return f"{_('{label}: {values}.', label=name, values=place)} {gene['description'] or ''}".strip()
 
-    return (
-        "\n".join(map(facts, rows.iter_rows(named=True)))
-        if len(rows) <= _MOST_NAMED
-        else counting("gene")(rows)
-    )
+    return "\n".join(map(facts, rows.to_dicts())) if len(rows) <= _MOST_NAMED else gene_count(rows)
 
 
 def aliases(rows: pl.DataFrame) -> str:
     if not 0 < len(rows) <= _MOST_NAMED:
-        return counting("gene")(rows)
-    lines = rows.select("symbol", "aliases").iter_rows()
+        return gene_count(rows)
     return "\n".join(
-        f"{name} is also called: {'; '.join(others or ['nothing else'])}." for name, others in lines
+        _("{name} is also called: {others}.", name=name, others=joined(others, SEMICOLONS))
+        if others
+        else _("{name} has no other name.", name=name)
+        for name, others in rows.select("symbol", "aliases").iter_rows()
     )
 
 
@@ -92,16 +122,17 @@ def variety_facts(keys: list[str], opening: Summary | None) -> Summary:
 
     def stated(row: dict[str, Any], key: str) -> str:
         if key not in TRAITS:
-            return str(row[key] or "")
+            return in_words(row[key] or "") if key in ("subspecies", "breeding") else str(row[key] or "")
         ends = [f"{end:g}" for end in (row[f"{key}_min"], row[f"{key}_max"]) if end is not None]
-        return f"{'-'.join(dict.fromkeys(ends))} {TRAITS[key].unit}".strip() if ends else ""
+        return f"{'-'.join(dict.fromkeys(ends))} {in_words(TRAITS[key].unit)}".strip() if ends else ""
 
     def summary(rows: pl.DataFrame) -> str:
         lines = [opening(rows)] if opening else []
         for (name,), own in rows.group_by("name", maintain_order=True):
             for key in keys:
-                values = dict.fromkeys(stated(row, key) for row in own.iter_rows(named=True))
-                lines.append(f"{name}, {key}: {'; '.join(filter(None, values)) or 'not stated'}.")
-        return "\n".join(lines) or counting("record")(rows)
+                values = dict.fromkeys(filter(None, (stated(row, key) for row in own.to_dicts())))
+                shown = joined(values or [_("not stated")], SEMICOLONS)
+                lines.append(_("{name}, {field}: {values}.", name=name, field=in_words(key), values=shown))
+        return "\n".join(lines) or counting(_("record(s)"))(rows)
 
     return summary

@@ -1,11 +1,12 @@
-"""The conditions that a question puts on varieties, written as `varieties --where` takes them."""
+"""The conditions that a question puts on varieties, written as `varieties` takes them in `where`."""
 
 import re
 
 from ricekg.analysis.ask.amounts import LEADING, TRAILING, bounds, unit_of
-from ricekg.analysis.ask.question import NotUnderstoodError, Question, is_a
+from ricekg.analysis.ask.question import Question, is_a
 from ricekg.analysis.ask.vocabulary import Tag, tidy, whole_numbers
 from ricekg.analysis.ask.words import Word
+from ricekg.core.messages import RicekgError
 from ricekg.layers.varieties.notices.ratings import reaction_named
 from ricekg.layers.varieties.provinces import region_named
 from ricekg.layers.varieties.traits import DISEASES, GRADE, TRAITS, YIELD, key_named
@@ -63,8 +64,10 @@ def _measured(question: Question, amount: Word, unit: str | None) -> str:
         return HEIGHT
     if unit in _BY_UNIT and column_of(question.before(amount, signs)) not in TRAITS:
         return _BY_UNIT[unit]
-    raise NotUnderstoodError(
-        f"It is not clear which trait {amount.text!r} measures, or its unit does not fit."
+    raise RicekgError(
+        "amount_unclear",
+        "It is not clear which trait {word!r} measures, or its unit does not fit.",
+        word=amount.text,
     )
 
 
@@ -118,7 +121,8 @@ def order(question: Question) -> str | None:
         labels = [one for one in (question.before(word), question.after(word)) if column_of(one) in TRAITS]
         if labels or _OF_HEIGHT.search(word.text):
             question.use(word, *labels[:1])
-            return f"{'-' * (word.tag == Tag.HIGHEST)}{column_of(labels[0]) if labels else HEIGHT}"
+            key = column_of(labels[0]) if labels else HEIGHT
+            return f"-{key}" if word.tag == Tag.HIGHEST else key
     return None
 
 

@@ -7,11 +7,12 @@ import polars as pl
 from ricekg.analysis.ask import descent
 from ricekg.analysis.ask import variety_conditions as conditions
 from ricekg.analysis.ask.amounts import years
-from ricekg.analysis.ask.question import Call, NotUnderstoodError, Plan, Question, is_a
-from ricekg.analysis.ask.summaries import NO, YES, Summary, counting, variety_facts
+from ricekg.analysis.ask.question import Plan, Question, is_a
+from ricekg.analysis.ask.summaries import Summary, counting, in_words, narrowed, variety_facts
 from ricekg.analysis.ask.vocabulary import Tag
+from ricekg.core.messages import OR, Message, RicekgError, _, joined, phrase
+from ricekg.core.remedies import Call
 
-_VARIETIES = counting("variety", "id", "varieties")
 _COLUMNS = {
     Tag.WHO: ["breeder"],
     Tag.BREEDER: ["breeder"],
@@ -38,42 +39,53 @@ def _table(question: Question) -> Plan:
     # Of a named variety these are shown, not tested: 感 answers "is it resistant" better than no rows.
     where += [] if names else [*conditions.kinds(question), *conditions.reactions(question)]
     options: dict[str, Any] = {"where": where, "region": conditions.regions(question)}
-    said = where + [f"approved in {' or '.join(options['region'])}"] * bool(options["region"])
+    said: list[str | Message] = [*where]
+    if options["region"]:
+        said.append(phrase("approved in {regions}", regions=joined(options["region"], OR)))
     columns = [column for word in question.find(*_COLUMNS) for column in _COLUMNS[word.tag]]
     question.take(Tag.APPROVED)
-    subject = ", ".join(names) or "varieties"
+    subject = str(joined(names or [_("varieties")]))
     if question.take(Tag.FOUNDERS):
-        call = Call("founders", names, options)
-        return Plan(_reading(f"the founders of {subject}", said), call, counting("founder"))
+        reading = narrowed(_("the founders of {varieties}", varieties=subject), said)
+        return Plan(reading, Call("founders", {"names": names, **options}), counting(_("founder(s)")))
     if genes := question.find(Tag.GENE):
         gene = question.entity(genes[0])
         question.take(Tag.CARRIES, Tag.GENES, Tag.DONORS, Tag.DESCENDANTS, Tag.FROM)
         options["gene"] = gene.id
-        said.append(f"descended from a donor of {gene}")
+        said.append(phrase("descended from a donor of {gene}", gene=gene))
         if len(said) == 1 and not names and not question.find(Tag.PARTNERS):
-            return Plan(_reading(subject, said), Call("donor-descendants", [gene.id], {}), _by_descent)
+            return Plan(narrowed(subject, said), Call("donor_descendants", {"gene": gene.id}), _by_descent)
     if question.find(Tag.GROWN):
         question.take(Tag.PARTNERS)
     if len(names) < 2 and question.take(Tag.PARTNERS):
         question.take(Tag.PARENTS, Tag.AS_PARENT)
         where += (tests := [*conditions.kinds(question), *conditions.reactions(question)])
-        reading = f"the least related partners for {names[0]}" if names else "the least related pairs"
-        call = Call("crosses", names, options)
-        return Plan(_reading(reading, said + tests), call, counting("cross", plural="crosses"))
+        reading = _("the least related pairs")
+        if names:
+            reading, options["name"] = _("the least related partners for {name}", name=subject), names[0]
+        return Plan(narrowed(reading, [*said, *tests]), Call("crosses", options), counting(_("cross(es)")))
     if sort := conditions.order(question):
         options["sort"] = sort
-        said.append(f"by {sort.lstrip('-')}, {'highest' if sort[0] == '-' else 'lowest'} first")
+        key = in_words(sort.lstrip("-"))
+        said.append(
+            phrase("by {key}, highest first", key=key)
+            if sort[0] == "-"
+            else phrase("by {key}, lowest first", key=key)
+        )
     if not names:
         if vague := question.find(*conditions.LABELS, Tag.COMPARED):
-            raise NotUnderstoodError(
-                f"Varieties cannot be chosen by {vague[0].text!r}. Give a measured trait with a number, "
-                "as in 株高低于100厘米, or resistance to a disease that approvals rate, such as blast."
+            raise RicekgError(
+                "vague_condition",
+                "Varieties cannot be chosen by {word!r}. Give a measured trait with a number, "
+                "as in 株高低于100厘米, or resistance to a disease that approvals rate, such as blast.",
+                word=vague[0].text,
             )
-        summary = _leader(sort.lstrip("-")) if sort else _by_descent if genes else _VARIETIES
-        return Plan(_reading(subject, said), Call("varieties", [], options), summary)
+        summary = _leader(sort.lstrip("-")) if sort else _by_descent if genes else _varieties
+        return Plan(narrowed(subject, said), Call("varieties", options), summary)
     opening = _descends if genes else _fits if where or options["region"] else None
     summary = variety_facts(list(dict.fromkeys(columns + _asked(question, len(names)))), opening)
-    return Plan(_reading(f"the approvals of {subject}", said), Call("varieties", names, options), summary)
+    reading = narrowed(_("the approvals of {varieties}", varieties=subject), said)
+    return Plan(reading, Call("varieties", {"names": names, **options}), summary)
 
 
 def _asked(question: Question, varieties: int) -> list[str]:
@@ -91,21 +103,23 @@ def _asked(question: Question, varieties: int) -> list[str]:
     return list(labels.values())
 
 
-def _reading(subject: str, said: list[str]) -> str:
-    return f"{subject}: {'; '.join(said)}" if said else subject
+def _varieties(rows: pl.DataFrame) -> str:
+    return counting(_("variety") if rows["id"].n_unique() == 1 else _("varieties"), "id")(rows)
 
 
 def _fits(rows: pl.DataFrame) -> str:
-    return f"{YES}: {', '.join(rows['name'].unique(maintain_order=True))}." if len(rows) else f"{NO}."
+    names = rows["name"].unique(maintain_order=True).to_list()
+    return _("Yes: {names}.", names=names) if names else _("No, not as far as the graph records.")
 
 
 def _descends(rows: pl.DataFrame) -> str:
-    names = ", ".join(rows["name"].unique(maintain_order=True))
-    return f"Genotypes are not known. Descended from a donor: {names or 'none, as far as the graph records'}."
+    if names := rows["name"].unique(maintain_order=True).to_list():
+        return _("Descended from a donor: {names}.", names=names)
+    return _("Genotypes are not known, and no descent from a donor is recorded.")
 
 
 def _by_descent(rows: pl.DataFrame) -> str:
-    return f"Genotypes are not known. By descent from a donor: {_VARIETIES(rows)}"
+    return _("By descent from a donor: {count}", count=_varieties(rows)) if len(rows) else _descends(rows)
 
 
 def _leader(key: str) -> Summary:

@@ -3,6 +3,7 @@
 import re
 from enum import Enum
 
+from ricekg.layers.varieties.naming import as_digits
 from ricekg.layers.varieties.provinces import REGIONS
 
 NUMERAL = r"(?:\d{1,3}|[一二三四五六七八九十两]{1,3})"
@@ -281,7 +282,6 @@ class Tag(Enum):
 
 _CUE = re.compile("|".join(f"(?P<{tag.name}>{tag.value})" for tag in Tag if tag.value[0] != "<"))
 _SPACE_BY_HAN = re.compile(r" (?=[^\x00-\x7f])|(?<=[^\x00-\x7f]) ")
-_DIGITS = "一二三四五六七八九"
 
 
 def tidy(words: str) -> str:
@@ -303,9 +303,4 @@ def _value(numeral: str) -> int:
         return int(numeral)
     if numeral.isascii():
         return f"{ORDINALS}|{CARDINALS}".split("|").index(numeral) % 12 + 1
-    tens, ten, ones = numeral.replace("两", "二").rpartition("十")
-
-    def digits(text: str) -> int:
-        return int("0" + "".join(str(_DIGITS.find(digit) + 1) for digit in text))
-
-    return 10 * (digits(tens) or 1) * bool(ten) + digits(ones)
+    return int(as_digits(numeral.replace("两", "二")))

@@ -3,17 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
 import polars as pl
 
 from ricekg.analysis.ask.vocabulary import Tag, tag_of
 from ricekg.analysis.lookup.find import find
-from ricekg.analysis.traits.trait_terms import NAMED, trait_terms
-from ricekg.core.messages import RicekgError
+from ricekg.analysis.traits.trait_terms import NAMED, spoken_name, trait_terms
+from ricekg.core.messages import RicekgError, _
 from ricekg.core.names import HAN, lookup_key, name_key
 from ricekg.kg.graph import BRIEF, Graph, one_of
-from ricekg.kg.schema import TERM_KINDS
+from ricekg.kg.schema import KINDS, TERM_KINDS
 from ricekg.layers.varieties.naming import variety_key
 from ricekg.layers.varieties.traits import key_named
 
@@ -22,12 +23,13 @@ _ATOM = re.compile(r"[A-Za-z0-9]+|\S")
 _MOST_ATOMS = 20
 _MOST_RETRIED = 4
 _RATED = re.compile("[高中][抗感]|易?感(?![光温])")
-_GROUPS = ("GeneFamily", "Domain")
+GROUPS = ("GeneFamily", "Domain")
 # The cheapest cut wins. 抗稻瘟病基因 is also some genes' full name, but that is not what people mean by it.
 _CUE, _NAME, _FILLER, _GUESS, _FULL_NAME, _UNKNOWN = 100, 101, 102, 150, 600, 1000
 
 
-class Entity(NamedTuple):
+@dataclass(frozen=True)
+class Entity:
     id: str
     name: str
     name_zh: str | None
@@ -39,11 +41,15 @@ class Entity(NamedTuple):
     @property
     def label(self) -> str:
         """The name asked for, as Ehd1's usual symbol in the sources may be EF1."""
-        return self.name if self.field == "id" or self.kind != "Gene" else self.matched
+        if self.kind != "Gene":
+            return spoken_name(self.name, self.name_zh)
+        return self.name if self.field == "id" else self.matched
 
     def __str__(self) -> str:
-        usual = f" {self.name}" if name_key(self.name) != name_key(self.label) else ""
-        return f"{self.label} ({self.kind}{usual}, {self.id})"
+        kind = str(KINDS[self.kind].label)
+        if self.kind == "Gene" and name_key(self.name) != name_key(self.label):
+            kind += f" {self.name}"
+        return _("{a} ({b})", a=self.label, b=[kind, self.id])
 
 
 class Word(NamedTuple):
@@ -124,8 +130,7 @@ def _senses(
         best = fitting[0]
         cost = _FULL_NAME if _is_full_name(best) else _GUESS if best.match == "guess" else _NAME
         # 中1号染色体 is a chromosome even if a variety is called 中1号.
-        cost += 2 * (best.kind == "Variety")
-        yield cost, tag_for(best), tuple(fitting)
+        yield cost + 2 if best.kind == "Variety" else cost, tag_for(best), tuple(fitting)
     if len(words) < 30 and _may_be_name(words) and key_named(words):
         yield _FILLER, Tag.FIELD, ()
     if is_atom:
@@ -160,11 +165,11 @@ def _preference(entity: Entity) -> int:
     if entity.field == "id":
         return 0
     if entity.match == "guess":
-        return 5 if entity.kind in _GROUPS else 7
+        return 5 if entity.kind in GROUPS else 7
     if entity.kind == "Gene":
         is_numbered = any(map(str.isdigit, entity.matched))
         return 8 if _is_full_name(entity) else 2 if is_numbered and entity.match != "spelling" else 4
-    return 6 if entity.field == "related" else 3 if entity.kind in ("Variety", *_GROUPS) else 1
+    return 6 if entity.field == "related" else 3 if entity.kind in ("Variety", *GROUPS) else 1
 
 
 def _guesses(words: str) -> Iterator[tuple[str, tuple[str, ...]]]:
@@ -180,7 +185,7 @@ def _guesses(words: str) -> Iterator[tuple[str, tuple[str, ...]]]:
         yield from ((key + ending, ("Phenotype",)) for ending in ("trait", "time", "date"))
         yield f"os{key}", ("Gene", "GeneFamily")
         yield key.removeprefix("os"), ("Gene", "GeneFamily")
-        yield from ((key + ending, _GROUPS) for ending in ("family", "genefamily", "genes", "domain"))
+        yield from ((key + ending, GROUPS) for ending in ("family", "genefamily", "genes", "domain"))
 
 
 def _entities(graph: Graph, spans: set[str]) -> dict[str, list[Entity]]:
@@ -189,7 +194,7 @@ def _entities(graph: Graph, spans: set[str]) -> dict[str, list[Entity]]:
     guesses = [(words, *guess) for words in keys for guess in _guesses(words) if guess[0] != keys[words]]
     known = dict(
         graph.table("names")
-        .filter(one_of("key", [*keys.values(), *(key for _, key, _ in guesses)]), pl.col("kind") != "Paper")
+        .filter(one_of("key", [*keys.values(), *(guess[1] for guess in guesses)]), pl.col("kind") != "Paper")
         .select("key", "name")
         .collect()
         .iter_rows()
@@ -197,14 +202,14 @@ def _entities(graph: Graph, spans: set[str]) -> dict[str, list[Entity]]:
     asked = {words for words, key in keys.items() if key in known}
     guesses = [(words, known[key], kinds) for words, key, kinds in guesses if key in known]
     found = defaultdict(list)
-    rows = find(graph, sorted(asked | {name for _, name, _ in guesses})).drop_nulls("id")
-    for name, *entity in rows.select("input", *Entity._fields).iter_rows():
+    rows = find(graph, sorted(asked | {guess[1] for guess in guesses})).drop_nulls("id")
+    for name, *entity in rows.select("input", *(field.name for field in fields(Entity))).iter_rows():
         found[name].append(Entity(*entity))
     named = {words: list(found[words]) for words in asked}
     for words, name, kinds in guesses:
         entities = named.setdefault(words, [])
         taken = {entity.kind for entity in entities}
-        entities += [one._replace(match="guess") for one in found[name] if one.kind in set(kinds) - taken]
+        entities += [replace(one, match="guess") for one in found[name] if one.kind in set(kinds) - taken]
     return named
 
 
@@ -216,7 +221,7 @@ def _joined(text: str, words: list[Word]) -> list[Word]:
         is_unknown = last and last.tag == word.tag == Tag.UNKNOWN
         if last and (is_unknown or (last.tag == Tag.TERM and word.tag == Tag.ENDING)):
             whole = text[last.start : word.end]
-            entities = tuple(entity._replace(matched=whole) for entity in last.meant)
+            entities = tuple(replace(entity, matched=whole) for entity in last.meant)
             joined[-1] = last._replace(text=whole, end=word.end, entities=entities)
         else:
             joined.append(word)

@@ -2,13 +2,16 @@
 
 from typing import Annotated
 
+from ricekg.analysis.traits.trait_tree import TraitTree
 from ricekg.core import topics
 from ricekg.core.notes import note
 from ricekg.core.operations import Help, Rows, operation
 from ricekg.kg.layer import CURATED
-from ricekg.kg.workspace_base import WorkspaceBase, texts
+from ricekg.kg.workspace_base import WorkspaceBase
 
-Trait = Annotated[str, Help("A trait, disease or stress, or several with AND, OR, NOT.", is_prose=True)]
+Trait = Annotated[
+    str | TraitTree, Help("A trait, disease or stress, or several with AND, OR, NOT.", is_prose=True)
+]
 
 
 class Traits(WorkspaceBase, topic=topics.GENES):
@@ -25,11 +28,9 @@ class Traits(WorkspaceBase, topic=topics.GENES):
         Narrower terms count too, and curated links come first. `name` may join several:
         `(drought OR salt) AND 株高 NOT TO:0000303`.
         """
-        from ricekg.analysis.traits.trait_genes import note_reading, trait_genes
+        from ricekg.analysis.traits.trait_genes import trait_genes
 
-        graph, name = self._graph(), texts([name])[0]
-        note_reading(graph, name)
-        rows = trait_genes(graph, name, chromosome, curated_only)
+        rows = trait_genes(self._graph(), name, chromosome, curated_only)
         curated = len(rows.filter(tier=CURATED))
         note("trait_genes", "{all:,} gene(s), {curated:,} of them curated.", all=len(rows), curated=curated)
         return rows
@@ -39,4 +40,4 @@ class Traits(WorkspaceBase, topic=topics.GENES):
         """List the terms that a trait's name is taken for, each with its relation to the name."""
         from ricekg.analysis.traits.trait_genes import terms_asked
 
-        return terms_asked(self._graph(), texts([name])[0])
+        return terms_asked(self._graph(), name)

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import polars as pl
 
-from ricekg.analysis.traits.trait_terms import is_term, trait_terms
-from ricekg.core.messages import SEMICOLONS, RicekgError, joined
+from ricekg.analysis.traits.trait_terms import NAMED, NARROWER, RELATIONS, is_term, spoken_name, trait_terms
+from ricekg.analysis.traits.trait_tree import TraitTree
+from ricekg.core.messages import SEMICOLONS, RicekgError, joined, phrase
 from ricekg.core.names import plain
 from ricekg.core.notes import note
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import annotations
 from ricekg.kg.layer import CURATED
+from ricekg.kg.workspace_base import texts
 from ricekg.layers.genome.regions import chromosome_number
 
 GENE_COLUMNS = ("id", "symbol", "name_zh", "msu", "chromosome", "start", "end", "strand")
@@ -27,22 +28,17 @@ _OPERATORS = {"并且": "AND", "且": "AND", "和": "AND", "与": "AND", "&": "A
 _OPERATORS |= {"或者": "OR", "或": "OR", "|": "OR", "但不": "NOT"}
 
 
-class _Joined(NamedTuple):
-    operator: str
-    left: "_Joined | str"
-    right: "_Joined | str"
-
-
-def terms_asked(graph: Graph, question: str) -> pl.DataFrame:
+def terms_asked(graph: Graph, question: TraitTree | str) -> pl.DataFrame:
     return trait_terms(graph, _names(_parse(graph, question)))
 
 
 def trait_genes(
-    graph: Graph, question: str, chromosome: int | str | None, curated_only: bool
+    graph: Graph, question: TraitTree | str, chromosome: int | str | None, curated_only: bool
 ) -> pl.DataFrame:
     """One row per gene: curated first, then by its number of sources and papers for the trait."""
     tree = _parse(graph, question)
     terms = trait_terms(graph, _names(tree))
+    _note_terms(terms)
     links = trait_links(graph, terms, curated_only)
     chosen = _tiers(tree, links)
     support = (
@@ -100,54 +96,62 @@ def trait_links(graph: Graph, terms: pl.DataFrame, curated_only: bool = False) -
     )
 
 
-def _tiers(tree: _Joined | str, links: pl.DataFrame) -> pl.DataFrame:
+def _tiers(tree: TraitTree | str, links: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame(
         list(_evaluate(tree, links).items()), schema={"id": pl.String, "tier": pl.String}, orient="row"
     )
 
 
-def _evaluate(tree: _Joined | str, links: pl.DataFrame) -> dict[str, str]:
+def _evaluate(tree: TraitTree | str, links: pl.DataFrame) -> dict[str, str]:
     """Gene to tier. AND is curated only if both sides are."""
     if isinstance(tree, str):
         return dict(links.filter(trait=pl.lit(tree)).group_by("id").agg(pl.min("tier")).iter_rows())
-    left, right = _evaluate(tree.left, links), _evaluate(tree.right, links)
-    if tree.operator == "AND":
-        return {gene: max(tier, right[gene]) for gene, tier in left.items() if gene in right}
-    if tree.operator == "OR":
-        return left | right | {gene: tier for gene, tier in left.items() if tier == CURATED}
-    return {gene: tier for gene, tier in left.items() if gene not in right}
+    tiers, *others = (_evaluate(part, links) for part in tree.parts)
+    for other in others:
+        if tree.operator == "AND":
+            tiers = {gene: max(tier, other[gene]) for gene, tier in tiers.items() if gene in other}
+        elif tree.operator == "OR":
+            tiers |= {gene: tier for gene, tier in other.items() if tiers.get(gene) != CURATED}
+        else:
+            tiers = {gene: tier for gene, tier in tiers.items() if gene not in other}
+    return tiers
 
 
-def _names(tree: _Joined | str, wanted_only: bool = False) -> list[str]:
+def _names(tree: TraitTree | str, wanted_only: bool = False) -> list[str]:
     if isinstance(tree, str):
         return [tree]
-    sides = [tree.left] if wanted_only and tree.operator == "NOT" else [tree.left, tree.right]
-    return [name for side in sides for name in _names(side, wanted_only)]
+    parts = tree.parts[:1] if wanted_only and tree.operator == "NOT" else tree.parts
+    return [name for part in parts for name in _names(part, wanted_only)]
 
 
-def _parse(graph: Graph, question: str) -> _Joined | str:
-    """AND and NOT bind more tightly than OR."""
+def _parse(graph: Graph, question: TraitTree | str) -> TraitTree | str:
+    """The tree of a text, in which AND and NOT bind more tightly than OR."""
+    if isinstance(question, TraitTree):
+        return question
+    question = texts([question])[0]
     tokens = _tokens(graph, question)[::-1]
     mistake = RicekgError(
-        f"Cannot read {question[:200]!r}. Join traits like this: (drought OR salt) AND 株高 NOT cold."
+        "traits_unreadable",
+        "Cannot read {text!r}. Join traits like this: (drought OR salt) AND 株高 NOT cold.",
+        text=question[:200],
     )
 
     def take(*wanted: str) -> str | None:
         return tokens.pop() if tokens and tokens[-1] in wanted else None
 
-    def either() -> _Joined | str:
+    def either() -> TraitTree | str:
         tree = both()
         while take("OR"):
-            tree = _Joined("OR", tree, both())
+            tree = TraitTree("OR", (tree, both()))
         return tree
 
-    def both() -> _Joined | str:
+    def both() -> TraitTree | str:
         tree = one()
         while operator := take("AND", "NOT"):
-            tree = _Joined((operator == "AND" and take("NOT")) or operator, tree, one())
+            tree = TraitTree((operator == "AND" and take("NOT")) or operator, (tree, one()))
         return tree
 
-    def one() -> _Joined | str:
+    def one() -> TraitTree | str:
         if take("("):
             tree = either()
             if take(")"):
@@ -157,7 +161,11 @@ def _parse(graph: Graph, question: str) -> _Joined | str:
         raise mistake
 
     if len(tokens) > MOST_TOKENS:
-        raise RicekgError(f"The question has over {MOST_TOKENS} traits, operators and brackets. Shorten it.")
+        raise RicekgError(
+            "too_many_traits",
+            "The question has over {n} traits, operators and brackets. Shorten it.",
+            n=MOST_TOKENS,
+        )
     tree = either()
     if tokens:
         raise mistake
@@ -190,13 +198,19 @@ def _bracketed(piece: str) -> list[str]:
 
 def note_reading(graph: Graph, question: str) -> None:
     """Tell which terms each name in `question` is taken for."""
-    for (name,), rows in terms_asked(graph, question).group_by("trait", maintain_order=True):
-        direct = rows.filter(rows["relation"] != "narrower")
-        named = direct.head(_TERMS_NAMED).select("name", "id", "relation").rows()
-        terms = joined(
-            (f"{term} ({id}{'' if how == 'named' else ', ' + how})" for term, id, how in named), SEMICOLONS
-        )
-        read = {"name": name, "terms": terms, "n": len(rows) - len(named)}
+    _note_terms(terms_asked(graph, question))
+
+
+def _note_terms(terms: pl.DataFrame) -> None:
+    for (name,), rows in terms.group_by("trait", maintain_order=True):
+        direct = rows.filter(rows["relation"] != NARROWER)
+        named = [
+            phrase("{a} ({b})", a=spoken_name(*names), b=[id] if how == NAMED else [id, RELATIONS[how]])
+            for id, how, *names in direct.head(_TERMS_NAMED)
+            .select("id", "relation", "name", "name_zh")
+            .rows()
+        ]
+        read = {"name": name, "terms": joined(named, SEMICOLONS), "n": len(rows) - len(named)}
         if len(rows) == len(named):
             note("trait_read", "{name} is read as {terms}.", **read)
         elif len(named) == len(direct):

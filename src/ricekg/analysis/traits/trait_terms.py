@@ -7,16 +7,19 @@ from functools import cache
 import polars as pl
 
 from ricekg.analysis.lookup.find import find
-from ricekg.core.messages import RicekgError
+from ricekg.core.language import current_language
+from ricekg.core.messages import SENTENCES, Message, RicekgError, joined, phrase
 from ricekg.core.names import name_key, plain
 from ricekg.kg.derived import once_per_graph
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import annotations, narrower
-from ricekg.kg.schema import TERM_KINDS
+from ricekg.kg.schema import KINDS, TERM_KINDS
 from ricekg.nlp.lexicon import entries
 
-NAMED, RESPONSE, CAUSE, NARROWER = "named", "response to it", "what it resists", "narrower"
-SAME = "the same in rice"
+NAMED, NARROWER = "named", "narrower"
+RESPONSE, CAUSE, SAME = phrase("response to it"), phrase("what it resists"), phrase("the same in rice")
+# Rows hold the English, as a code.
+RELATIONS = {relation.template: relation for relation in (RESPONSE, CAUSE, SAME)}
 _STIMULI = ("Pathology", "Environment", "Chemical", "Keyword")
 _TRAIT_KINDS = ("Phenotype", *_STIMULI)
 _SUGGESTIONS = 8
@@ -53,6 +56,15 @@ def trait_terms(graph: Graph, names: Sequence[str]) -> pl.DataFrame:
     return terms.join(graph.nodes(terms["id"].unique()), on="id", maintain_order="left")
 
 
+def spoken_name(name: str, name_zh: str | None) -> str:
+    """A term's name in the current language, if it has one."""
+    return name_zh if name_zh and current_language() == "zh" else name
+
+
+def did_you_mean(names: list[str]) -> Message:
+    return Message("near_names", "Did you mean {names}?", names=names)
+
+
 def is_term(graph: Graph, name: str) -> bool:
     return (
         not graph.table("names").filter(one_of("kind", TERM_KINDS), key=name_key(name)).collect().is_empty()
@@ -82,9 +94,9 @@ def counterparts(graph: Graph) -> pl.DataFrame:
     twins = of_grain.join(of_grain, on="rest").filter(pl.col("is_seed") != pl.col("is_seed_right"))
     return pl.concat(
         [
-            twins.select("id", other="id_right", relation=pl.lit(SAME)).unique(),
-            pairs.select("id", "other", relation=pl.lit(RESPONSE)),
-            diseases.select(id="other", other="id", relation=pl.lit(CAUSE)),
+            twins.select("id", other="id_right", relation=pl.lit(SAME.template)).unique(),
+            pairs.select("id", "other", relation=pl.lit(RESPONSE.template)),
+            diseases.select(id="other", other="id", relation=pl.lit(CAUSE.template)),
         ]
     )
 
@@ -110,11 +122,11 @@ def _named(graph: Graph, names: list[str]) -> pl.DataFrame:
     """Traits go before other terms of that name: 抽穗期 is also a stage."""
     # ricedata.cn gives some TO terms the name of a narrower one: 千粒重 for grain yield.
     is_doubtful = pl.col("id").str.starts_with("TO:") & (pl.col("sources").list.join("") == "ricedata")
-    preference = 4 * (pl.col("field") == "related") + 2 * ~one_of("kind", _TRAIT_KINDS) + is_doubtful
+    preference = pl.struct(pl.col("field") == "related", ~one_of("kind", _TRAIT_KINDS), is_doubtful)
     exact = (
         find(graph, names)
         .filter(one_of("kind", TERM_KINDS))
-        .filter(preference == preference.min().over("input"))
+        .filter(preference.rank("min").over("input") == 1)
         .select("kind", trait="input", id="id")
     )
     # Asked as a trait, an organ means its traits too: tiller number, tiller angle.
@@ -193,10 +205,16 @@ def _unknown(graph: Graph, names: list[str]) -> RicekgError:
     near = list(longer) or find(graph, names[:1], "Phenotype")["suggestions"][0].to_list()
     near = near or ([] if found["kind"][0] == "Gene" and key.isascii() else _sharing_words(graph, names[0]))
     if near:
-        hint = f"Did you mean {', '.join(near)}?"
+        hints = [did_you_mean(near)]
     elif kind := found["kind"][0]:
-        hint = f"It is a {kind.lower()}: try `ricekg show`."
+        hints = [Message("other_kind", "Its kind is {kind}: try {op:show}.", kind=KINDS[kind].label)]
     else:
-        hint = "Try `ricekg search`. To give several traits, put AND or OR between them."
-    others = f" Also unknown: {', '.join(name[:40] for name in names[1:11])}." if names[1:] else ""
-    return RicekgError(f"No trait, disease or stress in the graph is called {names[0]!r}. {hint}{others}")
+        hints = [Message("no_hint", "Try {op:search}. To give several traits, put AND or OR between them.")]
+    if others := [name[:40] for name in names[1:11]]:
+        hints.append(Message("also_unknown", "Also unknown: {names}.", names=others))
+    return RicekgError(
+        "unknown_trait",
+        "No trait, disease or stress in the graph is called {name!r}. {hints}",
+        name=names[0],
+        hints=joined(hints, SENTENCES),
+    )

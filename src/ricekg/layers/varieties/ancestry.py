@@ -5,7 +5,7 @@ A variety is an inbred line unless it is marked as an F1 hybrid. Founders are un
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,8 +32,8 @@ class Founder(NamedTuple):
     share: float
 
 
-def in_cycles(links: Sequence[Descent]) -> list[Descent]:
-    """The links that make a variety its own ancestor."""
+def in_cycles[Link: tuple[Any, ...]](links: Sequence[Link]) -> list[Link]:
+    """The links that make a variety its own ancestor. Each starts with a child and its parent."""
     if not links:
         return []
     from scipy import sparse  # slow to import, and most builds have no pedigree

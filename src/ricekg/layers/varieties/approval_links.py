@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from ricekg.core.messages import Message
 from ricekg.core.names import minted_id, name_key
 from ricekg.kg.assembly.identity import Conflict
 from ricekg.kg.inputs.records import Approval, Description, Link, Name, Observation, Record, Records, Term
@@ -59,24 +60,16 @@ def resolve_approvals(records: Records, variety_of: dict[str, str]) -> Approvals
                 if key not in values or _is_unknown(values[key]):
                     values[key] = one
                 if one[2:5] != values[key][2:5] and not _is_unknown(one):
-                    detail = f"{approval.address} says {one.phrase}; the graph follows {values[key].phrase}"
-                    conflicts.append(Conflict(node, "approval", detail))
+                    conflicts.append(
+                        overruled(node, "approval", approval.address, one.phrase, values[key].phrase)
+                    )
                 elif key != GRADE and not _is_unknown(one):
                     declared[source].append(Link(node, *_link_to(key), approval.address, sentence=one.phrase))
         rows.append(_row(node, variety_of[group[0][0].variety], [approval for approval, _ in group], values))
-        edges += (
-            (
-                node,
-                *_link_to(key),
-                key,
-                one.low,
-                one.high,
-                TRAITS[key].unit if key in TRAITS else None,
-                one.rating,
-            )
-            for key, one in values.items()
-            if key != GRADE
-        )
+        for key, one in values.items():
+            if key != GRADE:
+                unit = TRAITS[key].unit if key in TRAITS else None
+                edges.append((node, *_link_to(key), key, one.low, one.high, unit, one.rating))
     if rows:
         declared["lexicon"] += _terms({edge[2] for edge in edges})
     table = pl.DataFrame(rows, schema=_TABLE).sort("name", "year", "approval_no", "approval_id")
@@ -88,6 +81,18 @@ def resolve_approvals(records: Records, variety_of: dict[str, str]) -> Approvals
         pl.DataFrame(edges, schema=_EDGES, orient="row"),
         with_cells(table, "approval_id", ids, records),
     )
+
+
+def overruled(node: str, about: str, address: str, stated: str, kept: str | None) -> Conflict:
+    """The conflict of a record whose value the graph does not follow."""
+    detail = Message(
+        "variety_overruled",
+        "{address} says {stated}; the graph follows {kept}",
+        address=address,
+        stated=stated,
+        kept=kept,
+    )
+    return Conflict(node, about, detail)
 
 
 def _is_unknown(value: Observation) -> bool:

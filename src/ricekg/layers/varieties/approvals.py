@@ -12,7 +12,7 @@ from ricekg.core.names import plain
 from ricekg.kg.graph import Graph
 from ricekg.layers.varieties.naming import HYBRID, INBRED, STERILE
 from ricekg.layers.varieties.notices.ratings import grade_named, rated_cell, reaction_named
-from ricekg.layers.varieties.provinces import REGIONS, find_region
+from ricekg.layers.varieties.provinces import find_region, unknown_region
 from ricekg.layers.varieties.traits import DISEASES, GRADE, OWN, REACTIONS, SCORES, TRAITS, key_named
 
 _OPERATORS: dict[str, Callable[[Any, Any], pl.Expr]] = {
@@ -93,13 +93,8 @@ def _own_columns(rows: pl.DataFrame) -> Iterator[pl.Series]:
             cells = cells.cast(pl.Float64 if cells.str.contains(".", literal=True).any() else pl.Int64)
         # These endings mark a trait's range, and polars reads * and ^...$ as patterns.
         name = re.sub("_(min|max)$", r" \1", stored.removeprefix(OWN))
-        is_ours = (
-            name in _COLUMNS
-            or name.lower() in _TEXT_FIELDS
-            or name in _IN_CHINESE
-            or name.startswith(("*", "^"))
-        )
-        name = f"your_{name}" if is_ours else name
+        if name in (*_COLUMNS, *_IN_CHINESE) or name.lower() in _TEXT_FIELDS or name.startswith(("*", "^")):
+            name = f"your_{name}"
         while name in taken:
             name = f"your_{name}"
         taken.add(name)
@@ -120,11 +115,8 @@ def _field_in(text: str) -> str:
     parts = _CONDITION.fullmatch(plain(text).translate(_SIGNS))
     name = parts[1] if parts else plain(text).removeprefix("-")
     field = (_known_field(name) or (name, ""))[0]
-    return (
-        SCORES[field]
-        if field in DISEASES and (name == SCORES[field] or (parts and _is_score(parts[3])))
-        else field
-    )
+    is_score = field in DISEASES and (name == SCORES[field] or (parts and _is_score(parts[3])))
+    return SCORES[field] if is_score else field
 
 
 def _is_score(value: str) -> bool:
@@ -157,8 +149,7 @@ def _regions(graph: Graph, text: str) -> list[str]:
     names = []
     for part in re.split("[,、/;|和或]", plain(text)):
         if not (name := region.name if (region := find_region(part)) else own.get(part.strip().lower())):
-            choices = ", ".join([*(f"{one.name} ({one.english})" for one in REGIONS), *own.values()])
-            raise RicekgError(f"There is no region called {part!r}. Choose from: {choices}.")
+            raise unknown_region(part, *own.values())
         names.append(name)
     return names
 
@@ -168,9 +159,16 @@ def year_conditions(years: str) -> list[str]:
     if not (span := re.fullmatch(r"(\d{4})?(?:\s*(-|~|\.\.)\s*(\d{4})?)?", plain(years))) or not (
         span[1] or span[3]
     ):
-        raise RicekgError(f"{years!r} is not a year or a span. Write 2015, 2010-2015 or 2010-.")
+        raise RicekgError(
+            "bad_years", "{text!r} is not a year or a span. Write 2015, 2010-2015 or 2010-.", text=years
+        )
     if span[1] and span[3] and span[1] > span[3]:
-        raise RicekgError(f"The span {years!r} ends before it starts. Write {span[3]}-{span[1]}.")
+        raise RicekgError(
+            "years_reversed",
+            "The span {text!r} ends before it starts. Write {span}.",
+            text=years,
+            span=f"{span[3]}-{span[1]}",
+        )
     bounds = {">=": span[1], "<=": span[3] if span[2] else span[1]}
     return [f"year{sign}{year}" for sign, year in bounds.items() if year]
 
@@ -179,13 +177,12 @@ def condition(graph: Graph, text: str, columns: Sequence[str]) -> pl.Expr:
     """A value that is not stated meets no condition."""
     if not (parts := _CONDITION.fullmatch(plain(text).translate(_SIGNS))):
         raise RicekgError(
-            f"{text!r} is not a condition. Write one such as 'plant_height_cm<100' or 'blast>=MR'."
+            "bad_condition",
+            "{text!r} is not a condition. Write one such as 'plant_height_cm<100' or 'blast>=MR'.",
+            text=text,
         )
-    (field, end), sign, value = (
-        _field_named(parts[1], columns),
-        parts[2].replace("==", "="),
-        parts[3].strip("'\""),
-    )
+    field, end = _field_named(parts[1], columns)
+    sign, value = parts[2].replace("==", "="), parts[3].strip("'\"")
     if field in DISEASES and _is_score(value):
         field, _ = _field_named(SCORES[field], columns)
     is_own = field not in _COLUMNS and field not in TRAITS
@@ -197,18 +194,21 @@ def condition(graph: Graph, text: str, columns: Sequence[str]) -> pl.Expr:
     if field in _TEXT_FIELDS or (is_own and field not in SCORES.values()):
         return _on_text(graph, field, sign, value)
     if sign == "~":
-        raise RicekgError(f"~ looks for words in text, and {field} is not text. Use <, <=, =, >= or >.")
+        raise RicekgError(
+            "field_not_text",
+            "~ looks for words in text, and {field} is not text. Use <, <=, =, >= or >.",
+            field=field,
+        )
     compare = _OPERATORS[sign]
     if field in DISEASES:
         if not (reaction := reaction_named(value)):
-            choices = ", ".join(f"{name} ({short})" for name, short in REACTIONS.items())
-            raise RicekgError(f"{value!r} is not a reaction. Choose from: {choices}.")
+            raise _not_among(value, field, [f"{name} ({short})" for name, short in REACTIONS.items()])
         return compare(resistance(field), -list(REACTIONS).index(reaction))
     number = _number((field == GRADE and grade_named(value)) or value, field)
     if field == GRADE and number not in _GRADES:
-        raise RicekgError(f"{value!r} is not a grade. Choose from: {', '.join(map(str, _GRADES))}.")
+        raise _not_among(value, field, list(map(str, _GRADES)))
     if field == "year" and not re.fullmatch(r"\d{4}", value):
-        raise RicekgError(f"{value!r} is not a year. Write four digits, such as 2015.")
+        raise RicekgError("bad_year", "{text!r} is not a year. Write four digits, such as 2015.", text=value)
     if end or field not in TRAITS:
         return compare(pl.col(field + end), number)
     low, high = pl.col(f"{field}_min"), pl.col(f"{field}_max")
@@ -227,11 +227,18 @@ def _field_named(text: str, columns: Sequence[str]) -> tuple[str, str]:
     """A column, or a trait with the end of its range (`_min`, `_max` or neither)."""
     own = [name for name in columns if name not in _COLUMNS]
     if text in SCORES.values() and text not in own:
-        raise RicekgError(f"No table of varieties gives {text}. Use a reaction, as in 'blast>=MR'.")
+        raise RicekgError(
+            "no_scores", "No table of varieties gives {field}. Use a reaction, as in 'blast>=MR'.", field=text
+        )
     if field := (text, "") if text in own else _known_field(text):
         return field
-    fields = ", ".join((*TRAITS, GRADE, *DISEASES, "year", *_TEXT_FIELDS, *own))
-    raise RicekgError(f"Varieties have no field called {text!r}. Choose from: {fields}.")
+    fields = [*TRAITS, GRADE, *DISEASES, "year", *_TEXT_FIELDS, *own]
+    raise RicekgError(
+        "unknown_field",
+        "Varieties have no field called {name!r}. Choose from: {fields}.",
+        name=text,
+        fields=fields,
+    )
 
 
 def _known_field(text: str) -> tuple[str, str] | None:
@@ -254,7 +261,12 @@ def sorted_by(rows: pl.DataFrame, field: str) -> pl.DataFrame:
 
 def _on_text(graph: Graph, field: str, sign: str, value: str) -> pl.Expr:
     if sign not in ("=", "!=", "~"):
-        raise RicekgError(f"{field} is text, so it takes =, != or ~ (holds), not {sign}.")
+        raise RicekgError(
+            "field_is_text",
+            "{field} is text, so it takes =, != or ~ (holds), not {sign}.",
+            field=field,
+            sign=sign,
+        )
     if field == "region" and sign != "~":
         return _OPERATORS[sign](in_regions(graph, [value]), True)
     if field == "region" and (region := find_region(value)):
@@ -262,11 +274,9 @@ def _on_text(graph: Graph, field: str, sign: str, value: str) -> pl.Expr:
     if field in _CHOICES:
         value = _chosen(field, value.lower(), is_part=sign == "~")
     column = pl.col(field).cast(pl.String).str.normalize("NFKC").str.to_lowercase()
-    return (
-        column.str.contains(value.lower(), literal=True)
-        if sign == "~"
-        else _OPERATORS[sign](column, value.lower())
-    )
+    if sign == "~":
+        return column.str.contains(value.lower(), literal=True)
+    return _OPERATORS[sign](column, value.lower())
 
 
 def _chosen(field: str, value: str, is_part: bool) -> str:
@@ -276,11 +286,26 @@ def _chosen(field: str, value: str, is_part: bool) -> str:
             return choice
     if is_part and any(value in choice for choice in choices):
         return value
-    raise RicekgError(f"{value!r} is not a value of {field}. Choose from: {', '.join(choices)}.")
+    raise _not_among(value, field, list(choices))
+
+
+def _not_among(value: str, field: str, choices: list[str]) -> RicekgError:
+    return RicekgError(
+        "bad_field_value",
+        "{value!r} is not a value of {field}. Choose from: {choices}.",
+        value=value,
+        field=field,
+        choices=choices,
+    )
 
 
 def _number(text: str, field: str) -> float:
     unit = TRAITS[field].unit if field in TRAITS else ""
     if not re.fullmatch(r"\d+(\.\d*)?|\.\d+", number := text.removesuffix(unit).strip()):
-        raise RicekgError(f"{field} is compared with a number{unit and f' in {unit}'}, not with {text!r}.")
+        raise RicekgError(
+            "field_is_number",
+            "{field} is compared with a number, not with {text!r}.",
+            field=f"{field} ({unit})" if unit else field,
+            text=text,
+        )
     return float(number)

@@ -26,7 +26,7 @@ _SUBSPECIES = {
 
 def variety_key(name: str) -> str:
     """As `name_key`, and equal for 长白九号, 长白9号 and 长白9."""
-    return re.sub(r"(?<=\d)号$", "", _NUMERAL.sub(_as_digits, name_key(name)))
+    return re.sub(r"(?<=\d)号$", "", _NUMERAL.sub(lambda numeral: as_digits(numeral[0]), name_key(name)))
 
 
 def split_aliases(text: str) -> tuple[str, list[str]]:
@@ -44,9 +44,7 @@ def type_in(description: str) -> str | None:
     """The words that open most descriptions, such as 籼型三系杂交水稻."""
     for clause in re.split("[,;。]", plain(description[:60]))[:2]:
         stated = re.sub("^(?:该|本)?(?:品种|组合)?(?:属于|属|为|系|是)?", "", clause)
-        is_type = any(pattern.search(stated) for pattern in (_HYBRID, _STERILE, _INBRED)) or subspecies_of(
-            stated
-        )
+        is_type = subspecies_of(stated) or any(one.search(stated) for one in (_HYBRID, _STERILE, _INBRED))
         if is_type and len(stated) <= 20 and not re.search(r"[\d比与较]|对照", stated):
             return stated
     return None
@@ -63,16 +61,11 @@ def breeding_of(name: str, stated_type: str, parentage: str, female: str | None)
             return breeding
     if re.search("(?:成|育)的[^,，。；;与]{0,12}不育系(?:[,，。]|$)", parentage):
         return STERILE
-    has_sterile_mother = bool(female and _is_sterile_mother(plain(female)))
-    if re.search("配组|组配|测配|杂交[早中晚一季粳籼]*稻(?:组合|品种)", parentage) and not is_sterile_name(
-        name
-    ):
+    if plain(name).endswith(("A", "S")):  # a sterile line's name
+        return None
+    if re.search("配组|组配|测配|杂交[早中晚一季粳籼]*稻(?:组合|品种)", parentage):
         return HYBRID
-    return HYBRID if has_sterile_mother and re.search("[优杂]", name) and not is_sterile_name(name) else None
-
-
-def is_sterile_name(name: str) -> bool:
-    return plain(name).endswith(("A", "S"))
+    return HYBRID if female and _is_sterile_mother(plain(female)) and re.search("[优杂]", name) else None
 
 
 def _is_sterile_mother(name: str) -> bool:
@@ -80,7 +73,8 @@ def _is_sterile_mother(name: str) -> bool:
     return len(name) > 1 and name[-1] in "AS" and not (name.isascii() and name[-2].isalpha())
 
 
-def _as_digits(numeral: re.Match[str]) -> str:
-    tens, is_over_nine, ones = numeral[0].rpartition("十")
+def as_digits(numeral: str) -> str:
+    """十二 as 12."""
+    tens, is_over_nine, ones = numeral.rpartition("十")
     digits = (tens or "一") + (ones or "〇") if is_over_nine else ones
     return "".join(str(_DIGITS.find(digit) + 1) for digit in digits)

@@ -7,7 +7,6 @@ from ricekg.core import topics
 from ricekg.core.messages import Message
 from ricekg.core.notes import note
 from ricekg.core.operations import Help, Rows, Texts, operation
-from ricekg.core.progress import say
 from ricekg.kg.workspace_base import Limit, ListFile, WorkspaceBase, listed, texts
 
 if TYPE_CHECKING:
@@ -82,7 +81,7 @@ class Varieties(WorkspaceBase, topic=topics.VARIETIES):
         if rows.is_empty() and down:
             note("no_descendants", "No descendants of {name} are recorded.", name=name)
         elif rows.is_empty():
-            say(pedigrees.why_no_parents(roots[0]))
+            note(pedigrees.why_no_parents(roots[0]))
         elif not down and len(roots) == 1:
             known = pedigrees.completeness(roots)[0]
             note("completeness", "Known of the last four generations: {known:.0%}.", known=known)

@@ -9,15 +9,13 @@ import numpy as np
 import polars as pl
 
 from ricekg.analysis.lookup.find import candidates_for, find
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.messages import SEMICOLONS, Message, RicekgError, _, joined, phrase
+from ricekg.core.notes import note
 from ricekg.kg.graph import Graph, one_of
 from ricekg.layers.varieties.ancestry import Ancestry, Descent, in_cycles
 from ricekg.layers.varieties.naming import HYBRID
 
 MOST_IN_MATRIX = 2_000
-DESCENT_ONLY = "descent, not a genotype"
-_NOT_RECORDED = "parents not recorded: unknown, not unrelated"
 _PEDIGREE = {
     **dict.fromkeys(("child", "parent", "role"), pl.String),
     "generation": pl.Int64,
@@ -62,10 +60,16 @@ class Pedigrees:
                 parentages = dict(
                     self._facts.filter(one_of("id", ids[name])).select("id", "parentage").iter_rows()
                 )
-                choices = "; ".join(
-                    f"{one} ({parentages.get(one) or 'parents not recorded'})" for one in ids[name][:12]
+                choices = (
+                    f"{one} ({parentages.get(one) or _('parents not recorded')})" for one in ids[name][:12]
                 )
-                raise RicekgError(f"{name!r} fits {len(ids[name])} varieties. Give one by its id: {choices}.")
+                raise RicekgError(
+                    "several_varieties",
+                    "{name!r} fits {n} varieties. Give one by its id: {choices}.",
+                    name=name,
+                    n=len(ids[name]),
+                    choices=joined(choices, SEMICOLONS),
+                )
         self._meet([ids[name][0] for name in names])
         return [ids[name][0] for name in names]
 
@@ -83,18 +87,20 @@ class Pedigrees:
                 shown.setdefault(child, self._name[child])
                 # A parent that is known only as a parent keeps the spelling of this notice.
                 shown.setdefault(parent, self._name[parent] if parent in catalogued else link["written"])
-                note = "part of a cycle" if (child, parent) in self._cycles else None
+                remark = _("part of a cycle") if (child, parent) in self._cycles else None
                 facts = (link["role"], generation, link["share"], parent in self._unnamed)
-                rows.append((shown[child], shown[parent], *facts, child, parent, root, note, link["address"]))
+                rows.append(
+                    (shown[child], shown[parent], *facts, child, parent, root, remark, link["address"])
+                )
         return pl.DataFrame(rows, schema=_PEDIGREE, orient="row")
 
-    def why_no_parents(self, variety: str) -> str:
+    def why_no_parents(self, variety: str) -> Message:
         text = self._facts.filter(id=variety)["parentage"].drop_nulls()
         name = self._name[variety]
-        return (
-            f"The parentage of {name} is kept as text: {text[0]}"
-            if len(text)
-            else f"No parents of {name} are recorded."
+        if text.is_empty():
+            return Message("no_parents", "No parents of {name} are recorded.", name=name)
+        return Message(
+            "parentage_as_text", "The parentage of {name} is kept as text: {text}", name=name, text=text[0]
         )
 
     def completeness(self, ids: Sequence[str]) -> pl.Series:
@@ -110,7 +116,7 @@ class Pedigrees:
 
     def kinship_matrix(self, names: Sequence[str]) -> pl.DataFrame:
         ids, matrix = self._matrix(names := list(dict.fromkeys(names)))
-        headers = [name + " " * (name in ("name", "completeness")) for name in names]
+        headers = [f"{name} " if name in ("name", "completeness") else name for name in names]
         square = pl.DataFrame(matrix, schema=headers, orient="row")
         return square.select(pl.Series("name", names), pl.all(), self.completeness(ids))
 
@@ -127,9 +133,12 @@ class Pedigrees:
         table = pl.DataFrame(
             rows, schema={"name": str, "descendants": int, "share": float, "id": str}, orient="row"
         )
-        say(
-            f"Shares are means over {len(population):,} varieties with recorded parents, "
-            f"and sum to {table['share'].sum():.2f}. A founder is a variety with no recorded parents."
+        note(
+            "founders_shares",
+            "Shares are means over {n:,} varieties with recorded parents, "
+            "and sum to {total:.2f}. A founder is a variety with no recorded parents.",
+            n=len(population),
+            total=table["share"].sum(),
         )
         return table.sort("share", "descendants", "name", "id", descending=[True, True, False, False])
 
@@ -141,8 +150,11 @@ class Pedigrees:
             ids, rows, columns = [variety, *ids], np.zeros(len(ids), int), np.arange(1, len(ids) + 1)
         elif len(ids) > MOST_IN_MATRIX:
             raise RicekgError(
-                f"{len(ids):,} varieties are over the limit of {MOST_IN_MATRIX:,} for all pairs. "
-                "Name one parent, or narrow them with --where."
+                "too_many_pairs",
+                "{n:,} varieties are over the limit of {most:,} for all pairs. "
+                "Name one parent, or narrow them with {param:where}.",
+                n=len(ids),
+                most=MOST_IN_MATRIX,
             )
         else:
             rows, columns = np.triu_indices(len(ids), 1)
@@ -150,16 +162,8 @@ class Pedigrees:
         pairs = self._pairs(self._described(ids, [self._name[one] for one in ids]), rows, columns, values)
         known = pl.min_horizontal("a_completeness", "b_completeness")
         is_unknown = (pl.col("b_completeness") if variety else known) == 0
-        order = (
-            is_unknown,
-            "coancestry",
-            -(pl.col("a_completeness") + pl.col("b_completeness")),
-            "a",
-            "b",
-            "a_id",
-            "b_id",
-        )
-        return pairs.sort(order).head(limit)
+        most_known = -(pl.col("a_completeness") + pl.col("b_completeness"))
+        return pairs.sort(is_unknown, "coancestry", most_known, "a", "b", "a_id", "b_id").head(limit)
 
     def from_donors(self, gene: str) -> pl.DataFrame:
         """The donors of a gene, at generation 0, and every named variety that descends from one."""
@@ -168,12 +172,16 @@ class Pedigrees:
             self._graph.table("edges").filter(one_of("subject", genes["subject"]), type="HAS_DONOR").collect()
         )
         if donors.is_empty():
-            say(f"No donor variety of {gene} is recorded. Only some gene pages of ricedata.cn name one.")
+            note(
+                "no_donor",
+                "No donor variety of {gene} is recorded. Only some gene pages of ricedata.cn name one.",
+                gene=gene,
+            )
         self._meet(donors["object"].to_list())
         ancestry, children = self._ancestry, defaultdict(list)
         for link in self._descents:
             children[link.parent].append(link._asdict())
-        rows = []
+        rows, basis = [], _("descent, not a genotype")
         for gene_id, donor, symbol in (
             donors.join(genes, on="subject").select("subject", "object", "gene").iter_rows()
         ):
@@ -183,20 +191,8 @@ class Pedigrees:
             named = [one for one in nearest if one not in self._unnamed]
             for one, share in zip(named, ancestry.shares_from(donor, named), strict=True):
                 generation, through = nearest[one]
-                rows.append(
-                    (
-                        self._name[one],
-                        symbol,
-                        self._name[donor],
-                        generation,
-                        share,
-                        DESCENT_ONLY,
-                        through,
-                        one,
-                        gene_id,
-                        donor,
-                    )
-                )
+                names = (self._name[one], symbol, self._name[donor])
+                rows.append((*names, generation, share, basis, through, one, gene_id, donor))
         return pl.DataFrame(rows, schema=_FROM_DONORS, orient="row").sort(
             "gene_id", "donor", "generation", "name", "id"
         )
@@ -208,8 +204,7 @@ class Pedigrees:
 
     @cached_property
     def _cycles(self) -> set[tuple[str, str]]:
-        links = [Descent(*row) for row in self._parents.select("child", "parent", "share").iter_rows()]
-        return {link[:2] for link in in_cycles(links)}
+        return set(in_cycles(self._parents.select("child", "parent").rows()))
 
     @cached_property
     def _descents(self) -> list[Descent]:
@@ -219,7 +214,11 @@ class Pedigrees:
         links = [link for link in recorded if link.child not in maintainers]
         links += (Descent(line, maintainer, 1.0) for line, maintainer in maintainers.items())
         if cyclic := set(in_cycles(links)):
-            say(f"Left out {len(cyclic):,} links that form pedigree cycles; `ricekg conflicts` lists them.")
+            note(
+                "cycles_left_out",
+                "Left out {n:,} links that form pedigree cycles; {op:conflicts} lists them.",
+                n=len(cyclic),
+            )
         return [link for link in links if link not in cyclic]
 
     @cached_property
@@ -228,7 +227,12 @@ class Pedigrees:
 
     def _matrix(self, names: Sequence[str]) -> tuple[list[str], Any]:
         if not 0 < len(names) <= MOST_IN_MATRIX:
-            raise RicekgError(f"Kinship takes 1 to {MOST_IN_MATRIX:,} varieties, not {len(names):,}.")
+            raise RicekgError(
+                "kinship_count",
+                "Kinship takes 1 to {most:,} varieties, not {n:,}.",
+                most=MOST_IN_MATRIX,
+                n=len(names),
+            )
         ids = self.identified(names)
         return ids, self._ancestry.coancestry(ids)
 
@@ -252,7 +256,8 @@ class Pedigrees:
         pairs = pl.DataFrame(
             [a["name"].alias("a"), b["name"].alias("b"), pl.Series("coancestry", values), *sides]
         )
-        return pairs.with_columns(note=pl.when(is_unknown).then(pl.lit(_NOT_RECORDED)))
+        remark = phrase("parents not recorded: unknown, not unrelated")
+        return pairs.with_columns(note=pl.when(is_unknown).then(remark.column()))
 
 
 def _walk(

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from ricekg.core.messages import Message
 from ricekg.core.names import HAN, minted_id, name_key, plain
 from ricekg.kg.assembly.edges import EDGE
 from ricekg.kg.assembly.identity import Conflict
 from ricekg.kg.inputs.records import Description, Link, Name, Record, Records, Redirect, Term, Variety
 from ricekg.layers.literature.extracted_links import Extracted
 from ricekg.layers.ontologies.term_records import term_named
-from ricekg.layers.varieties.ancestry import Descent, in_cycles
-from ricekg.layers.varieties.approval_links import resolve_approvals
+from ricekg.layers.varieties.ancestry import in_cycles
+from ricekg.layers.varieties.approval_links import overruled, resolve_approvals
 from ricekg.layers.varieties.naming import HYBRID, STERILE, breeding_of, subspecies_of
 from ricekg.layers.varieties.notices.formula import UNKNOWN, Parent, written
 from ricekg.layers.varieties.own_columns import with_cells
@@ -161,8 +162,9 @@ class _Family:
             if facts := "; ".join(filter(None, (entry.type, entry.parentage, entry.breeder))):
                 found.append(Description(variety.id, facts, entry.address))
             if parents_of(entry) not in ((), variety.parents):
-                detail = f"{entry.address} gives {entry.parentage}; the graph follows {parentage}"
-                self.conflicts.append(Conflict(variety.id, "parentage", detail))
+                self.conflicts.append(
+                    overruled(variety.id, "parentage", entry.address, entry.parentage, parentage)
+                )
 
     def _add_node(
         self, node: str, name: str, source: str, catalogued: bool = False, unnamed: bool = False
@@ -203,11 +205,13 @@ class _Family:
                     self.facts[node]["breeding"] = HYBRID if len(parent) == 2 else None
                 self._descend(node, parent, variety, entry, source, is_first)
             if node == child:
-                self.conflicts.append(
-                    Conflict(
-                        child, "pedigree cycle", f"{entry.name} is given as its own parent: {entry.parentage}"
-                    )
+                detail = Message(
+                    "own_parent",
+                    "{name} is given as its own parent: {parentage}",
+                    name=entry.name,
+                    parentage=entry.parentage,
                 )
+                self.conflicts.append(Conflict(child, "pedigree cycle", detail))
                 continue
             self.records[source].append(
                 Link(child, "HAS_PARENT", node, entry.address, sentence=entry.parentage)
@@ -227,8 +231,12 @@ class _Family:
         else:
             node = self._catalogue.uncatalogued_id(name)
             if bearers:
-                detail = (
-                    f"the parent {name} fits {', '.join(one.id for one in bearers)}; it is joined to none"
+                ids = [one.id for one in bearers]
+                detail = Message(
+                    "parent_namesakes",
+                    "the parent {name} fits {ids}; it is joined to none",
+                    name=name,
+                    ids=ids,
                 )
                 self.conflicts.append(Conflict(child.id, "namesake", detail))
         self._spellings[node][name, source] += 1
@@ -257,9 +265,11 @@ class _Family:
                     self.facts[node]["maintainer"] = bearers[0]
 
     def _report_cycles(self) -> None:
-        for child, parent, _ in in_cycles(
-            [Descent(link.child, link.parent, link.share) for link in self.links]
-        ):
-            names = self.facts[child]["name"], self.facts[parent]["name"]
-            detail = "{} is its own ancestor through {}; kinship leaves this link out".format(*names)
-            self.conflicts.append(Conflict(child, "pedigree cycle", detail))
+        for link in in_cycles(self.links):
+            detail = Message(
+                "own_ancestor",
+                "{child} is its own ancestor through {parent}; kinship leaves this link out",
+                child=self.facts[link.child]["name"],
+                parent=self.facts[link.parent]["name"],
+            )
+            self.conflicts.append(Conflict(link.child, "pedigree cycle", detail))

@@ -50,8 +50,17 @@ def find_region(text: str) -> Region | None:
 def region_named(text: str) -> Region:
     if region := find_region(text):
         return region
-    choices = ", ".join(f"{region.name} ({region.english})" for region in REGIONS)
-    raise RicekgError(f"There is no region called {text!r}. Choose from: {choices}.")
+    raise unknown_region(text)
+
+
+def unknown_region(text: str, *others: str) -> RicekgError:
+    choices = [*(f"{region.name} ({region.english})" for region in REGIONS), *others]
+    return RicekgError(
+        "unknown_region",
+        "There is no region called {name!r}. Choose from: {choices}.",
+        name=text,
+        choices=choices,
+    )
 
 
 def numbers_in(text: str) -> list[str]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from ricekg.core.fingerprint import digest
+from ricekg.core.messages import Message
 from ricekg.core.names import plain
 from ricekg.crawler.archive import Page
 from ricekg.crawler.variety_page import parse_variety_page
@@ -57,26 +58,20 @@ def variety_records(
         try:
             parents, texts = parse_parentage(text), [text]
             break
-        except Unclear as reason:
-            yield Skipped(f"{address}: {name}: {text[:200]}", f"parentage kept as text: {reason}")
+        except Unclear as unclear:
+            reason = Message("parentage_unclear", "parentage kept as text: {why}", why=unclear.args[0])
+            yield Skipped(f"{address}: {name}: {text[:200]}", reason)
     # A sterile A line is taken to have its male parent's nucleus in any case.
     if parents and is_only_mentioned(texts[0], parents) and not plain(name).endswith("A"):
-        yield Skipped(f"{address}: {name}: {texts[0][:200]}", "backcrosses in prose are not counted")
+        reason = Message("prose_backcrosses", "backcrosses in prose are not counted")
+        yield Skipped(f"{address}: {name}: {texts[0][:200]}", reason)
     types = [*stated(notice.TYPE), *filter(None, map(type_in, stated(notice.DESCRIPTION)))]
     stated_type, breeder, parentage = (
         next(iter(values), "") for values in (types, stated(notice.BREEDER), texts)
     )
+    is_numbered, linked = links is not None, json.dumps(links or {})
     yield Variety(
-        key,
-        name,
-        aliases,
-        stated_type,
-        breeder,
-        parentage,
-        json.dumps(parents),
-        links is not None,
-        json.dumps(links or {}),
-        address,
+        key, name, aliases, stated_type, breeder, parentage, json.dumps(parents), is_numbered, linked, address
     )
 
 
@@ -103,7 +98,9 @@ def approval_records(
     for other in others:
         yield from _approval(variety, name, other, "", None, {}, address, ())
     if others and any(isinstance(record, Observation) for record in records):
-        reason = "several approval numbers share one set of values; it is kept with the first"
+        reason = Message(
+            "shared_values", "several approval numbers share one set of values; it is kept with the first"
+        )
         yield Skipped(f"{address}: {name}: {number[:200]}", reason)
 
 
@@ -122,8 +119,8 @@ def _approval(
     ratings = read.reactions | ({GRADE: read.grade} if read.grade else {})
     observed = [
         *(
-            Observation("", key, low, high, None, phrase)
-            for key, (low, high, phrase) in read.measurements.items()
+            Observation("", key, one.low, one.high, None, one.phrase)
+            for key, one in read.measurements.items()
         ),
         *(Observation("", key, None, None, value, phrase) for key, (value, phrase) in ratings.items()),
         *given,
@@ -141,7 +138,8 @@ def _approval(
     for one in values.values():
         yield one._replace(approval=key)
         if one.low is None and one.rating is None:
-            yield Skipped(f"{address}: {name}: {one.phrase}", "value unknown: an image hides a digit")
+            reason = Message("hidden_digit", "value unknown: an image hides a digit")
+            yield Skipped(f"{address}: {name}: {one.phrase}", reason)
 
 
 def is_stated(text: str) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import Message, RicekgError
 from ricekg.core.names import plain
-from ricekg.core.progress import say
+from ricekg.core.notes import note
 from ricekg.files.tables import read_placed
 from ricekg.kg.inputs.records import Approval, Cell, Observation, Record, Skipped
 from ricekg.kg.inputs.source import RawFile
@@ -23,20 +23,9 @@ LONGEST_CELL = 50_000
 MOST_OWN_COLUMNS = 100
 
 _NAME = {
-    "name": (
-        "品种名称",
-        "品种名",
-        "品种",
-        "名称",
-        "品系名称",
-        "品系",
-        "材料名称",
-        "variety",
-        "variety name",
-        "cultivar",
-        "line",
-    )
-}
+    "name": ("品种名称", "品种名", "品种", "名称", "品系名称", "品系", "材料名称",
+             "variety", "variety name", "cultivar", "line"),
+}  # fmt: skip
 _OPTIONAL = {
     notice.PARENTAGE: ("品种来源", "亲本来源", "亲本组合", "亲本", "系谱", "杂交组合",
                        "组合", "来源", "pedigree", "parents", "cross"),
@@ -75,7 +64,12 @@ def read(file: RawFile) -> Iterator[Record]:
     known = {*_NAME, *_OPTIONAL, *(one.header for one in columns)}
     own = [header for header in table.columns if header not in known]
     if unused := own[MOST_OWN_COLUMNS:]:
-        say(f"{file.name}: these columns are not read: {', '.join(unused[:20])}.")
+        note(
+            "own_columns_unread",
+            "{file}: these columns are not read: {columns}.",
+            file=file.name,
+            columns=unused[:20],
+        )
     titles = {header: plain(header) for header in own[:MOST_OWN_COLUMNS]}
     rows = table.rows(named=True)
     for _, of_sheet in groupby(zip(placed.sheets, rows, strict=True), key=lambda pair: pair[0]):
@@ -84,8 +78,12 @@ def read(file: RawFile) -> Iterator[Record]:
         address = f"{file.name}, {f'sheet {sheet}, ' if has_several_sheets else ''}row {number}"
         if len(cells["name"]) > LONGEST_NAME or max(map(len, cells.values())) > LONGEST_CELL:
             raise RicekgError(
-                f"{address} is over the limit of {LONGEST_NAME} characters for a name, "
-                f"or {LONGEST_CELL:,} for a cell. Check its quotation marks."
+                "variety_row_too_long",
+                "{address} is over the limit of {name} characters for a name, or {cell:,} for a cell. "
+                "Check its quotation marks.",
+                address=address,
+                name=LONGEST_NAME,
+                cell=LONGEST_CELL,
             )
         if re.search(r"\w", cells["name"]):
             stated = {key: cell for key, cell in cells.items() if key == "name" or is_stated(cell)}
@@ -93,7 +91,7 @@ def read(file: RawFile) -> Iterator[Record]:
             kept = [(title, cells[header]) for header, title in titles.items()]
             yield from _row(stated, columns, kept, address)
         else:
-            yield Skipped(address, "row has no variety name")
+            yield Skipped(address, Message("no_variety_name", "row has no variety name"))
 
 
 def _row(
@@ -113,9 +111,8 @@ def _row(
         if key in cells
     }
     given, scores, unread = _values(cells, columns)
-    yield from (
-        Skipped(f"{address}: {text[:200]}", "cell is not a plausible value of its column") for text in unread
-    )
+    reason = Message("implausible_cell", "cell is not a plausible value of its column")
+    yield from (Skipped(f"{address}: {text[:200]}", reason) for text in unread)
     key = f"row {address} {written} {paragraphs.get(notice.PARENTAGE)}"
     yield from variety_records(
         key, name, [*aliases, *([written] if written != name else [])], [paragraphs], address
@@ -174,7 +171,7 @@ def _restore_percentages(rows: list[dict[str, str]], columns: list[_Column]) -> 
         if all(_FRACTION.fullmatch(row[column.header]) for row in rows if is_stated(row[column.header]))
     ]
     if any(column.key not in ("chalkiness_pct", "chalky_grain_pct") for column in fractions):
-        say(f"Read as fractions of 1: {', '.join(column.header for column in fractions)}.")
+        note("fractions", "Read as fractions of 1: {columns}.", columns=[one.header for one in fractions])
         for row in rows:
             for header, _, _ in fractions:
                 row[header] = f"{float(row[header]) * 100:g}" if is_stated(row[header]) else ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from ricekg.core.messages import phrase
 from ricekg.layers.varieties.notices.formula import Parent, Unclear
 
 type Cross = tuple[Parent, ...]
@@ -18,7 +19,9 @@ _MARK = re.compile(
 _OWN_PEDIGREE = re.compile(r"(?<=[\dA-Za-z号占”])[(（][^()（）]*[/×／][^()（）]*[)）]")
 _RECURRENT_CLAUSE = re.compile(r"[,，;；]以?[^,，;；/×与本]+[为作]轮回亲本。?$")
 _LAST_BRACKET = re.compile(r"[(（]([^()（）]+)[)）] ?$")
-_NO_RECURRENT = "it gives a backcross generation (BC) but not the recurrent parent; write A/B*3 for BC2 to B"
+_NO_RECURRENT = phrase(
+    "it gives a backcross generation (BC) but not the recurrent parent; write A/B*3 for BC2 to B"
+)
 
 
 def with_backcrosses(text: str, read: Callable[[str], Cross]) -> Cross:

@@ -2,6 +2,8 @@
 
 import re
 
+from ricekg.core.messages import phrase
+
 type Parent = str | tuple[Parent, ...]
 
 UNKNOWN = "?"
@@ -31,7 +33,7 @@ _PROSE = re.compile(
 
 
 class Unclear(Exception):
-    """Raised for a parentage that allows several readings, or none. The message says why."""
+    """Raised for a parentage that allows several readings, or none. Its argument says why."""
 
 
 class Formulas:
@@ -46,7 +48,7 @@ class Formulas:
             if character in _OPENERS:
                 levels.append("")
                 if len(levels) > DEEPEST:
-                    raise Unclear("its brackets nest too deeply")
+                    raise Unclear(phrase("its brackets nest too deeply"))
             elif character not in _CLOSERS:
                 levels[-1] += character
             elif len(levels) > 1:
@@ -54,7 +56,7 @@ class Formulas:
             else:
                 levels[0] += ")"
         if len(levels) > 1 and (len(levels) > 2 or not levels[0] or levels[0][-1] in "/×"):
-            raise Unclear("its brackets do not match")
+            raise Unclear(phrase("its brackets do not match"))
         if len(levels) > 1:
             self._close(levels)
         return self._without_quotes(levels[0])
@@ -66,7 +68,7 @@ class Formulas:
         """A name, or a cross."""
         pieces = _OPERATOR.split(flat)
         if len(pieces) > 2 * DEEPEST:
-            raise Unclear("it has too many crosses")
+            raise Unclear(phrase("it has too many crosses"))
         if len(pieces) == 1:
             return self._operand(flat)
         return self._cross(pieces[::2], _levels(pieces[1::2]))
@@ -93,16 +95,16 @@ class Formulas:
         elif last[0] == 0 and operands[0] == operands[1]:
             cut = 1
         else:
-            raise Unclear("it does not say which cross came first")
+            raise Unclear(phrase("it does not say which cross came first"))
         sides = [(operands[:cut], levels[: cut - 1]), (operands[cut:], levels[cut:])]
         (female, female_dose), (male, male_dose) = (self._dosed(*side) for side in sides)
         if female_dose > 1 and male_dose > 1:
-            raise Unclear("both parents of a cross have a backcross dose")
+            raise Unclear(phrase("both parents of a cross have a backcross dose"))
         cross: Parent = (female, male)
         for _ in range(max(female_dose, male_dose) - 1):
             cross = (female, cross) if female_dose > 1 else (cross, male)
         if len(names_in(cross)) > MOST_PARENTS:
-            raise Unclear("it has too many crosses")
+            raise Unclear(phrase("it has too many crosses"))
         return cross
 
     def _dosed(self, operands: list[str], levels: list[int]) -> tuple[Parent, int]:
@@ -128,7 +130,7 @@ class Formulas:
         if _UNKNOWN.fullmatch(name):
             return UNKNOWN
         if len(name) > LONGEST_NAME or not _NAME.fullmatch(name) or _PROSE.search(name):
-            raise Unclear("a parent's name cannot be told from the words around it")
+            raise Unclear(phrase("a parent's name cannot be told from the words around it"))
         return name
 
 
@@ -153,8 +155,8 @@ def _levels(operators: list[str]) -> list[int]:
     """How late each cross is. `×` joins two slashed crosses, but beside `//` alone it is one slash."""
     slashes = [int(sign[1]) if sign[1:2].isdigit() else sign.count("/") for sign in operators]
     if any(sign[1:2].isdigit() and int(sign[1]) - 1 not in slashes for sign in operators):
-        raise Unclear("it does not say which cross came first")
+        raise Unclear(phrase("it does not say which cross came first"))
     if 0 in slashes and max(slashes) > 1 and 1 in slashes and slashes.index(0) not in (0, len(slashes) - 1):
-        raise Unclear("it mixes × with several slashes")
+        raise Unclear(phrase("it mixes × with several slashes"))
     times = max(slashes) + 1 if 1 in slashes else 1
     return [level or times for level in slashes]

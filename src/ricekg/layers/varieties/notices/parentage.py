@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from itertools import islice
 
+from ricekg.core.messages import phrase
 from ricekg.layers.varieties.notices.backcrosses import with_backcrosses
 from ricekg.layers.varieties.notices.formula import (
     DEEPEST,
@@ -23,6 +24,7 @@ from ricekg.layers.varieties.traits import HIDDEN
 
 LONGEST = 2_000
 _MOST_TRIED = 10
+_SEVERAL_CROSSES = phrase("it describes several crosses in prose")
 
 _SIGNS = str.maketrans(
     dict.fromkeys("∕／⁄", "/")
@@ -114,10 +116,10 @@ def parse_parentage(text: str) -> tuple[Parent, ...]:
     """
     text = sections(text, PARENTAGE).get(PARENTAGE, "")
     if len(text) > LONGEST:
-        raise Unclear(f"it is over the limit of {LONGEST:,} characters")
+        raise Unclear(phrase("it is over the limit of {n:,} characters", n=LONGEST))
     parents = with_backcrosses(text, _read)
     if depth(parents) > DEEPEST or len(names_in(parents)) > MOST_PARENTS:
-        raise Unclear("it has too many crosses")
+        raise Unclear(phrase("it has too many crosses"))
     return parents
 
 
@@ -130,10 +132,12 @@ def _read(text: str) -> tuple[Parent, ...]:
                 re.match(r"再|然后|次年|翌年|其?(?:后代|F\d)", rest) and _CROSSED.search(rest)
                 for rest in sentences[place + 1 :]
             ):
-                raise Unclear("it describes several crosses in prose")
+                raise Unclear(_SEVERAL_CROSSES)
             if set(parents) != {UNKNOWN}:
                 return parents
-    raise Unclear("an image hides part of it" if HIDDEN in text else "it names no cross or selection")
+    if HIDDEN in text:
+        raise Unclear(phrase("an image hides part of it"))
+    raise Unclear(phrase("it names no cross or selection"))
 
 
 def _tidy(text: str) -> str:
@@ -154,11 +158,10 @@ class _Sentence:
         self._formulas = formulas
 
     def read(self, flat: str) -> tuple[Parent, ...] | None:
-        for explanation in _EXPLAINS_A_PARENT.finditer(flat):
+        if explanation := _EXPLAINS_A_PARENT.search(flat):
             with suppress(Unclear):
                 if parents := self._first_reading(flat[: explanation.start()]):
                     return parents
-            break
         return self._first_reading(flat)
 
     def _first_reading(self, flat: str) -> tuple[Parent, ...] | None:
@@ -175,13 +178,10 @@ class _Sentence:
             if (mark := self._formulas.inside(group[0])) in ("♀", "♂", "母本", "父本"):
                 role = _MARKS[mark]
                 if role in phrases:
-                    raise Unclear("it marks several parents with one role")
+                    raise Unclear(phrase("it marks several parents with one role"))
                 phrases[role], start = flat[start : group.start()].lstrip("×/,;、"), group.end()
-        if (
-            len(phrases) < 2
-            and not _ROLE_AFTER.search(flat)
-            and not re.search("[/×]", flat.partition("本")[0])
-        ):
+        opens_with_formula = re.search("[/×]", flat.partition("本")[0])
+        if len(phrases) < 2 and not _ROLE_AFTER.search(flat) and not opens_with_formula:
             roles = list(_ROLE_BEFORE.finditer(flat))
             if len(roles) == 2 and not _CROSSED.search(flat, 0, roles[0].start()):
                 phrases, start = {_MARKS[role[1]]: role[2] for role in roles}, roles[1].end()
@@ -209,14 +209,12 @@ class _Sentence:
             rf"{_CROSSED.pattern}|{_BACKCROSSED.pattern}|{_DONOR.pattern})",
             rest,
         ):
-            pair, rest = (
-                (self._parent(before), self._parent(_BEFORE_THE_VERB.sub("", other[1]))),
-                rest[other.end() :],
-            )
+            pair = (self._parent(before), self._parent(_BEFORE_THE_VERB.sub("", other[1])))
+            rest = rest[other.end() :]
         elif "父本" in first[0] and (both := self._two(before)):
             return both, rest
         else:
-            raise Unclear("it gives a role to only one parent")
+            raise Unclear(phrase("it gives a role to only one parent"))
         return (pair[::-1] if "父本" in first[0] else pair), rest
 
     def _joined(self, flat: str) -> tuple[tuple[Parent, ...], str] | None:
@@ -235,14 +233,13 @@ class _Sentence:
 
     def _two(self, flat: str) -> tuple[Parent, Parent] | None:
         if len(_AND.findall(flat)) > _MOST_TRIED:
-            raise Unclear("it names more than two parents in prose")
+            raise Unclear(phrase("it names more than two parents in prose"))
         readings = []
         for word in _AND.finditer(flat):
             with suppress(Unclear):
-                pair = (self._parent(flat[: word.start()].rstrip(",")), self._parent(flat[word.end() :]))
-                titles = [
-                    "".join(re.findall(_TITLE, side)) for side in (flat[: word.start()], flat[word.end() :])
-                ]
+                sides = flat[: word.start()], flat[word.end() :]
+                pair = (self._parent(sides[0].rstrip(",")), self._parent(sides[1]))
+                titles = ["".join(re.findall(_TITLE, side)) for side in sides]
                 if titles[0] and titles[0] == titles[1]:
                     continue
                 is_reversed = titles[0] == "父本" or titles[1] == "母本"
@@ -250,7 +247,7 @@ class _Sentence:
         # 和 and 同 also occur inside names.
         pairs = [pair for word, pair in readings if word == "与"] or [pair for _, pair in readings]
         if len(pairs) > 1 or (pairs and any(word == "、" and pair != pairs[0] for word, pair in readings)):
-            raise Unclear("it names more than two parents in prose")
+            raise Unclear(phrase("it names more than two parents in prose"))
         if pairs and not any(word == "与" for word, _ in readings) and re.search("[/×]", flat):
             return None
         return pairs[0] if pairs else None
@@ -271,7 +268,7 @@ class _Sentence:
         )
         cross = self._formulas.read(formula)
         if re.match(r"、|[,;][^,;:为是系由自来用以=]*[/×]", flat[remark.start() :]):
-            raise Unclear("it lists several crosses")
+            raise Unclear(phrase("it lists several crosses"))
         return (cross, flat[remark.start() :]) if isinstance(cross, tuple) else None
 
     def _enclosed_formula(self, flat: str) -> tuple[tuple[Parent, ...], str] | None:
@@ -308,14 +305,13 @@ class _Sentence:
     def _with_later_crosses(self, parents: tuple[Parent, ...], rest: str) -> tuple[Parent, ...]:
         """`…杂交，F1再与C杂交` adds a level. Backcrosses that prose only mentions add none."""
         if re.search(f"^经.*(?:{_TREATED}).*的.*(?:回交|{_CROSSED.pattern})", rest):
-            raise Unclear("it does not say which parent was treated")
+            raise Unclear(phrase("it does not say which parent was treated"))
         for step in _NEXT_STEP.split(rest)[1:]:
             parents = self._crossed_again(parents, step)
         first_step = _NEXT_STEP.split(rest)[0]
-        if _ROLE_AFTER.search(first_step) and "回交" not in first_step:
-            raise Unclear("it describes several crosses in prose")
-        if (later := _LATER_CROSS.search(first_step)) and not _METHOD.search(later[1]):
-            raise Unclear("it describes several crosses in prose")
+        gives_role = _ROLE_AFTER.search(first_step) and "回交" not in first_step
+        if gives_role or ((later := _LATER_CROSS.search(first_step)) and not _METHOD.search(later[1])):
+            raise Unclear(_SEVERAL_CROSSES)
         return parents
 
     def _crossed_again(self, parents: tuple[Parent, ...], step: str) -> tuple[Parent, ...]:
@@ -323,25 +319,25 @@ class _Sentence:
         if re.search("回交", step) and not _CROSSED.search(step):
             return self._with_new_female(parents, step)
         if "测交" in step and len(roles) < 2:
-            raise Unclear("it does not say which parent of a test cross was the female")
+            raise Unclear(phrase("it does not say which parent of a test cross was the female"))
         if len(roles) == 2:
             phrases = {
                 roles[0][1]: step[: roles[0].start()],
                 roles[1][1]: step[roles[0].end() : roles[1].start()],
             }
-            new = [role for role, phrase in phrases.items() if not _EARLIER_CROSS.fullmatch(phrase)]
+            new = [role for role, words in phrases.items() if not _EARLIER_CROSS.fullmatch(words)]
             if len(phrases) == 2 and len(new) == 1:
                 other = self._parent(phrases[new[0]])
                 return (other, parents) if new[0] == "母本" else (parents, other)
         elif later := _LATER_CROSS.search(step):
-            phrase = re.split(f"{_ROLE_AFTER.pattern},?[与和同]|{GENERATION}[与和同]", later[1])[-1]
-            if _METHOD.search(phrase):
+            words = re.split(f"{_ROLE_AFTER.pattern},?[与和同]|{GENERATION}[与和同]", later[1])[-1]
+            if _METHOD.search(words):
                 return parents
             is_female = later[2] == "母本" or (roles and not later[2] and roles[0][1] == "父本")
-            return (self._parent(phrase), parents) if is_female else (parents, self._parent(phrase))
+            return (self._parent(words), parents) if is_female else (parents, self._parent(words))
         elif not roles:
             return parents
-        raise Unclear("it describes several crosses in prose")
+        raise Unclear(_SEVERAL_CROSSES)
 
     def _with_new_female(self, parents: tuple[Parent, ...], step: str) -> tuple[Parent, ...]:
         """`再以C为母本回交` moves the line into C's cytoplasm, which is a cross if C is new."""
@@ -352,26 +348,22 @@ class _Sentence:
                 return female, parents
         return parents
 
-    def _parent(self, phrase: str) -> Parent:
-        """The name or cross that a phrase ends with."""
-        phrase = re.sub(rf"(?<=[\dA-Z号]|{QUOTE}|{GROUP})(?:不育系|恢复系|品系|品种|材料)$", "", phrase)
-        progeny = _PROGENY.search(phrase)
-        if progeny and (stem := phrase[: progeny.start()]):
+    def _parent(self, words: str) -> Parent:
+        """The name or cross that the words end with."""
+        words = re.sub(rf"(?<=[\dA-Z号]|{QUOTE}|{GROUP})(?:不育系|恢复系|品系|品种|材料)$", "", words)
+        progeny = _PROGENY.search(words)
+        if progeny and (stem := words[: progeny.start()]):
             if re.search(_CROSSING, progeny[0]) and (both := self._two(stem)):
                 return both
-            if (
-                re.search("[/×]", stem)
-                or progeny[0][0] not in "FＦ"
-                or re.search(f"(?:{GROUP}|{QUOTE})$", stem)
-            ):
-                phrase = stem
-        if variant := re.search("的(?:天然|自然)?(?:变异|突变)(?:单?株|体|系)$", phrase):
-            return (self._parent(phrase[: variant.start()]),)
-        if not re.search("[/×]", phrase) and (quoted := re.search(f"{QUOTE}{GROUP}*$", phrase)):
+            if re.search(f"[/×]|(?:{GROUP}|{QUOTE})$", stem) or progeny[0][0] not in "FＦ":
+                words = stem
+        if variant := re.search("的(?:天然|自然)?(?:变异|突变)(?:单?株|体|系)$", words):
+            return (self._parent(words[: variant.start()]),)
+        if not re.search("[/×]", words) and (quoted := re.search(f"{QUOTE}{GROUP}*$", words)):
             return self._formulas.read(quoted[0])
-        core = phrase[_after_last(_LEAD_IN, phrase) :]
-        if re.search("[/×]$", phrase[: len(phrase) - len(core)].rstrip("不育恢复保持系")):
-            raise Unclear("a parent's name cannot be told from the words around it")
+        core = words[_after_last(_LEAD_IN, words) :]
+        if re.search("[/×]$", words[: len(words) - len(core)].rstrip("不育恢复保持系")):
+            raise Unclear(phrase("a parent's name cannot be told from the words around it"))
         return self._formulas.read(core)
 
 
