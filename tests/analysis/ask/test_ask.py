@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from ricekg import RicekgError
 from ricekg.analysis.ask.planning import EXAMPLES, LONGEST_QUESTION
 from ricekg.analysis.ask.vocabulary import whole_numbers
+from ricekg.analysis.traits.trait_tree import TraitTree
 from ricekg.cli.main import run
+from ricekg.core.language import speaking
 
 with Path(__file__).with_name("wordings.tsv").open(encoding="utf-8") as file:
     WORDINGS = list(csv.reader(file, delimiter="\t"))[1:]
@@ -102,8 +104,8 @@ def test_papers_keep_to_the_years_asked(sample_workspace):
         ("Is IR8 an ancestor of 汕优63?", "Yes: IR8."),
         ("汕优63是IR8的祖先吗", "No, not as far as the graph records: 汕优63."),
         ("明恢63是汕优63的母本吗", "No, not as far as the graph records: 明恢63."),
-        ("汕优63含有sd1吗", "Genotypes are not known. Descended from a donor: 汕优63."),
-        ("第11染色体上有多少个基因", "4 genes."),
+        ("汕优63含有sd1吗", "Descended from a donor: 汕优63."),
+        ("第11染色体上有多少个基因", "4 gene(s)."),
         ("黄华占抗稻瘟病吗", "黄华占, blast: 抗."),
     ],
 )
@@ -250,3 +252,30 @@ def test_the_manuals_questions_are_understood(sample_workspace):
     questions = [question for row in rows for question in row.split("`")[1::2]]
     assert len(questions) > 40
     assert all(sample_workspace.ask(question).reading for question in questions)
+
+
+def test_notes_have_ids_and_hold_the_caveats_of_what_was_run(sample_workspace):
+    def ids(question):
+        answer, notes = sample_workspace.run("ask", question)
+        assert answer.notes == list(map(str, notes))
+        return [note.id for note in notes]
+
+    assert ids("哪些品种携带sd1") == ["descent_not_genotype"]
+    assert ids("cloned genes for plant height") == ["cloned_means"]
+    assert ids("genes for plant height") == []  # the reading and the summary say what `trait` would
+
+
+def test_trait_gets_a_tree_that_writes_itself(sample_workspace):
+    answer = sample_workspace.ask("genes for (grain weight OR heading date) AND plant height NOT blast")
+    tree = answer.call.arguments["name"]
+    assert isinstance(tree, TraitTree)
+    assert str(tree) == "(grain weight OR heading date) AND plant height AND NOT blast"
+    assert len(answer.rows) and sample_workspace.trait(str(tree)).equals(answer.rows)
+
+
+def test_it_answers_in_chinese_with_the_terms_chinese_names(sample_workspace):
+    with speaking("zh"):
+        genes = sample_workspace.ask("genes for plant height on chromosome 1")
+        varieties = sample_workspace.ask("japonica varieties with plant height under 100 cm")
+    assert "[株高、TO:0000207" in genes.reading and genes.summary.startswith("基因数：")
+    assert varieties.reading == "品种：株高<100；亚种=粳稻"

@@ -68,7 +68,7 @@ def test_one_chromosome(tiny):
         ("(salt OR blast", "Cannot read"),
         ("", "Cannot read"),
         ("plant hieght", "plant height"),
-        ("Pi9", "is a gene"),
+        ("Pi9", "kind is Gene"),
     ],
 )
 def test_mistakes_are_explained(tiny, question, message):

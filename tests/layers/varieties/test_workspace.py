@@ -118,7 +118,7 @@ def test_filters(breeder, filters, expected):
         ("tall", "not a condition"),
         ("colour=red", "no field"),
         ("株高<tall", "a number"),
-        ("blast=好", "not a reaction"),
+        ("blast=好", "not a value of blast"),
     ],
 )
 def test_a_bad_filter_says_what_is_allowed(breeder, where, message):
@@ -307,7 +307,7 @@ def test_backcrosses_that_are_not_read_are_reported(tmp_path, parentage, parents
     (variety,), (skipped,) = (
         [one for one in records if isinstance(one, kind)] for kind in (Variety, Skipped)
     )
-    assert (variety.parentage, variety.parents) == (parentage, parents) and reason in skipped.reason
+    assert (variety.parentage, variety.parents) == (parentage, parents) and reason in str(skipped.reason)
 
 
 def test_each_number_of_a_cell_is_an_approval_and_the_values_count_once(listed):

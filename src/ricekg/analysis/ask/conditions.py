@@ -26,12 +26,9 @@ _CLASSES = {
 _OPERATOR = re.compile(r"(?i)[()&|且和与或]|\b(?:and|or|not)\b")
 _GENE_VERBS = (Tag.INTERACTS, Tag.TARGETS, Tag.REGULATORS, Tag.REGULATES, Tag.AFFECTS, Tag.RELATED)
 _IN_A_LIST = (Tag.GENE, Tag.JOIN, Tag.OR)
+_AMONG_ORGANS = (Tag.TERM, Tag.JOIN, Tag.OR, Tag.AND, Tag.NOT, Tag.ORGANS, Tag.GENES, Tag.OPEN, Tag.CLOSE)
 _TERMS_NAMED = 3
-NO_ATLAS = Message(
-    "no_atlas",
-    "Expression is known only where a sentence states it; there is no atlas behind it. "
-    "Ask for related organs to see more.",
-)
+NO_ATLAS = Message("no_atlas", "Expression is known only where a sentence states it; no atlas is behind it.")
 
 
 def read_conditions(question: Question) -> dict[Word, Condition]:
@@ -43,14 +40,11 @@ def read_conditions(question: Question) -> dict[Word, Condition]:
         if not (question.find(Tag.FROM) and question.find(Tag.VARIETIES, Tag.WHERE)):
             cloned = Fact(_("cloned"), "coalesce(g.cloned, false)")
             found[word] = cloned if word.tag == Tag.CLONED else Joined("NOT", (cloned,))
-            note(
-                "cloned_means",
-                "Cloned means that ricedata.cn lists the gene as cloned; its list is not complete.",
-            )
+            note("cloned_means", "Cloned means listed as such by ricedata.cn, whose list is not complete.")
     return found
 
 
-def _donors(question: Question, first_few, is_alone: bool) -> dict[Word, Condition]:
+def _donors(question: Question, is_alone: bool) -> dict[Word, Condition]:
     found: dict[Word, Condition] = {}
     is_stated = question.find(Tag.DONORS, Tag.FROM, Tag.CARRIES)
     is_about_places = any(word.tag in (Tag.CHROMOSOME, Tag.WHERE, Tag.NEAR) for word in question.words)
@@ -60,20 +54,12 @@ def _donors(question: Question, first_few, is_alone: bool) -> dict[Word, Conditi
             question.use(word)
         elif is_stated or (question.find(Tag.GENES) and (is_alone or not is_about_places)):
             donor = question.entity(word)
-            found[word] = Link(
-                _("found in the donor {donor}", donor=donor), (donor.id,), types=("HAS_DONOR",)
-            )
+            reading = _("found in the donor {donor}", donor=donor)
+            found[word] = Link(reading, (donor.id,), types=("HAS_DONOR",))
             question.take(Tag.DONORS, Tag.FROM, Tag.CARRIES)
-            question.use(
-                *(one for one in (question.before(word), question.after(word)) if is_a(one, Tag.VARIETIES))
-            )
+            question.use(*question.beside(word, Tag.VARIETIES))
             note("donors_only", "The graph knows the donors of genes, not the genotypes of varieties.")
     return found
-
-
-def term_link(question: Question, word: Word) -> Link:
-    name, ids, shown = read_term(question, word)
-    return Link(_("linked to {term}", term=shown), ids, trait=name)
 
 
 def read_term(question: Question, word: Word) -> tuple[str, tuple[str, ...], str]:
@@ -84,12 +70,11 @@ def read_term(question: Question, word: Word) -> tuple[str, tuple[str, ...], str
         # Genes for heading set its date; they are not those at work during that stage.
         meant = [one for one in meant if one.kind == "Phenotype" and one.field != "related"] or meant
     for cue in filter(None, (question.after(word), question.before(word))):
+        is_adjacent = cue.start == (word.end if cue.is_chinese else word.end + 1)
         if members := [entity for entity in meant if entity.kind == _GROUP_CUES.get(cue.tag)]:
             question.use(cue)
             meant = members
-        elif cue.start - word.end == (0 if cue.is_chinese else 1) and meant[0].kind in _CLASSES.get(
-            cue.tag, ()
-        ):
+        elif is_adjacent and meant[0].kind in _CLASSES.get(cue.tag, ()):
             question.use(cue)
     name = meant[0].matched
     if meant[0].kind in _GROUP_CUES.values() or _OPERATOR.search(name):
@@ -111,13 +96,14 @@ def _terms(question: Question) -> dict[Word, Condition]:
     found: dict[Word, Condition] = {}
     for word in question.find(Tag.TERM):
         places = [entity for entity in word.meant if entity.kind in ("Anatomy", "Stage")]
-        if places and (verb := _expression_of(question, word)):
-            question.use(word, verb, *(one for one in [question.after(word)] if is_a(one, Tag.ORGANS)))
+        if places and (verbs := question.beside(word, Tag.EXPRESSED, skipping=_AMONG_ORGANS)):
+            question.use(word, verbs[0], *(one for one in [question.after(word)] if is_a(one, Tag.ORGANS)))
             reading = _("expressed in {organ} or a part of it", organ=places[0])
             link = Link(reading, tuple(place.id for place in places), types=("EXPRESSED_IN",))
             note(NO_ATLAS)
         else:
-            link = term_link(question, word)
+            name, ids, shown = read_term(question, word)
+            link = Link(_("linked to {term}", term=shown), ids, trait=name)
         last = question.words[question.words.index(word) - 1]
         if last.tag == Tag.TERM and last.start < word.start:
             note(
@@ -132,12 +118,6 @@ def _terms(question: Question) -> dict[Word, Condition]:
     return found
 
 
-def _expression_of(question: Question, organ: Word) -> Word | None:
-    skipped = (Tag.TERM, Tag.JOIN, Tag.OR, Tag.AND, Tag.NOT, Tag.ORGANS, Tag.GENES, Tag.OPEN, Tag.CLOSE)
-    near = (question.before(organ, skipped), question.after(organ, skipped))
-    return next((word for word in near if is_a(word, Tag.EXPRESSED)), None)
-
-
 def _places(question: Question) -> dict[Word, Condition]:
     found: dict[Word, Condition] = {}
     chromosomes, lengths = question.take(Tag.CHROMOSOME), question.find(Tag.LENGTH)
@@ -147,10 +127,8 @@ def _places(question: Question) -> dict[Word, Condition]:
         or lengths[-1].text[0] in "±+"
         or (question.find(Tag.NEAR) and len(question.find(Tag.LENGTH, Tag.INTERVAL)) > 1)
     ):
-        width = min(
-            lengths, key=lambda word: (word.text[0] not in "±+", parse_length(word.text.lstrip("±+/- ")))
-        )
-        window = parse_length(width.text.lstrip("±+/- "))
+        width = min(lengths, key=lambda word: (word.text[0] not in "±+", _length(word)))
+        window = _length(width)
         if chromosomes or question.find(Tag.GENE):
             question.use(width)
     spans = question.take(Tag.INTERVAL, Tag.LENGTH) if chromosomes else []
@@ -172,6 +150,10 @@ def _places(question: Question) -> dict[Word, Condition]:
             facts = (Fact(_("on chromosome {n}", n=n), f"g.chromosome = {n}", n) for n in _numbers(word))
             found[word] = junction("OR", list(facts))
     return found
+
+
+def _length(word: Word) -> int:
+    return parse_length(word.text.lstrip("±+/- "))
 
 
 def _numbers(word: Word) -> list[int]:
@@ -238,10 +220,7 @@ def _partners(question: Question) -> dict[Word, Condition]:
             found[word] = _partner(question, verb, word)
     if found:
         question.take(Tag.WHO)
-        note(
-            "few_gene_links",
-            "Links between genes come from sentences in papers and gene pages, and are far from complete.",
-        )
+        note("few_gene_links", "Links between genes come from papers and gene pages; many are missing.")
     return found
 
 

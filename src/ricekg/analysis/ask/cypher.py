@@ -111,23 +111,23 @@ def papers_of_genes(chosen: Selection, years: list[str], shared: bool) -> Call:
 
 
 def papers_of_links(ids: list[str], link: Link, years: list[str]) -> Call:
-    tests = [_test(link), *([f"g.id IN {literal(ids)}"] if ids else [])]
-    cited = (
-        f"MATCH (t:Entity){UNDER}(u)-[r]-(g:Gene){where(tests)} UNWIND r.papers AS paper "
-        "MATCH (p:Paper {id: paper}) WITH p, collect(DISTINCT g.name) AS genes"
-    )
-    return _papers(cited, years, [])
+    cited = _cited_for(link, [f"g.id IN {literal(ids)}"] if ids else [])
+    return _papers(f"{cited} WITH p, collect(DISTINCT g.name) AS genes", years, [])
 
 
 def reported_genes(link: Link, years: list[str]) -> Call:
     """The genes whose link cites a paper of those years."""
-    tests = [_test(link), 'r.tier <> "predicted"']
+    cited = _cited_for(link, ['r.tier <> "predicted"'])
     return query(
-        f"MATCH (t:Entity){UNDER}(u)-[r]-(g:Gene){where(tests)} UNWIND r.papers AS paper "
-        f"MATCH (p:Paper {{id: paper}}){where([f'p.{year}' for year in years])} "
+        f"{cited}{where([f'p.{year}' for year in years])} "
         "WITH g, collect(DISTINCT p.id) AS papers, min(p.year) AS first_year, max(p.year) AS last_year "
         f"RETURN {_GENE}, papers, first_year, last_year ORDER BY id"
     )
+
+
+def _cited_for(link: Link, tests: list[str]) -> str:
+    links = f"MATCH (t:Entity){UNDER}(u)-[r]-(g:Gene){where([_test(link), *tests])}"
+    return f"{links} UNWIND r.papers AS paper MATCH (p:Paper {{id: paper}})"
 
 
 def _papers(cited: str, years: list[str], tests: list[str]) -> Call:

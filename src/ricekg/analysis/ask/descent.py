@@ -7,7 +7,7 @@ import polars as pl
 
 from ricekg.analysis.ask import cypher
 from ricekg.analysis.ask.question import Plan, Question, is_a
-from ricekg.analysis.ask.repeats import POSSESSIVES, between, is_nested, two_steps
+from ricekg.analysis.ask.repeats import POSSESSIVES, is_nested, two_steps
 from ricekg.analysis.ask.summaries import counting, listing, verdict
 from ricekg.analysis.ask.vocabulary import Tag, whole_numbers
 from ricekg.analysis.ask.words import Word
@@ -105,7 +105,7 @@ def _chain(question: Question, named: list[Word], cues: list[Word]) -> Plan | No
         return None
     owner = named[0]
     for first, second in pairwise(sorted([owner, *cues], key=lambda word: word.start)):
-        link = [word.text.lower() for word in between(question, first, second) if word.text.lower() != "the"]
+        link = [word.text.lower() for word in question.between(first, second) if word.text.lower() != "the"]
         is_possessive = len(link) == 1 and link[0] in (*POSSESSIVES, "'", "’")
         if not (is_possessive and (link == ["of"]) == (first.start < owner.start)) and (
             link or first != owner
@@ -126,7 +126,7 @@ def _chain(question: Question, named: list[Word], cues: list[Word]) -> Plan | No
 
 def _check_one_step(question: Question) -> None:
     for first, second in pairwise(question.find(*UP, *DOWN, Tag.FROM)):
-        tags = {word.tag for word in between(question, first, second)}
+        tags = {word.tag for word in question.between(first, second)}
         if Tag.FROM in (first.tag, second.tag):
             is_second_step = second.tag == Tag.FROM and first.tag in UP and Tag.VARIETIES in tags
         else:
@@ -158,7 +158,7 @@ def _owner(question: Question, cue: Word) -> Word | None:
 
 
 def _are_listed(question: Question, one: Word, other: Word) -> bool:
-    words = between(question, *sorted((one, other), key=lambda word: word.start))
+    words = question.between(*sorted((one, other), key=lambda word: word.start))
     return all(word.tag in (Tag.JOIN, Tag.OR, Tag.VARIETY) or word.text in "×x" for word in words)
 
 

@@ -4,27 +4,16 @@ import re
 from functools import partial
 from itertools import pairwise
 
-from ricekg.analysis.ask import cypher, summaries
+from ricekg.analysis.ask import cypher, logic, summaries
 from ricekg.analysis.ask.amounts import years
 from ricekg.analysis.ask.conditions import NO_ATLAS, read_conditions, read_term
 from ricekg.analysis.ask.cypher import Facet, Selection
-from ricekg.analysis.ask.logic import (
-    Condition,
-    Fact,
-    Joined,
-    Link,
-    combine,
-    is_denial,
-    leaves,
-    parts_of,
-    written,
-)
+from ricekg.analysis.ask.logic import Fact, Joined, Link, combine, leaves, parts_of, written
 from ricekg.analysis.ask.question import Plan, Question, is_a
 from ricekg.analysis.ask.repeats import check_verbs
 from ricekg.analysis.ask.summaries import counting, narrowed
 from ricekg.analysis.ask.vocabulary import Tag
 from ricekg.analysis.ask.words import GROUPS, Word
-from ricekg.analysis.traits.trait_tree import TraitTree
 from ricekg.core.messages import AND, RicekgError, _, joined, phrase
 from ricekg.core.notes import note
 from ricekg.core.remedies import Call
@@ -74,8 +63,7 @@ def plan(question: Question) -> Plan:
 
 
 def _is_listed(question: Question, word: Word) -> bool:
-    near = (question.before(word, (Tag.WHICH, Tag.GENE)), question.after(word, (Tag.WHICH, Tag.GENE)))
-    return any(is_a(one, Tag.JOIN, Tag.AND) for one in near)
+    return bool(question.beside(word, Tag.JOIN, Tag.AND, skipping=(Tag.WHICH, Tag.GENE)))
 
 
 def _drop_titles(question: Question) -> None:
@@ -321,25 +309,8 @@ def _trait(chosen: Selection) -> Call | None:
     """A call of `trait`, if it can say the same. It gives more evidence than Cypher, and needs no engine."""
     parts = parts_of(chosen.condition, "AND") if chosen.condition else ()
     places = [part for part in parts if isinstance(part, Fact) and part.chromosome]
-    tree = _trait_tree(Joined("AND", tuple(part for part in parts if part not in places)))
+    tree = logic.trait_tree(Joined("AND", tuple(part for part in parts if part not in places)))
     if len(places) > 1 or not tree:
         return None
     chromosome = places[0].chromosome if places else None
     return Call("trait", {"name": tree, "chromosome": chromosome, "curated_only": chosen.curated_only})
-
-
-def _trait_tree(condition: Condition) -> TraitTree | str | None:
-    """None unless it is all traits, and each denial narrows something."""
-    if not isinstance(condition, Joined):
-        return condition.trait if isinstance(condition, Link) else None
-    wanted = [_trait_tree(part) for part in condition.parts if not is_denial(part)]
-    denied = [_trait_tree(parts_of(part, "NOT")[0]) for part in condition.parts if is_denial(part)]
-    if (
-        is_denial(condition)
-        or not wanted
-        or None in wanted + denied
-        or (denied and condition.operator == "OR")
-    ):
-        return None
-    tree = TraitTree(condition.operator, tuple(filter(None, wanted)))
-    return TraitTree("NOT", (tree, *filter(None, denied))) if denied else tree

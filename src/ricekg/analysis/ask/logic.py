@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ricekg.analysis.ask.question import Question, is_a
 from ricekg.analysis.ask.vocabulary import Tag
 from ricekg.analysis.ask.words import Word
+from ricekg.analysis.traits.trait_tree import TraitTree
 from ricekg.core.messages import RicekgError, _
 
 _MARKS = (Tag.AND, Tag.JOIN, Tag.OR, Tag.NOT, Tag.NOT_AFTER, Tag.OPEN, Tag.CLOSE)
@@ -86,6 +87,19 @@ def is_denial(condition: Condition) -> bool:
     return isinstance(condition, Joined) and condition.operator == "NOT"
 
 
+def trait_tree(condition: Condition) -> TraitTree | str | None:
+    """The condition as `trait` takes it: None unless it is all traits, and each denial narrows something."""
+    if not isinstance(condition, Joined):
+        return condition.trait if isinstance(condition, Link) else None
+    wanted = [trait_tree(part) for part in condition.parts if not is_denial(part)]
+    denied = [trait_tree(parts_of(part, "NOT")[0]) for part in condition.parts if is_denial(part)]
+    narrows_nothing = is_denial(condition) or (denied and condition.operator == "OR")
+    if narrows_nothing or not wanted or None in wanted + denied:
+        return None
+    tree = TraitTree(condition.operator, tuple(filter(None, wanted)))
+    return TraitTree("NOT", (tree, *filter(None, denied))) if denied else tree
+
+
 def combine(question: Question, conditions: Mapping[Word, Condition]) -> Condition:
     """As in speech, `or` binds most tightly, and `not` covers the whole list that follows it.
 
@@ -139,7 +153,7 @@ class _Reader(NamedTuple):
                         "denial_unclear", "It is not clear what {word!r} rules out.", word=word.text
                     )
                 # 除了…以外 is one denial, and 与A和B无关 denies both.
-                if listed > 1 and not self._starts_a_list(runs[-listed]):
+                if listed > 1 and not is_a(self.question.before(runs[-listed].last), Tag.JOIN, Tag.NOT):
                     raise RicekgError(
                         "denial_reach",
                         "It is not clear how much {word!r} covers. Use NOT instead.",
@@ -168,8 +182,8 @@ class _Reader(NamedTuple):
             runs.append(run)
             return 1
         last = runs[-1]
-        between = [one.tag for one in self.question.words if last.last.end <= one.start < word.start]
-        is_listed = set(tags) == {Tag.JOIN} and last.last.tag == word.tag and not set(between) & set(_VERBS)
+        between = {one.tag for one in self.question.between(last.last, word)}
+        is_listed = set(tags) == {Tag.JOIN} and last.last.tag == word.tag and between.isdisjoint(_VERBS)
         is_place = {last.last.tag, word.tag} <= {Tag.CHROMOSOME, Tag.INTERVAL, Tag.LENGTH}
         if Tag.OR in tags and run.denied:
             raise RicekgError("or_not", "It has `or not`. Ask the two halves apart.")
@@ -186,9 +200,6 @@ class _Reader(NamedTuple):
         runs.append(run)
         continues_list = is_listed and all(mark.text.lower() not in ("与", "and") for mark in marks)
         return listed + 1 if continues_list else 1
-
-    def _starts_a_list(self, run: _Run) -> bool:
-        return is_a(self.question.before(run.last), Tag.JOIN, Tag.NOT)
 
     @staticmethod
     def _merged(runs: list[_Run]) -> _Run:

@@ -46,6 +46,14 @@ class Question:
     def after(self, word: Word, skipping: Iterable[Tag] = ()) -> Word | None:
         return _first(self.words[self.words.index(word) + 1 :], skipping)
 
+    def beside(self, word: Word, *tags: Tag, skipping: Iterable[Tag] = ()) -> list[Word]:
+        """The words before and after `word`, if they have one of `tags`."""
+        near = (self.before(word, skipping), self.after(word, skipping))
+        return [one for one in near if one and one.tag in tags]
+
+    def between(self, first: Word, second: Word) -> list[Word]:
+        return [word for word in self.words if first.start < word.start < second.start]
+
     def entity(self, word: Word) -> Entity:
         """The likeliest entity of a name."""
         self.use(word)

@@ -18,13 +18,9 @@ _BETWEEN_GENES = (Tag.REGULATES, Tag.AFFECTS, Tag.RELATED, Tag.TARGETS, Tag.REGU
 _OBJECTS = (Tag.TERM, Tag.TRAITS, Tag.DISEASES, Tag.STRESSES, Tag.CHEMICALS, Tag.ORGANS, Tag.GO)
 
 
-def between(question: Question, first: Word, second: Word) -> list[Word]:
-    return [word for word in question.words if first.start < word.start < second.start]
-
-
 def is_nested(question: Question, first: Word, second: Word) -> bool:
     """父本的父本 is, but 父本和母本 lists two things and 文献报道 says one thing twice."""
-    words = between(question, first, second)
+    words = question.between(first, second)
     return not any(word.tag in _CONJUNCTIONS for word in words) and (
         first.text.lower() == second.text.lower()
         or any(word.text.lower() in POSSESSIVES or word.tag in (Tag.GENES, Tag.VARIETIES) for word in words)
@@ -57,7 +53,7 @@ def check_verbs(question: Question) -> None:
         if used and not has_object and not is_auxiliary:
             raise two_steps(used[0], verb)
         for first, second in pairwise(word for word in question.words if word.tag == Tag.GENES):
-            words = between(question, first, second)
+            words = question.between(first, second)
             if verb in words and not any(
                 word.tag in _CONJUNCTIONS or word.text.lower() in ("是", "为", "属于", "is", "are")
                 for word in words

@@ -26,9 +26,8 @@ def column_of(word: Word | None) -> str | None:
         return None
     by_term = {disease.term: key for key, disease in DISEASES.items()}
     named = (by_term[entity.id] for entity in word.entities if entity.id in by_term)
-    return key_named(re.sub("^rice | disease$", "", _RESISTING.sub("", word.text.lower()))) or next(
-        named, None
-    )
+    name = re.sub("^rice | disease$", "", _RESISTING.sub("", word.text.lower()))
+    return key_named(name) or next(named, None)
 
 
 def regions(question: Question) -> list[str]:
@@ -109,16 +108,15 @@ def _reaction(question: Question, disease: Word) -> str | None:
     question.use(level)
     is_least = any(_take_beside(question, word, *_OR_BETTER) for word in (level, disease))
     if level.tag != Tag.REACTION:
-        return (
-            "<中抗" if _take_denial(question, min(level, disease, key=lambda word: word.start)) else ">=中抗"
-        )
+        first = min(level, disease, key=lambda word: word.start)
+        return "<中抗" if _take_denial(question, first) else ">=中抗"
     reaction = reaction_named(level.text.replace("易", "").lower().replace("resistance", "resistant"))
     return f">={reaction}" if is_least else "<=中感" if reaction == "感" else f"={reaction}"
 
 
 def order(question: Question) -> str | None:
     for word in question.find(Tag.HIGHEST, Tag.LOWEST):
-        labels = [one for one in (question.before(word), question.after(word)) if column_of(one) in TRAITS]
+        labels = [one for one in question.beside(word, *LABELS) if column_of(one) in TRAITS]
         if labels or _OF_HEIGHT.search(word.text):
             question.use(word, *labels[:1])
             key = column_of(labels[0]) if labels else HEIGHT
@@ -127,7 +125,7 @@ def order(question: Question) -> str | None:
 
 
 def _take_beside(question: Question, word: Word, *tags: Tag) -> bool:
-    beside = [one for one in (question.before(word), question.after(word)) if one in question.find(*tags)]
+    beside = [one for one in question.beside(word, *tags) if one not in question.used]
     question.use(*beside)
     return bool(beside)
 

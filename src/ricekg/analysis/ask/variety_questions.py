@@ -7,7 +7,7 @@ import polars as pl
 from ricekg.analysis.ask import descent
 from ricekg.analysis.ask import variety_conditions as conditions
 from ricekg.analysis.ask.amounts import years
-from ricekg.analysis.ask.question import Plan, Question, is_a
+from ricekg.analysis.ask.question import Plan, Question
 from ricekg.analysis.ask.summaries import Summary, counting, in_words, narrowed, variety_facts
 from ricekg.analysis.ask.vocabulary import Tag
 from ricekg.core.messages import OR, Message, RicekgError, _, joined, phrase
@@ -30,9 +30,8 @@ def plan(question: Question) -> Plan:
 
 
 def _table(question: Question) -> Plan:
-    alternatives = (Tag.PROVINCE, Tag.VARIETY)
     for word in question.find(Tag.OR):
-        if is_a(question.before(word), *alternatives) and is_a(question.after(word), *alternatives):
+        if len(question.beside(word, Tag.PROVINCE, Tag.VARIETY)) == 2:
             question.use(word)
     names = descent.variety_names(question, question.find(Tag.VARIETY))
     where = [*years(question), *conditions.thresholds(question)]
@@ -104,7 +103,7 @@ def _asked(question: Question, varieties: int) -> list[str]:
 
 
 def _varieties(rows: pl.DataFrame) -> str:
-    return counting(_("variety") if rows["id"].n_unique() == 1 else _("varieties"), "id")(rows)
+    return counting(_("variety(ies)"), "id")(rows)
 
 
 def _fits(rows: pl.DataFrame) -> str:

@@ -86,9 +86,8 @@ def _own_columns(rows: pl.DataFrame) -> Iterator[pl.Series]:
     """Scores and breeders' own columns, as numbers if all their cells are. An approval's cell goes first."""
     taken = set(rows.columns)
     for stored in (name for name in rows.columns if name.startswith(OWN) and not name.endswith("\0")):
-        cells = rows.select(
-            pl.coalesce(name for name in (f"{stored}\0", stored) if name in taken)
-        ).to_series()
+        copies = [name for name in (f"{stored}\0", stored) if name in taken]
+        cells = rows.select(pl.coalesce(copies)).to_series()
         if cells.str.contains(_PLAIN_NUMBER).all():
             cells = cells.cast(pl.Float64 if cells.str.contains(".", literal=True).any() else pl.Int64)
         # These endings mark a trait's range, and polars reads * and ^...$ as patterns.
@@ -156,9 +155,8 @@ def _regions(graph: Graph, text: str) -> list[str]:
 
 def year_conditions(years: str) -> list[str]:
     """`2015`, `2010-2015`, `2010-` or `-2015`."""
-    if not (span := re.fullmatch(r"(\d{4})?(?:\s*(-|~|\.\.)\s*(\d{4})?)?", plain(years))) or not (
-        span[1] or span[3]
-    ):
+    span = re.fullmatch(r"(\d{4})?(?:\s*(-|~|\.\.)\s*(\d{4})?)?", plain(years))
+    if not span or not (span[1] or span[3]):
         raise RicekgError(
             "bad_years", "{text!r} is not a year or a span. Write 2015, 2010-2015 or 2010-.", text=years
         )

@@ -11,11 +11,14 @@ import polars as pl
 from ricekg.analysis.lookup.find import candidates_for, find
 from ricekg.core.messages import SEMICOLONS, Message, RicekgError, _, joined, phrase
 from ricekg.core.notes import note
-from ricekg.kg.graph import Graph, one_of
+from ricekg.core.operations import Rows
+from ricekg.kg.graph import Graph
+from ricekg.kg.workspace_base import frame
 from ricekg.layers.varieties.ancestry import Ancestry, Descent, in_cycles
 from ricekg.layers.varieties.naming import HYBRID
 
 MOST_IN_MATRIX = 2_000
+_LESS_KNOWN = pl.min_horizontal("a_completeness", "b_completeness")
 _PEDIGREE = {
     **dict.fromkeys(("child", "parent", "role"), pl.String),
     "generation": pl.Int64,
@@ -38,15 +41,15 @@ class Pedigrees:
         self._graph = graph
         self._facts = graph.table("varieties").collect()
         self._parents = graph.table("parents").collect()
-        self._name: dict[str, str] = dict(self._facts.select("id", "name").iter_rows())
+        # A donor or a name from text can be a variety with no place in any pedigree.
+        nodes = graph.table("nodes").filter(kind="Variety").select("id", "name").collect()
+        self._name: dict[str, str] = dict(pl.concat([nodes, self._facts.select("id", "name")]).iter_rows())
         self._unnamed = set(self._facts.filter("unnamed")["id"])
         self._hybrids = set(self._facts.filter(breeding=HYBRID)["id"])
 
     def bearers(self, name: str) -> list[str]:
         """Every variety of that name."""
-        ids = candidates_for(self._graph, name, "Variety")["id"].to_list()
-        self._meet(ids)
-        return ids
+        return candidates_for(self._graph, name, "Variety")["id"].to_list()
 
     def identified(self, names: Sequence[str]) -> list[str]:
         """One variety for each name. A variety's own name goes before another's alias."""
@@ -57,9 +60,7 @@ class Pedigrees:
         for name in names:
             if len(ids[name]) != 1:
                 self.bearers(name)
-                parentages = dict(
-                    self._facts.filter(one_of("id", ids[name])).select("id", "parentage").iter_rows()
-                )
+                parentages = dict(self._facts.select("id", "parentage").iter_rows())
                 choices = (
                     f"{one} ({parentages.get(one) or _('parents not recorded')})" for one in ids[name][:12]
                 )
@@ -70,10 +71,9 @@ class Pedigrees:
                     n=len(ids[name]),
                     choices=joined(choices, SEMICOLONS),
                 )
-        self._meet([ids[name][0] for name in names])
         return [ids[name][0] for name in names]
 
-    def pedigree(self, roots: Sequence[str], down: bool, generations: int | None) -> pl.DataFrame:
+    def pedigree(self, roots: Sequence[str], down: bool, generations: int | None) -> Rows:
         """Each link once for each root, at the nearest generation where it occurs."""
         catalogued = set(self._facts.filter("catalogued")["id"])
         links = defaultdict(list)
@@ -92,7 +92,7 @@ class Pedigrees:
                 rows.append(
                     (shown[child], shown[parent], *facts, child, parent, root, remark, link["address"])
                 )
-        return pl.DataFrame(rows, schema=_PEDIGREE, orient="row")
+        return frame(rows, **_PEDIGREE)
 
     def why_no_parents(self, variety: str) -> Message:
         text = self._facts.filter(id=variety)["parentage"].drop_nulls()
@@ -106,21 +106,19 @@ class Pedigrees:
     def completeness(self, ids: Sequence[str]) -> pl.Series:
         return pl.Series("completeness", self._ancestry.completeness(ids)).round(4)
 
-    def kinship(self, names: Sequence[str]) -> pl.DataFrame:
+    def kinship(self, names: Sequence[str]) -> Rows:
         """One row for two names; otherwise one for each cell of the matrix."""
         ids, matrix = self._matrix(names)
         rows, columns = np.divmod(np.arange(matrix.size), len(ids)) if len(ids) != 2 else ([0], [1])
-        return self._pairs(
-            self._described(ids, names), np.asarray(rows), np.asarray(columns), matrix[rows, columns]
-        )
+        return self._pairs(ids, names, rows, columns, matrix[rows, columns])
 
-    def kinship_matrix(self, names: Sequence[str]) -> pl.DataFrame:
+    def kinship_matrix(self, names: Sequence[str]) -> Rows:
         ids, matrix = self._matrix(names := list(dict.fromkeys(names)))
         headers = [f"{name} " if name in ("name", "completeness") else name for name in names]
         square = pl.DataFrame(matrix, schema=headers, orient="row")
         return square.select(pl.Series("name", names), pl.all(), self.completeness(ids))
 
-    def founders(self, ids: Sequence[str] | None) -> pl.DataFrame:
+    def founders(self, ids: Sequence[str] | None) -> Rows:
         """Over `ids`, or over every named variety that has recorded parents."""
         derived = set(self._parents["child"]) - self._unnamed
         population = sorted(derived if ids is None else derived.intersection(ids))
@@ -130,9 +128,7 @@ class Pedigrees:
             for one in found
             if one.id not in self._unnamed and one.descendants
         ]
-        table = pl.DataFrame(
-            rows, schema={"name": str, "descendants": int, "share": float, "id": str}, orient="row"
-        )
+        table = frame(rows, name=str, descendants=int, share=float, id=str)
         note(
             "founders_shares",
             "Shares are means over {n:,} varieties with recorded parents, "
@@ -142,7 +138,7 @@ class Pedigrees:
         )
         return table.sort("share", "descendants", "name", "id", descending=[True, True, False, False])
 
-    def crosses(self, variety: str | None, candidates: Sequence[str], limit: int) -> pl.DataFrame:
+    def crosses(self, variety: str | None, candidates: Sequence[str], limit: int) -> Rows:
         """Least related first. F1 hybrids are left out, and pairs with an unknown pedigree come last."""
         ids = [one for one in dict.fromkeys(candidates) if one not in self._hybrids and one != variety]
         if variety:
@@ -159,32 +155,26 @@ class Pedigrees:
         else:
             rows, columns = np.triu_indices(len(ids), 1)
             values = self._ancestry.coancestry(ids)[rows, columns]
-        pairs = self._pairs(self._described(ids, [self._name[one] for one in ids]), rows, columns, values)
-        known = pl.min_horizontal("a_completeness", "b_completeness")
-        is_unknown = (pl.col("b_completeness") if variety else known) == 0
+        pairs = self._pairs(ids, [self._name[one] for one in ids], rows, columns, values)
+        is_unknown = (pl.col("b_completeness") if variety else _LESS_KNOWN) == 0
         most_known = -(pl.col("a_completeness") + pl.col("b_completeness"))
         return pairs.sort(is_unknown, "coancestry", most_known, "a", "b", "a_id", "b_id").head(limit)
 
-    def from_donors(self, gene: str) -> pl.DataFrame:
+    def from_donors(self, gene: str) -> Rows:
         """The donors of a gene, at generation 0, and every named variety that descends from one."""
         genes = candidates_for(self._graph, gene, "Gene").select(subject="id", gene="name")
-        donors = (
-            self._graph.table("edges").filter(one_of("subject", genes["subject"]), type="HAS_DONOR").collect()
-        )
+        donors = self._graph.table("edges").filter(type="HAS_DONOR").collect().join(genes, on="subject")
         if donors.is_empty():
             note(
                 "no_donor",
                 "No donor variety of {gene} is recorded. Only some gene pages of ricedata.cn name one.",
                 gene=gene,
             )
-        self._meet(donors["object"].to_list())
         ancestry, children = self._ancestry, defaultdict(list)
         for link in self._descents:
             children[link.parent].append(link._asdict())
         rows, basis = [], _("descent, not a genotype")
-        for gene_id, donor, symbol in (
-            donors.join(genes, on="subject").select("subject", "object", "gene").iter_rows()
-        ):
+        for gene_id, donor, symbol in donors.select("subject", "object", "gene").iter_rows():
             nearest: dict[str, tuple[int, str | None]] = {donor: (0, None)}
             for generation, step in _walk(donor, children, "child", None):
                 nearest.setdefault(step["child"], (generation, self._name[step["parent"]]))
@@ -193,14 +183,7 @@ class Pedigrees:
                 generation, through = nearest[one]
                 names = (self._name[one], symbol, self._name[donor])
                 rows.append((*names, generation, share, basis, through, one, gene_id, donor))
-        return pl.DataFrame(rows, schema=_FROM_DONORS, orient="row").sort(
-            "gene_id", "donor", "generation", "name", "id"
-        )
-
-    def _meet(self, ids: Sequence[str]) -> None:
-        """A donor or a name from text can be a variety with no place in any pedigree."""
-        if strangers := [one for one in ids if one not in self._name]:
-            self._name |= dict(self._graph.nodes(strangers, ("id", "name")).iter_rows())
+        return frame(rows, **_FROM_DONORS).sort("gene_id", "donor", "generation", "name", "id")
 
     @cached_property
     def _cycles(self) -> set[tuple[str, str]]:
@@ -236,23 +219,17 @@ class Pedigrees:
         ids = self.identified(names)
         return ids, self._ancestry.coancestry(ids)
 
-    def _described(self, ids: Sequence[str], names: Sequence[str]) -> pl.DataFrame:
+    def _pairs(self, ids: Sequence[str], names: Sequence[str], rows: Any, columns: Any, values: Any) -> Rows:
         treated_as = ["F1 hybrid" if one in self._hybrids else "inbred line" for one in ids]
-        columns = {"name": names, "treated_as": treated_as, "id": ids}
-        return pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String)).with_columns(
-            self.completeness(ids)
-        )
-
-    def _pairs(self, varieties: pl.DataFrame, rows: Any, columns: Any, values: Any) -> pl.DataFrame:
+        varieties = frame(zip(names, treated_as, ids, strict=True), name=str, treated_as=str, id=str)
+        varieties = varieties.with_columns(self.completeness(ids))
         a, b = varieties[rows], varieties[columns]
         sides = (
             side[column].alias(f"{label}_{column}")
             for column in ("completeness", "treated_as", "id")
             for label, side in (("a", a), ("b", b))
         )
-        is_unknown = (pl.min_horizontal("a_completeness", "b_completeness") == 0) & (
-            pl.col("coancestry") == 0
-        )
+        is_unknown = (_LESS_KNOWN == 0) & (pl.col("coancestry") == 0)
         pairs = pl.DataFrame(
             [a["name"].alias("a"), b["name"].alias("b"), pl.Series("coancestry", values), *sides]
         )

@@ -105,9 +105,8 @@ class _Family:
         for variety in catalogue.varieties:
             self._declare(variety)
         for variety in catalogue.varieties:
-            for place, (entry, source) in enumerate(
-                one for one in variety.entries if variety.parents and parents_of(one[0]) == variety.parents
-            ):
+            agreeing = (one for one in variety.entries if parents_of(one[0]) == variety.parents)
+            for place, (entry, source) in enumerate(agreeing if variety.parents else ()):
                 self._descend(variety.id, variety.parents, variety, entry, source, is_first=place == 0)
         self._name_parents()
         self._find_maintainers()
@@ -190,9 +189,8 @@ class _Family:
         # A cytoplasmic sterile line is backcrossed until its nucleus is its male parent's.
         is_cytoplasmic = facts.get("breeding") == STERILE and plain(facts["name"]).endswith("A")
         roles = {"female": 0.0, "male": 1.0} if is_cytoplasmic else {"female": 0.5, "male": 0.5}
-        for parent, (role, share) in zip(
-            parents, (roles if len(parents) == 2 else {"source": 1.0}).items(), strict=True
-        ):
+        roles = roles if len(parents) == 2 else {"source": 1.0}
+        for parent, (role, share) in zip(parents, roles.items(), strict=True):
             if parent == UNKNOWN:
                 continue
             if isinstance(parent, str):

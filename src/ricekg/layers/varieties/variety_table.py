@@ -42,6 +42,7 @@ _OPTIONAL = {
     notice.AREA: ("适宜地区", "适种地区", "适宜种植区域", "适宜区域", "suitable area"),
     "aliases": ("别名", "曾用名", "原名", "alias", "synonyms"),
 }  # fmt: skip
+_PARAGRAPHS = (notice.YIELD, notice.OPINION, notice.TYPE, notice.BREEDER, notice.AREA)
 _HEADER = re.compile(
     r"(?P<label>.+?)(?P<end>[_ ]?(?:min|max|最小值?|最大值?|下限|上限))?"
     r"(?:\((?P<unit>.*)\)|/(?P<per>[a-z%].*|[天克粒]|[厘毫]米))?"
@@ -105,11 +106,7 @@ def _row(
     # Some tables hold the whole notice in one cell.
     paragraphs = notice.sections(cells.get(notice.PARENTAGE, ""), notice.PARENTAGE)
     paragraphs |= notice.sections(cells.get(notice.DESCRIPTION, ""), notice.DESCRIPTION)
-    paragraphs |= {
-        key: cells[key]
-        for key in (notice.YIELD, notice.OPINION, notice.TYPE, notice.BREEDER, notice.AREA)
-        if key in cells
-    }
+    paragraphs |= {key: cells[key] for key in _PARAGRAPHS if key in cells}
     given, scores, unread = _values(cells, columns)
     reason = Message("implausible_cell", "cell is not a plausible value of its column")
     yield from (Skipped(f"{address}: {text[:200]}", reason) for text in unread)
