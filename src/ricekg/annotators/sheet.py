@@ -15,8 +15,8 @@ from ricekg.annotators.mushroom import mushroom_header
 from ricekg.annotators.settings import Table
 from ricekg.core.messages import RicekgError
 from ricekg.core.progress import say
-from ricekg.files.documents import source_name
 from ricekg.files.tables import loosely, read_table
+from ricekg.files.text import source_name
 
 _BRACKETED_END = re.compile(r"[(\[（][^(\[（]*[)\]）]$")
 _DECIMAL = re.compile(r"-?\d+[.,]\d+")

@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, phrase
 from ricekg.files.pdf import pdf_text
-from ricekg.files.text import MAX_BYTES, decode, read_bytes, unwrapped
+from ricekg.files.text import MAX_BYTES, check_size, decode, read_bytes, source_name, unwrapped
 
 SUFFIXES = (".txt", ".md", ".markdown", ".html", ".htm", ".jsonl", ".pdf", ".docx")
 ZIP_MAGIC = b"PK\x03\x04"
@@ -49,13 +49,20 @@ def read_documents(path: Path) -> list[Document]:
     if suffix == ".pdf" or data.startswith(b"%PDF-"):
         text = pdf_text(data, name)
     elif suffix not in (*SUFFIXES, ""):
-        raise RicekgError(f"Cannot read {name} as a document. Save it as one of {', '.join(SUFFIXES)}.")
+        raise RicekgError(
+            "not_a_document",
+            "Cannot read {name} as a document. Save it as one of {suffixes}.",
+            name=name,
+            suffixes=SUFFIXES,
+        )
     elif suffix == ".docx" or data.startswith((ZIP_MAGIC, OLE_MAGIC)):
         title, text = _word_text(data, name)
     else:
         text = decode(data, name)
         if "\0" in text:
-            raise RicekgError(f"{name} is not a text file. Save it as UTF-8 text and try again.")
+            raise RicekgError(
+                "not_text", "{name} is not a text file. Save it as UTF-8 text and try again.", name=name
+            )
         if suffix == ".jsonl" or (not suffix and _JSON_LINE.match(text)):
             return _json_lines(text, name)
         if suffix in (".html", ".htm") or (not suffix and _HTML_START.match(text)):
@@ -65,55 +72,63 @@ def read_documents(path: Path) -> list[Document]:
     return [Document(path.name, " ".join(title.split()) or unzipped.stem, text)]
 
 
-def source_name(path: Path) -> str:
-    return "standard input" if str(path) == "-" else str(path)
-
-
 def check_unpacked_size(data: bytes, name: str) -> None:
     """Word and Excel files are zip archives. Damaged ones are left for their readers to report."""
     with suppress(zipfile.BadZipFile):
         if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_BYTES:
-            raise RicekgError(f"{name} unpacks to more than the limit of {MAX_BYTES // 2**20} MB. Split it.")
-
-
-def _check_markup_size(size: int, name: str) -> None:
-    if size > MOST_MARKUP_BYTES:
-        raise RicekgError(
-            f"{name} holds more than the limit of {MOST_MARKUP_BYTES // 2**20} MB of markup. Split it."
-        )
+            raise RicekgError(
+                "archive_too_large",
+                "{name} unpacks to more than the limit of {mb} MB. Split it.",
+                name=name,
+                mb=MAX_BYTES // 2**20,
+            )
 
 
 def _json_lines(text: str, name: str) -> list[Document]:
     documents: dict[str, Document] = {}
+    remedy = phrase("Write each line as {example}.", example='{"id": "...", "text": "..."}')
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if not line.strip():
             continue
-        place, remedy = f"{name}, line {number}", 'Write each line as {"id": "...", "text": "..."}.'
+        place = phrase("{name}, line {number}", name=name, number=number)
         try:
             record = json.loads(line.lstrip("\ufeff"))
         except (ValueError, RecursionError) as error:
             reason = getattr(error, "msg", error)
-            raise RicekgError(f"{place} is not valid JSON ({reason}). {remedy}") from error
+            raise RicekgError(
+                "bad_json_line",
+                "{place} is not valid JSON ({reason}). {remedy}",
+                place=place,
+                reason=reason,
+                remedy=remedy,
+            ) from error
         fields = {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
         if not isinstance(fields.get("id"), str | int) or not isinstance(fields.get("text"), str):
-            raise RicekgError(f"{place} lacks an id or a text. {remedy}")
+            raise RicekgError(
+                "no_id_or_text", "{place} lacks an id or a text. {remedy}", place=place, remedy=remedy
+            )
         values = (fields["id"], fields.get("title") or fields["id"], fields["text"])
         # Half of an escaped pair cannot be stored; its replacement keeps the offsets.
         document = Document(*(_SURROGATE.sub("\ufffd", str(value)) for value in values))
         if documents.setdefault(document.id, document) != document:
-            raise RicekgError(f"{place} repeats the id {document.id!r}. Give each text an id of its own.")
+            raise RicekgError(
+                "repeated_text_id",
+                "{place} repeats the id {id!r}. Give each text an id of its own.",
+                place=place,
+                id=document.id,
+            )
     return list(documents.values())
 
 
 def _html_text(source: str, name: str) -> tuple[str, str]:
     from lxml import etree, html
 
-    _check_markup_size(len(source), name)
+    check_size(len(source), MOST_MARKUP_BYTES, name)
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     try:
         root = html.document_fromstring(source.encode(), parser=parser)
     except etree.ParserError as error:
-        raise RicekgError(f"{name} holds no HTML. Save the page again.") from error
+        raise RicekgError("no_html", "{name} holds no HTML. Save the page again.", name=name) from error
     title = root.xpath("string(//head/title)") or root.xpath("string(//h1)")
     etree.strip_elements(root, *_HTML_HIDDEN, with_tail=False)
     blocks = set(_HTML_BLOCKS.split())
@@ -131,14 +146,21 @@ def _word_text(data: bytes, name: str) -> tuple[str, str]:
     from lxml import etree
 
     if data.startswith(OLE_MAGIC):
-        raise RicekgError(f"{name} has a password or is in Word's old format. Save it as a plain .docx.")
+        raise RicekgError(
+            "locked_word_file",
+            "{name} has a password or is in Word's old format. Save it as a plain .docx.",
+            name=name,
+        )
     check_unpacked_size(data, name)
     try:
         members = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        _check_markup_size(sum(one.file_size for one in members if "/media/" not in one.filename), name)
+        markup = sum(one.file_size for one in members if "/media/" not in one.filename)
+        check_size(markup, MOST_MARKUP_BYTES, name)
         document = docx.Document(io.BytesIO(data))
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, etree.XMLSyntaxError) as error:
-        raise RicekgError(f"{name} is damaged or is not a Word file. Save it again as .docx.") from error
+        raise RicekgError(
+            "damaged_word_file", "{name} is damaged or is not a Word file. Save it again as .docx.", name=name
+        ) from error
     # Text boxes and moved passages are stored twice.
     body = document.element.body
     etree.strip_elements(body, "{*}Fallback", qn("w:moveFrom"), qn("w:del"))
@@ -148,5 +170,9 @@ def _word_text(data: bytes, name: str) -> tuple[str, str]:
         for block in body.iter(qn("w:p"))
     ]
     if not (text := "\n".join(filter(str.strip, paragraphs))):
-        raise RicekgError(f"{name} holds no text. If its pages are pictures, run OCR on them first.")
+        raise RicekgError(
+            "no_text_in_word_file",
+            "{name} holds no text. If its pages are pictures, run OCR on them first.",
+            name=name,
+        )
     return "", text

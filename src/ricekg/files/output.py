@@ -45,7 +45,11 @@ def write_rows(frame: pl.DataFrame, format: Format | None, output: Path | None) 
         _print(frame, format or Format.table)
         return
     if output.suffix.lower() == ".xls" and not format:
-        raise RicekgError(f"Excel's old .xls format cannot be written. Name the file {output.stem}.xlsx.")
+        raise RicekgError(
+            "xls_output",
+            "Excel's old .xls format cannot be written. Name the file {stem}.xlsx.",
+            stem=output.stem,
+        )
     write_file(
         output, to_bytes(frame, format or Format.__members__.get(output.suffix[1:].lower(), Format.table))
     )
@@ -60,8 +64,11 @@ def write_file(output: Path, data: bytes) -> None:
                 temporary.write_bytes(data)
     except OSError as error:
         raise RicekgError(
-            f"Cannot write {output}: {error.strerror}. "
-            "Name a file in a folder that exists, and close it in other programs."
+            "unwritable_file",
+            "Cannot write {output}: {cause}. "
+            "Name a file in a folder that exists, and close it in other programs.",
+            output=output,
+            cause=error.strerror,
         ) from error
 
 
@@ -80,7 +87,9 @@ def _print(frame: pl.DataFrame, format: Format) -> None:
         encoding = sys.stdout.encoding if on_terminal else "utf-8"
         data = _text(frame, format, width).encode(encoding, "backslashreplace")
     elif on_terminal:
-        raise RicekgError("An Excel workbook cannot be shown in a terminal. Add --output FILE.xlsx.")
+        raise RicekgError(
+            "workbook_in_terminal", "An Excel workbook cannot be shown in a terminal. Send it to a file."
+        )
     else:
         data = _workbook(frame)
     sys.stdout.flush()
@@ -157,8 +166,13 @@ def _workbook(frame: pl.DataFrame) -> bytes:
 
     if frame.height > EXCEL_ROWS or frame.width > EXCEL_COLUMNS:
         raise RicekgError(
-            f"Excel holds {EXCEL_ROWS:,} rows of {EXCEL_COLUMNS:,} columns, and the result has "
-            f"{frame.height:,} of {frame.width:,}. Use csv, tsv or json."
+            "too_big_for_excel",
+            "Excel holds {most_rows:,} rows of {most_columns:,} columns, and the result has {rows:,} of "
+            "{columns:,}. Use csv, tsv or json.",
+            most_rows=EXCEL_ROWS,
+            most_columns=EXCEL_COLUMNS,
+            rows=frame.height,
+            columns=frame.width,
         )
     columns = [[_excel_cell(cell, column.name) for cell in _with_numbers(column)] for column in frame]
     content = io.BytesIO()
@@ -195,7 +209,11 @@ def _excel_cell(cell: Cell, column: str) -> Cell:
         return str(cell)
     if isinstance(cell, str) and (size := len(cell.encode("utf-16-le")) // 2) > EXCEL_CELL_CHARACTERS:
         raise RicekgError(
-            f"A cell in column {column} has {size:,} characters, and Excel holds "
-            f"{EXCEL_CELL_CHARACTERS:,}. Use csv, tsv or json."
+            "cell_too_long",
+            "A cell in column {column} has {size:,} characters, and Excel holds {most:,}. "
+            "Use csv, tsv or json.",
+            column=column,
+            size=size,
+            most=EXCEL_CELL_CHARACTERS,
         )
     return cell

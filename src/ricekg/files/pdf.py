@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.notes import note
 from ricekg.files.text import HAN, unwrapped
 
 if TYPE_CHECKING:
@@ -45,29 +45,53 @@ def pdf_text(data: bytes, name: str) -> str:
             pages = list(_pages(pdf, name))
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise RicekgError(f"{name} is encrypted. Save a copy without the password.") from error
-        raise RicekgError(f"{name} is damaged or is not a PDF. Download or export it again.") from error
+            raise RicekgError(
+                "encrypted_pdf", "{name} is encrypted. Save a copy without the password.", name=name
+            ) from error
+        raise RicekgError(
+            "damaged_pdf", "{name} is damaged or is not a PDF. Download or export it again.", name=name
+        ) from error
     pages = _without_running_heads(pages)
     text = "\n".join(map(unwrapped, _paragraphs([line for page in pages for line in page])))
     if not text:
-        raise RicekgError(f"{name} has no text layer: it is probably a scan. Run OCR on it first.")
+        raise RicekgError(
+            "scanned_pdf", "{name} has no text layer: it is probably a scan. Run OCR on it first.", name=name
+        )
     if len(_UNREADABLE.findall(text)) > len(text) / 3:
-        raise RicekgError(f"The fonts of {name} do not say which characters they show. Run OCR on it first.")
+        raise RicekgError(
+            "unmapped_fonts",
+            "The fonts of {name} do not say which characters they show. Run OCR on it first.",
+            name=name,
+        )
     if blank := pages.count([]):
-        say(f"{Path(name).name}: {blank} of {len(pages)} pages have no text. If scans, run OCR on them.")
+        note(
+            "blank_pages",
+            "{name}: {blank} of {n} pages have no text. If scans, run OCR on them.",
+            name=Path(name).name,
+            blank=blank,
+            n=len(pages),
+        )
     text = _LOOKALIKES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _UNREADABLE.sub("", text))
     return _dehyphenated(_SPACE_IN_CHINESE.sub("", text))
 
 
 def _pages(pdf: "PdfDocument", name: str) -> Iterator[list[_Line]]:
     if len(pdf) > MOST_PAGES:
-        raise RicekgError(f"{name} has more than the limit of {MOST_PAGES:,} pages. Split it.")
+        raise RicekgError(
+            "too_many_pages",
+            "{name} has more than the limit of {most:,} pages. Split it.",
+            name=name,
+            most=MOST_PAGES,
+        )
     characters = 0
     for page in pdf:
         layer = page.get_textpage()
         if (characters := characters + layer.count_chars()) > MOST_PDF_CHARACTERS:
             raise RicekgError(
-                f"{name} has more than the limit of {MOST_PDF_CHARACTERS:,} characters. Split it."
+                "pdf_too_long",
+                "{name} has more than the limit of {most:,} characters. Split it.",
+                name=name,
+                most=MOST_PDF_CHARACTERS,
             )
         yield list(_lines(page, layer))
         page.close()

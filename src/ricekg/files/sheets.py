@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ricekg.core.messages import RicekgError
-from ricekg.files.documents import OLE_MAGIC, ZIP_MAGIC, check_unpacked_size, source_name
+from ricekg.files.documents import OLE_MAGIC, ZIP_MAGIC, check_unpacked_size
 from ricekg.files.extent import cells_spanned
-from ricekg.files.text import decode, read_bytes
+from ricekg.files.text import decode, read_bytes, source_name
 
 type Merge = tuple[tuple[int, int], tuple[int, int]]
 type ToText = Callable[[bytes, str], str]
@@ -76,7 +76,11 @@ class Sheet(NamedTuple):
                 number = reader.line_num + 1
         except csv.Error as error:
             raise RicekgError(
-                f"{self.file}: line {number} cannot be read ({error}). Check its quotation marks."
+                "unreadable_line",
+                "{name}: line {number} cannot be read ({error}). Check its quotation marks.",
+                name=self.file,
+                number=number,
+                error=error,
             ) from error
 
 
@@ -107,19 +111,31 @@ class TableFile(NamedTuple):
 def open_table(source: Path | TableFile, to_text: ToText = decode) -> TableFile:
     if isinstance(source, TableFile):
         return source
-    name, data, text = source_name(source), read_bytes(source), None
+    name, data = source_name(source), read_bytes(source)
     if is_workbook(data):
-        sheets = _worksheets(data, name)
-    else:
-        text = "\0" if data.startswith(b"%PDF-") else to_text(data, name)
-        if "\0" in text:
-            raise RicekgError(f"{name} is not a table. Save it as CSV or as an Excel workbook.")
-        text = _SEPARATOR_HINT.sub("", text.replace("\ufeff", "").rstrip("\x1a"))
-        sheets = _cut(text, [mark for mark in SEPARATORS if mark == "\t" or mark in text], name)
-    sheets = sorted(filter(_has_rows, sheets), key=lambda sheet: sheet.is_hidden)
+        return _with_rows(source, _worksheets(data, name), None)
+    return text_table(source, "\0" if data.startswith(b"%PDF-") else to_text(data, name))
+
+
+def text_table(path: Path, text: str) -> TableFile:
+    """The text of a file, or of its start, cut at each separator that it holds."""
+    name = source_name(path)
+    if "\0" in text or text.startswith("%PDF-"):
+        raise RicekgError(
+            "not_a_table", "{name} is not a table. Save it as CSV or as an Excel workbook.", name=name
+        )
+    text = _SEPARATOR_HINT.sub("", text.replace("\ufeff", "").rstrip("\x1a"))
+    marks = [mark for mark in SEPARATORS if mark == "\t" or mark in text]
+    return _with_rows(path, _cut(text, marks, name), text)
+
+
+def _with_rows(path: Path, sheets: list[Sheet], text: str | None) -> TableFile:
+    name, sheets = source_name(path), sorted(filter(_has_rows, sheets), key=lambda sheet: sheet.is_hidden)
     if not sheets or sheets[0].is_hidden:
-        raise RicekgError(f"{name} is empty. Check that it is the right file, and was saved.")
-    return TableFile(source, sheets, text)
+        raise RicekgError(
+            "empty_table_file", "{name} is empty. Check that it is the right file, and was saved.", name=name
+        )
+    return TableFile(path, sheets, text)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -137,8 +153,11 @@ def head_of(data: bytes, name: str) -> str:
 def check_cell_count(count: int, name: str) -> None:
     if count > MOST_CELLS:
         raise RicekgError(
-            f"{name} spans more than the limit of {MOST_CELLS:,} cells. "
-            "Split it, or delete stray cells far below or to the right of the table."
+            "too_many_cells",
+            "{name} spans more than the limit of {most:,} cells. "
+            "Split it, or delete stray cells far below or to the right of the table.",
+            name=name,
+            most=MOST_CELLS,
         )
 
 
@@ -149,7 +168,12 @@ def _has_rows(sheet: Sheet) -> bool:
 def _cut(text: str, separators: Iterable[str], name: str) -> list[Sheet]:
     lines = max(text.count("\n"), text.count("\r"))
     if lines > MOST_LINES:
-        raise RicekgError(f"{name} has more than the limit of {MOST_LINES:,} lines. Split it.")
+        raise RicekgError(
+            "too_many_lines",
+            "{name} has more than the limit of {most:,} lines. Split it.",
+            name=name,
+            most=MOST_LINES,
+        )
     check_cell_count(lines + max(map(text.count, separators)), name)
     return [Sheet(name, text, separator) for separator in separators]
 
@@ -178,7 +202,10 @@ def _worksheets(data: bytes, name: str) -> list[Sheet]:
         return sheets
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise RicekgError(
-            f"{name} is damaged, has a password, or is no workbook ({error}). Save it again as .xlsx or CSV."
+            "damaged_workbook",
+            "{name} is damaged, has a password, or is no workbook ({error}). Save it again as .xlsx or CSV.",
+            name=name,
+            error=error,
         ) from error
 
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.messages import OR, SEMICOLONS, Message, RicekgError, joined, phrase
+from ricekg.core.notes import note
 from ricekg.files.sheets import SEPARATORS, Row, Sheet, TableFile, check_cell_count, open_table
 from ricekg.files.units import units_in
 
@@ -30,15 +30,19 @@ class Table(NamedTuple):
     cells: pl.DataFrame
     sheets: list[str]
     numbers: list[int]
-    notes: list[str]
+    notes: list[Message]
 
     @property
     def has_several_sheets(self) -> bool:
         return len(set(self.sheets)) > 1
 
     def warn(self, name: str) -> None:
-        for note in self.notes:
-            say(f"{name}: {note}")
+        _warn(name, self.notes)
+
+
+def _warn(name: str, remarks: list[Message]) -> None:
+    for remark in remarks:
+        note("table_remark", "{name}: {remark}", name=name, remark=remark)
 
 
 class Header(NamedTuple):
@@ -71,9 +75,20 @@ def read_placed(source: Source, columns: Headers, optional: Headers = MappingPro
         if columns.keys() <= spaced.matches.keys():
             header = spaced
     if missing := [key for key in columns if key not in header.matches]:
-        wanted = "; ".join(f"{key} (headed {' or '.join(columns[key] or [key])})" for key in missing)
+        headed = [
+            phrase("{key} (headed {headers})", key=key, headers=joined(columns[key] or [key], OR))
+            for key in missing
+        ]
+        wanted, found = (
+            joined(headed, SEMICOLONS),
+            first_few([repr(cell[:40]) for cell in header.cells if cell], 30),
+        )
         raise RicekgError(
-            f"{file.name} has no column for {wanted}. Found: {_listed(header.cells)}. Add or rename a header."
+            "missing_columns",
+            "{name} has no column for {wanted}. Found: {found}. Add or rename a header.",
+            name=file.name,
+            wanted=wanted,
+            found=found,
         )
     return _table(header, file.sheets, {**columns, **optional})
 
@@ -100,8 +115,7 @@ def read_headless(source: Source) -> list[list[str]]:
 
 def _rows_without_header(file: TableFile, any_separator: bool) -> list[list[str]]:
     sheet = find_header(file.sheets, {}, {}).sheet if any_separator and file.text else file.sheets[0]
-    for note in unread_sheets(file.sheets, [sheet]):
-        say(f"{file.name}: {note}")
+    _warn(file.name, unread_sheets(file.sheets, [sheet]))
     return [row.cells for row in sheet.rows() if not row.cells[0].startswith("#")]
 
 
@@ -185,9 +199,13 @@ def _table(header: Header, sheets: Sequence[Sheet], wanted: Headers) -> Table:
         frames.append(_frame(one, [row.cells for row in body]))
         titles += [one.sheet.title] * len(body)
         numbers += [row.number for row in body]
-        notes += [f"sheet {one.sheet.title!r}: {note}" if headers[1:] else note for note in skipped]
+        on_sheet = [
+            phrase("sheet {title!r}: {remark}", title=one.sheet.title, remark=remark) for remark in skipped
+        ]
+        notes += on_sheet if headers[1:] else skipped
     if headers[1:]:
-        notes.append(f"read the sheets {_listed([one.sheet.title for one in headers])} as one table.")
+        read = first_few([repr(one.sheet.title) for one in headers], 30)
+        notes.append(phrase("read the sheets {titles} as one table.", titles=read))
     notes += unread_sheets(sheets, [one.sheet for one in headers])
     return Table(pl.concat(frames, how="diagonal").fill_null(""), titles, numbers, notes)
 
@@ -218,17 +236,22 @@ def _same_header(sheet: Sheet, header: Header) -> Header | None:
     return None
 
 
-def unread_sheets(sheets: Sequence[Sheet], read: Sequence[Sheet]) -> list[str]:
+def unread_sheets(sheets: Sequence[Sheet], read: Sequence[Sheet]) -> list[Message]:
     titles = {sheet.title for sheet in read}
     return [
-        f"the sheet {sheet.title!r} is not read, as it "
-        + ("is hidden." if sheet.is_hidden else f"does not share a header with {read[0].title!r}.")
+        phrase("the sheet {title!r} is not read, as it is hidden.", title=sheet.title)
+        if sheet.is_hidden
+        else phrase(
+            "the sheet {title!r} is not read, as it does not share a header with {other!r}.",
+            title=sheet.title,
+            other=read[0].title,
+        )
         for sheet in sheets
         if sheet.title not in titles
     ]
 
 
-def _body(header: Header) -> tuple[list[Row], list[str]]:
+def _body(header: Header) -> tuple[list[Row], list[Message]]:
     """The rows of data, and notes on the others."""
     width, name = len(header.cells), header.sheet.file
     written, *rows = list(header.sheet.rows())[header.position :]
@@ -236,21 +259,26 @@ def _body(header: Header) -> tuple[list[Row], list[str]]:
     headings, body, notes = [written.cells], [], []
     if header.is_over_units:
         headings.append(rows[0].cells)
-        notes.append(f"row {rows[0].number} is read as the units of the columns.")
+        notes.append(phrase("row {number} is read as the units of the columns.", number=rows[0].number))
     for number, cells in rows:
         if any(cells[width:]):
             raise RicekgError(
-                f"{name}: line {number} has {len(cells)} cells, but the header has {width}. "
-                "Give each column a header, and put quotation marks around cells that hold the separator."
+                "row_too_long",
+                "{name}: line {number} has {n} cells, but the header has {width}. "
+                "Give each column a header, and put quotation marks around cells that hold the separator.",
+                name=name,
+                number=number,
+                n=len(cells),
+                width=width,
             )
         if cells not in headings:  # files pasted together repeat their header
             body.append(Row(number, cells[:width] + [""] * (width - len(cells))))
     if body and width > 1 and _TOTAL.fullmatch(body[-1].cells[0]):
-        notes.append(f"skipped the last row, {body.pop().cells[0]!r}.")
+        notes.append(phrase("skipped the last row, {cell!r}.", cell=body.pop().cells[0]))
     if header.position:
-        notes.append(f"skipped {header.position} row(s) above the header.")
+        notes.append(phrase("skipped {n} row(s) above the header.", n=header.position))
     if header.is_over_row_names:
-        notes.append("the header is one cell short, so the first column is read as R's row names.")
+        notes.append(phrase("the header is one cell short, so the first column is read as R's row names."))
     _fill_merged(body, header)
     return body, notes
 
@@ -291,10 +319,18 @@ def _first_column(rows: list[list[str]], name: str, headers: Sequence[str]) -> l
     worded = {index for cells in rows for index, cell in enumerate(cells) if not _NUMBER.fullmatch(cell)}
     chosen = min(worded or filled, default=0)
     if len(filled) > 1:
-        say(f"{name}: no column is headed {' or '.join(headers)}, so only column {chosen + 1} is read.")
+        note(
+            "first_column_read",
+            "{name}: no column is headed {headers}, so only column {number} is read.",
+            name=name,
+            headers=joined(headers, OR),
+            number=chosen + 1,
+        )
     return [cells[chosen] for cells in rows if chosen < len(cells)]
 
 
-def _listed(cells: Sequence[str]) -> str:
-    names = [repr(cell[:40]) for cell in cells if cell]
-    return ", ".join(names[:30]) + (f" and {len(names) - 30} more" if len(names) > 30 else "")
+def first_few(names: Sequence[str], most: int) -> Message:
+    """List up to `most` names, and count the rest."""
+    if len(names) <= most:
+        return joined(names)
+    return phrase("{names} and {n:,} more", names=names[:most], n=len(names) - most)

@@ -5,14 +5,15 @@ import io
 import re
 import sys
 import zlib
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, _
 
 MAX_BYTES = 512 * 2**20
+GZIP_MAGIC = b"\x1f\x8b"
 COMMON_ENCODINGS = ("gb18030", "utf-8", "cp1252")
 HAN = "\u3400-\u9fff\uf900-\ufaff"
 _CHINESE = HAN + "\u3001-\u303f\uff01-\uffef"
@@ -22,26 +23,48 @@ _ASCII = bytes(range(128))
 _GBK_SYMBOL = re.compile(rb"[\xa1-\xa9][\xa1-\xfe]|\xa8[A-~]")
 
 
+def source_name(path: Path) -> str:
+    return _("standard input") if str(path) == "-" else str(path)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file, or standard input for `-`, and explain any failure to read it."""
+    try:
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise RicekgError(
+            "unreadable_file", "Cannot read {path}: {cause}. Check the path.", path=path, cause=error.strerror
+        ) from error
+
+
+@contextmanager
+def unpacking(name: str) -> Iterator[None]:
+    """Explain the errors of a damaged gzip or UTF-16 stream."""
+    try:
+        yield
+    except (EOFError, gzip.BadGzipFile, zlib.error, UnicodeError) as error:
+        raise RicekgError(
+            "damaged_file",
+            "{name} is truncated or damaged ({error}). Download or copy it again.",
+            name=name,
+            error=error,
+        ) from error
+
+
 def read_bytes(path: Path) -> bytes:
     """The content of a file, or of standard input for `-`; gzip is unpacked."""
-    try:
-        if str(path) == "-":
-            return unpack(_read_within_limit(sys.stdin.buffer, "standard input"), "standard input")
-        if path.stat().st_size > MAX_BYTES:
-            raise _too_large(str(path))
-        with path.open("rb") as file:
-            return unpack(_read_within_limit(file, str(path)), str(path))
-    except OSError as error:
-        raise RicekgError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    name = source_name(path)
+    with opened(path) as file:
+        if str(path) != "-":
+            check_size(path.stat().st_size, MAX_BYTES, name)
+        return unpack(_read_within_limit(file, name), name)
 
 
 def unpack(data: bytes, name: str) -> bytes:
-    if not data.startswith(b"\x1f\x8b"):
-        return data
-    try:
-        return _read_within_limit(gzip.open(io.BytesIO(data)), name)
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise RicekgError(f"{name} is truncated or damaged ({error}). Download or copy it again.") from error
+    with unpacking(name):
+        return _read_within_limit(gzip.open(io.BytesIO(data)), name) if data.startswith(GZIP_MAGIC) else data
 
 
 def decode(
@@ -54,7 +77,9 @@ def decode(
         return data.decode(_likeliest(data, encodings), errors)
     except UnicodeDecodeError as error:
         raise RicekgError(
-            f"{name} is not text in a known encoding. Save it as UTF-8 and try again."
+            "unknown_encoding",
+            "{name} is not text in a known encoding. Save it as UTF-8 and try again.",
+            name=name,
         ) from error
 
 
@@ -86,10 +111,15 @@ def unwrapped(lines: Sequence[str]) -> str:
 
 def _read_within_limit(file: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
     data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise _too_large(name)
+    check_size(len(data), MAX_BYTES, name)
     return data
 
 
-def _too_large(name: str) -> RicekgError:
-    return RicekgError(f"{name} holds more than the limit of {MAX_BYTES // 2**20} MB. Split it.")
+def check_size(size: int, most: int, name: str) -> None:
+    if size > most:
+        raise RicekgError(
+            "file_too_large",
+            "{name} holds more than the limit of {mb} MB. Split it.",
+            name=name,
+            mb=most // 2**20,
+        )

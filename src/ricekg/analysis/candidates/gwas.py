@@ -10,8 +10,8 @@ import polars as pl
 from ricekg.analysis.candidates.gwas_files import read_cells
 from ricekg.analysis.candidates.region_genes import candidates
 from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
-from ricekg.files.documents import source_name
+from ricekg.core.notes import note
+from ricekg.files.text import source_name
 from ricekg.kg.graph import Graph
 from ricekg.layers.genome.regions import CHROMOSOME_LENGTHS
 
@@ -48,15 +48,28 @@ def peak_genes(
 def read_peaks(path: Path, max_p: float | None, window: int) -> pl.DataFrame:
     """Lead SNPs, strongest first, as `region`, `name`, `trait`, `p_value` and the peak's number of `snps`."""
     if max_p is not None and not 0 < max_p <= 1:
-        raise RicekgError(f"The highest P must be over 0 and at most 1, such as 1e-6, not {max_p:g}.")
+        raise RicekgError(
+            "bad_max_p",
+            "The highest P must be over 0 and at most 1, such as 1e-6, not {max_p:g}.",
+            max_p=max_p,
+        )
     passed, tested = _passing(path, max_p)
     peaks = _leads(passed, window)
-    say(
-        f"{len(passed):,} of {tested:,} SNPs pass P <= {max_p:g}, in {len(peaks):,} peak(s)."
-        if max_p
-        else f"{len(passed):,} of {tested:,} SNPs pass Bonferroni's threshold, in {len(peaks):,} peak(s). "
-        "--max-p sets another."
-    )
+    counts = {"passed": len(passed), "tested": tested, "peaks": len(peaks)}
+    if max_p:
+        note(
+            "snps_pass",
+            "{passed:,} of {tested:,} SNPs pass P <= {p:g}, in {peaks:,} peak(s).",
+            p=max_p,
+            **counts,
+        )
+    else:
+        note(
+            "snps_pass_bonferroni",
+            "{passed:,} of {tested:,} SNPs pass Bonferroni's threshold, in {peaks:,} peak(s). "
+            "{param:max_p} sets another.",
+            **counts,
+        )
     region = pl.format("{}:{}bp", "chromosome", "position").str.replace(r"(\d{3})bp", "${1}")
     return peaks.select(region.alias("region"), "name", "trait", "p_value", "snps")
 
@@ -78,7 +91,7 @@ def _leads(snps: pl.DataFrame, window: int) -> pl.DataFrame:
 def _passing(path: Path, max_p: float | None) -> tuple[pl.DataFrame, int]:
     """The SNPs that pass, strongest first, and how many were tested."""
     tested: Counter[str | None] = Counter()
-    passed, lowest = pl.DataFrame(), 1.0
+    name, passed, lowest = source_name(path), pl.DataFrame(), 1.0
     for snps in _usable(path):
         tested.update(dict(snps["trait"].value_counts().iter_rows()))
         lowest = min(lowest, snps.select(pl.min("p_value")).item())
@@ -86,22 +99,33 @@ def _passing(path: Path, max_p: float | None) -> tuple[pl.DataFrame, int]:
         limit = max_p or _ALPHA / pl.col("trait").replace_strict(tested, return_dtype=pl.Int64)
         passed = pl.concat([passed, snps], how="diagonal").filter(pl.col("p_value") <= limit)
         if len(passed) > MOST_PASSING:
-            raise RicekgError(f"More than the limit of {MOST_PASSING:,} SNPs pass. Lower --max-p.")
+            raise RicekgError(
+                "too_many_snps",
+                "More than the limit of {most:,} SNPs pass. Lower {param:max_p}.",
+                most=MOST_PASSING,
+            )
     if passed.is_empty():
-        raise RicekgError(f"No SNP of {source_name(path)} passes; the lowest P is {lowest!s}. Raise --max-p.")
+        raise RicekgError(
+            "no_snp_passes",
+            "No SNP of {name} passes; the lowest P is {lowest}. Raise {param:max_p}.",
+            name=name,
+            lowest=lowest,
+        )
     return passed.sort("p_value", "chromosome", "position", "trait", "name"), tested.total()
 
 
 def _usable(path: Path) -> Iterator[pl.DataFrame]:
     """Blocks of the SNPs that have a P value and a place."""
     rows = usable = 0
-    is_additive = False
+    name, is_additive = source_name(path), False
     for cells in read_cells(path):
         # PLINK gives each covariate a row too.
         is_additive = is_additive or ("test" in cells.columns and "ADD" in cells["test"])
         snps = _snps(cells.filter(test="ADD") if is_additive else cells)
         if (snps["p_value"].fill_nan(None) > 1).any():
-            raise RicekgError(f"{source_name(path)} has P values over 1. Give P itself, not its logarithm.")
+            raise RicekgError(
+                "p_over_one", "{name} has P values over 1. Give P itself, not its logarithm.", name=name
+            )
         placed = snps.filter(
             pl.col("p_value").is_between(0, 1),
             pl.col("chromosome").is_in(list(CHROMOSOME_LENGTHS)),
@@ -112,11 +136,17 @@ def _usable(path: Path) -> Iterator[pl.DataFrame]:
             yield placed
     if not usable:
         raise RicekgError(
-            f"No row of {source_name(path)} has both a P value and a place. "
-            "It needs the columns chromosome and position, or SNP names such as S3_16733441."
+            "no_usable_snp",
+            "No row of {name} has both a P value and a place. "
+            "It needs the columns chromosome and position, or SNP names such as S3_16733441.",
+            name=name,
         )
     if skipped := rows - usable:
-        say(f"{skipped:,} row(s) have no P value or no place on chromosomes 1 to 12, and are left out.")
+        note(
+            "snps_left_out",
+            "{n:,} row(s) have no P value or no place on chromosomes 1 to 12, and are left out.",
+            n=skipped,
+        )
 
 
 def _snps(cells: pl.DataFrame) -> pl.DataFrame:

@@ -3,10 +3,7 @@
 import codecs
 import gzip
 import io
-import sys
-import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
 
@@ -15,10 +12,9 @@ import polars as pl
 
 from ricekg.analysis.candidates.region_files import EMMAX_LINE, HEADERS
 from ricekg.core.messages import RicekgError
-from ricekg.files.documents import source_name
-from ricekg.files.sheets import SEPARATORS, Sheet, TableFile, is_workbook
+from ricekg.files.sheets import is_workbook, text_table
 from ricekg.files.tables import find_header, read_table
-from ricekg.files.text import decode
+from ricekg.files.text import GZIP_MAGIC, check_size, decode, opened, source_name, unpacking
 
 MOST_BYTES = 4 * 2**30
 
@@ -41,23 +37,17 @@ def read_cells(path: Path) -> Iterator[pl.DataFrame]:
     The reader of all tables takes the first block, and finds the layout by which polars reads the others.
     """
     name = source_name(path)
-    try:
-        with ExitStack() as stack:
-            stream = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
-            assert isinstance(stream, io.BufferedReader)
-            if is_workbook(stream.peek()):
-                yield read_table(path, _P, _OTHERS)
-            else:
-                yield from _cells(_blocks(stream, name), path)
-    except (EOFError, gzip.BadGzipFile, zlib.error, UnicodeError) as error:
-        raise RicekgError(f"{name} is truncated or damaged ({error}). Download or copy it again.") from error
-    except OSError as error:
-        raise RicekgError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    with opened(path) as stream, unpacking(name):
+        assert isinstance(stream, io.BufferedReader)
+        if is_workbook(stream.peek()):
+            yield read_table(path, _P, _OTHERS)
+        else:
+            yield from _cells(_blocks(stream, name), path)
 
 
 def _blocks(stream: io.BufferedReader, name: str) -> Iterator[str]:
     """Whole rows of text."""
-    raw = gzip.GzipFile(fileobj=stream) if stream.peek().startswith(b"\x1f\x8b") else stream
+    raw = gzip.GzipFile(fileobj=stream) if stream.peek().startswith(GZIP_MAGIC) else stream
     is_wide = raw.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     # Latin-1 keeps every byte, for `decode` to tell the true encoding by.
     text = io.TextIOWrapper(raw, "utf-16" if is_wide else "latin-1")
@@ -68,28 +58,22 @@ def _blocks(stream: io.BufferedReader, name: str) -> Iterator[str]:
             if quotes % 2:
                 line = text.readline(_FIRST_BLOCK)
                 block, quotes = block + line, quotes + line.count('"')
-        if (total := total + len(block)) > MOST_BYTES:
-            raise RicekgError(f"{name} holds more than the limit of {MOST_BYTES // 2**20} MB. Split it.")
+        check_size(total := total + len(block), MOST_BYTES, name)
         yield block if is_wide or block.isascii() else decode(block.encode("latin-1"), name)
         size = _BLOCK
 
 
 def _cells(blocks: Iterator[str], path: Path) -> Iterator[pl.DataFrame]:
     name, head = source_name(path), next(blocks, "").replace("\ufeff", "")
-    if "\0" in head or head.startswith("%PDF-"):
-        raise RicekgError(f"{name} is not a table. Save it as CSV or as an Excel workbook.")
+    file = text_table(path, head)
     first_line = head.strip().partition("\n")[0].strip()
     if EMMAX_LINE.fullmatch(first_line):
         width = len(first_line.split())
         for block in chain([head], blocks):
             yield _rows(block.replace("\t", " "), " ", width, {"snp": 0, "p": width - 1}, name)
         return
-    sheets = [Sheet(name, head, mark) for mark in SEPARATORS if mark == "\t" or mark in head]
-    if not (sheets := [sheet for sheet in sheets if sheet.head()]):
-        raise RicekgError(f"{name} is empty. Check that it is the right file, and was saved.")
-    file = TableFile(path, sheets, head)
     yield read_table(file, _P, _OTHERS)
-    header = find_header(sheets, _P, _OTHERS)
+    header = find_header(file.sheets, _P, _OTHERS)
     if "p" not in header.matches:
         header = find_header(file.by_spaces(), _P, _OTHERS)
     for block in blocks:
@@ -102,7 +86,9 @@ def _rows(block: str, separator: str, width: int, places: Mapping[str, int], nam
     # One column more than the header's shows rows that are too long.
     data = f"{separator.join(map(str, range(width + 1)))}\n{block}".encode()
     unreadable = RicekgError(
-        f"{name} has rows that do not fit its header. Check its separators and quotation marks."
+        "ragged_gwas",
+        "{name} has rows that do not fit its header. Check its separators and quotation marks.",
+        name=name,
     )
     try:
         rows = pl.read_csv(

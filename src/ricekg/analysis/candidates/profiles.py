@@ -6,17 +6,23 @@ from ricekg.kg.derived import kept_on_disk
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import annotations
 from ricekg.kg.layer import CURATED
+from ricekg.kg.schema import RELATIONSHIPS
 
 WORD, SYMBOL, PARTNER = "word", "symbol", "partner"
-_BETWEEN_GENES = ("REGULATES", "INTERACTS_WITH")
-_IMAGINED_GENES = 20
+_RANKING = [name for name, link in RELATIONSHIPS.items() if link.ranks]
+_PSEUDOCOUNT = 20
+
+
+def ranking_links(graph: Graph) -> pl.LazyFrame:
+    """The annotations whose type is declared to rank."""
+    return annotations(graph).filter(one_of("type", _RANKING))
 
 
 @kept_on_disk
 def gene_profiles(graph: Graph) -> pl.DataFrame:
-    """Each gene's numbers of `traits` and `symbols`, and the share of genes `like_it` that have any trait."""
+    """Each gene's numbers of `traits` and `symbols`, and a `prior`: the share of like genes with a trait."""
     counts = (
-        annotations(graph)
+        ranking_links(graph)
         .group_by(id="subject")
         .agg(
             traits=((pl.col("type") == "AFFECTS") & (pl.col("tier") == CURATED)).sum(),
@@ -33,7 +39,7 @@ def gene_profiles(graph: Graph) -> pl.DataFrame:
         (pl.col("end") - pl.col("start") > 1_000).alias("is_long"),
     )
     is_studied = pl.col("traits") > 0
-    usual = (is_studied.sum() + 1) / (pl.len() + 1)
+    base_rate = (is_studied.sum() + 1) / (pl.len() + 1)
     return (
         graph.table("nodes")
         .filter(kind="Gene")
@@ -45,8 +51,8 @@ def gene_profiles(graph: Graph) -> pl.DataFrame:
             "name",
             "traits",
             "symbols",
-            like_it=(is_studied.sum().over(stratum) + _IMAGINED_GENES * usual)
-            / (pl.len().over(stratum) + _IMAGINED_GENES),
+            prior=(is_studied.sum().over(stratum) + _PSEUDOCOUNT * base_rate)
+            / (pl.len().over(stratum) + _PSEUDOCOUNT),
         )
         .sort("id")
         .collect()
@@ -56,12 +62,10 @@ def gene_profiles(graph: Graph) -> pl.DataFrame:
 @kept_on_disk
 def features(graph: Graph) -> pl.DataFrame:
     """Whatever two or more genes share: a term, a paper, a link, a word, or the stem of their symbols."""
-    links = annotations(graph).select("type", "object", id="subject")
-    is_pair = one_of("type", _BETWEEN_GENES)
-    terms = links.filter(~is_pair).join(graph.table("nodes").select("kind", "name", object="id"), on="object")
-    pairs = links.filter(is_pair).select(
-        id=pl.concat_list("id", "object"), feature=pl.concat_list("id", "object").list.sort().list.join(" ")
-    )
+    others = graph.table("nodes").select("kind", "name", object="id")
+    links = ranking_links(graph).select("object", id="subject").join(others, on="object")
+    terms, ends = links.filter(pl.col("kind") != "Gene"), pl.concat_list("id", "object")
+    pairs = links.filter(kind="Gene").select(id=ends, feature=ends.list.sort().list.join(" "))
     stems = (
         graph.table("names")
         .filter(field="symbol")
@@ -106,16 +110,12 @@ def trait_words(graph: Graph) -> pl.DataFrame:
         graph.table("nodes").filter(pl.col("kind") != "Gene").select(object="id", field="kind", text="name")
     )
     through_links = (
-        annotations(graph)
+        ranking_links(graph)
         .select("object", id="subject")
         .join(linked.join(vocabulary, on="word", how="semi"), on="object")
     )
-    held = pl.concat(
-        [
-            _words(pl.concat([_names(graph), _descriptions(graph)])),
-            through_links.select("id", "field", "word"),
-        ]
-    )
+    in_text = _words(pl.concat([_names(graph), _descriptions(graph)]))
+    held = pl.concat([in_text, through_links.select("id", "field", "word")])
     return (
         _numbered(graph, held.join(vocabulary, on="word"))
         .group_by("word", "traits", "gene")

@@ -1,4 +1,4 @@
-"""Scores genes for a trait by one step of a walk: from the trait's genes, through what they have, to others.
+"""Scores genes for a trait by one step of a random walk with restart, through the features that genes share.
 
 Nothing is fitted. The constants are round values, chosen on the design half in benchmarks/candidates.py.
 """
@@ -13,24 +13,16 @@ from scipy import sparse
 
 from ricekg.analysis.candidates.profiles import features, gene_profiles, trait_words
 from ricekg.kg.graph import Graph, one_of
+from ricekg.kg.schema import TERM_KINDS
 
 type Vector = NDArray[Any]
 
 # Kinds of term that can stand in for a trait, when they have much the same genes.
-_RELATED_KINDS = (
-    "Phenotype",
-    "Function",
-    "Pathology",
-    "Environment",
-    "Chemical",
-    "Keyword",
-    "Anatomy",
-    "Stage",
-)
-_STAYS = 0.5
-_IMAGINED_GENES = 10
+_RELATED_KINDS = set(TERM_KINDS) - {"Domain", "GeneFamily", "Variety", "Taxon"}
+_RESTART_PROBABILITY = 0.5
+_PSEUDOCOUNT = 10
 _FLOOR = 0.05
-_MODEL_WEIGHT = 0.5
+_PRIOR_WEIGHT = 0.5
 _SYMBOL_WEIGHT = 0.5
 _TELLING_MATCH = 0.1
 
@@ -41,17 +33,18 @@ class Ranker:
         self._count = len(self.genes)
         self._has = _matrix(self.features["genes"], self._count).tocsr()
         self._size = self.features["genes"].list.len().to_numpy().astype(float)
-        self._rarity = np.log1p(self._count / self._size)
-        self._degree = self._has @ self._rarity
+        self._idf = np.log1p(self._count / self._size)
+        self._degree = self._has @ self._idf
         self._is_related_kind = self.features["kind"].is_in(_RELATED_KINDS).to_numpy()
         # A gene with twenty traits says less about each than a gene with one.
         self._focus = np.maximum(self.genes["traits"].to_numpy(), 1) ** -0.5
         self._mass, self._norm = self._focus @ self._has, np.sqrt(self._focus**2 @ self._has)
-        self._prior = (
-            _MODEL_WEIGHT * np.log(self.genes["like_it"].to_numpy() / self.genes["like_it"].to_numpy().max())
+        prior = self.genes["prior"].to_numpy()
+        self._log_prior = (
+            _PRIOR_WEIGHT * np.log(prior / prior.max())
             + _SYMBOL_WEIGHT * np.log1p(self.genes["symbols"].to_numpy())
             # Or a gene would gather weight just by having many annotations.
-            - np.log(_in_usual_units(self._degree) + 0.5)
+            - np.log(_relative_to_mean(self._degree) + 0.5)
         )
 
     def score(self, known: pl.Series, words: Sequence[str], ids: pl.Series) -> pl.DataFrame:
@@ -64,38 +57,37 @@ class Ranker:
         linked = np.zeros(self._count)
         linked[known_rows] = self._focus[known_rows]
         match, word = self._text_match(words, rows)
-        seeds = (_shares(linked) + _shares(self._related(linked)) + _shares(match**2 * self._focus)) / 3
-        gathered = (
-            self._rarity
-            * ((seeds / np.maximum(self._degree, 1)) @ self._has)
-            / (self._size + _IMAGINED_GENES)
-        )
-        flow = _STAYS * seeds + (1 - _STAYS) * _shares(self._has @ gathered)
-        score = np.log(flow[rows] * self._count + _FLOOR) + self._prior[rows]
+        seeds = (
+            _normalised(linked) + _normalised(self._related(linked)) + _normalised(match**2 * self._focus)
+        ) / 3
+        arriving = (seeds / np.maximum(self._degree, 1)) @ self._has
+        gathered = self._idf * arriving / (self._size + _PSEUDOCOUNT)
+        flow = _RESTART_PROBABILITY * seeds + (1 - _RESTART_PROBABILITY) * _normalised(self._has @ gathered)
+        score = np.log(flow[rows] * self._count + _FLOOR) + self._log_prior[rows]
         scored = pl.DataFrame({"id": ids, "score": score.round(4), "word": word})
         return scored.hstack(self._telling(rows, gathered, known_rows))
 
     def _related(self, linked: Vector) -> Vector:
-        """Each term passes weight to its genes by the squared cosine between them and the trait's genes."""
+        """Weigh genes by their terms, and a term by the squared cosine of its genes and the trait's."""
         cosine = ((linked * self._focus) @ self._has) / self._norm
-        return np.asarray(self._focus * (self._has @ (self._is_related_kind * cosine**2 / (self._mass + 3))))
+        weights = np.where(self._is_related_kind, cosine**2 / (self._mass + 3), 0)
+        return np.asarray(self._focus * (self._has @ weights))
 
     def _text_match(self, words: Sequence[str], rows: Vector) -> tuple[Vector, pl.Series]:
-        """A word counts if it is rare among genes, and still more if it is rare among traits."""
+        """Weigh genes by the trait's words, the rarer the more, and give the telling word of `rows`."""
         used = self._words.filter(one_of("word", words))
         if used.is_empty():
             return np.zeros(self._count), pl.Series([None] * len(rows), dtype=pl.String)
         traits = self._words["traits"].to_numpy().max()
-        weights = _shares(
+        weights = _normalised(
             np.array([words.count(word) for word in used["word"]])
             * np.log((traits + 2) / (used["traits"].to_numpy() + 1)) ** 2
-            * np.log1p(self._count / (used["genes"].list.len().to_numpy() + _IMAGINED_GENES))
+            * np.log1p(self._count / (used["genes"].list.len().to_numpy() + _PSEUDOCOUNT))
         )
         held = _matrix(used["genes"], self._count, used["fields"].explode().sqrt().to_numpy())
         parts = held.tocsr()[rows].toarray() * weights
-        is_telling = pl.Series(
-            weights[parts.argmax(1)] * (parts.max(1) > 0) >= max(_TELLING_MATCH, weights.max() / 2)
-        )
+        best = np.where(parts.max(1) > 0, weights[parts.argmax(1)], 0)
+        is_telling = pl.Series(best >= max(_TELLING_MATCH, weights.max() / 2))
         return held @ weights, used["word"].gather(parts.argmax(1)).set(~is_telling, None)
 
     def _telling(self, rows: Vector, gathered: Vector, known_rows: Vector) -> pl.DataFrame:
@@ -108,7 +100,7 @@ class Ranker:
         own = self._has[rows].tocoo()
         expected = usual * self._size
         is_unusual = shared > 2 * expected + 2 * np.sqrt(expected)
-        worth = (gathered * is_unusual * shared / (self._size + _IMAGINED_GENES))[own.col]
+        worth = np.where(is_unusual, gathered * shared / (self._size + _PSEUDOCOUNT), 0)[own.col]
         order = np.lexsort((-worth, own.row))
         order = order[worth[order] > 0]
         places, firsts = np.unique(own.row[order], return_index=True)
@@ -135,9 +127,9 @@ def _matrix(genes: pl.Series, count: int, values: Vector | None = None) -> Any:
     )
 
 
-def _shares(values: Vector) -> Vector:
+def _normalised(values: Vector) -> Vector:
     return np.asarray(values / (values.sum() or 1))
 
 
-def _in_usual_units(values: Vector) -> Vector:
-    return _shares(values) * np.count_nonzero(values)
+def _relative_to_mean(values: Vector) -> Vector:
+    return _normalised(values) * np.count_nonzero(values)

@@ -4,36 +4,27 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
-from ricekg.analysis.candidates.profiles import PARTNER, SYMBOL, WORD, words_of
+from ricekg.analysis.candidates.profiles import PARTNER, SYMBOL, WORD, ranking_links, words_of
+from ricekg.analysis.lookup.find import shown_name
 from ricekg.analysis.traits.trait_genes import answer_each
 from ricekg.analysis.traits.trait_terms import NARROWER
+from ricekg.core.messages import _, phrase
 from ricekg.kg.derived import once_per_graph
 from ricekg.kg.graph import Graph, one_of
-from ricekg.kg.hierarchy import annotations
 from ricekg.kg.layer import CURATED
 
 if TYPE_CHECKING:
     from ricekg.analysis.candidates.ranker import Ranker
 
-_WHY = pl.Schema(
-    {
-        "trait": pl.String(),
-        "id": pl.String(),
-        "score": pl.Float64(),
-        "reason": pl.String(),
-        "path": pl.String(),
-        "evidence": pl.List(pl.String),
-    }
-)
+_WHY = pl.Schema({"trait": str, "id": str, "score": float, "reason": str, "path": str, "evidence": list[str]})
 _HAS = {
-    "Domain": "Has the domain",
-    "Function": "Has the GO term",
-    "GeneFamily": "Is in the family",
-    "Paper": "Is described in",
-    WORD: "Is described with the word",
-    SYMBOL: "Has a symbol that starts with",
+    "Domain": phrase("Has the domain"),
+    "Function": phrase("Has the GO term"),
+    "GeneFamily": phrase("Is in the family"),
+    "Paper": phrase("Is described in"),
+    WORD: phrase("Is described with the word"),
+    SYMBOL: phrase("Has a symbol that starts with"),
 }
-_NOTHING = "Shares nothing telling with the trait's genes."
 
 
 class Traits(NamedTuple):
@@ -43,13 +34,13 @@ class Traits(NamedTuple):
 
 @once_per_graph
 def read_traits(graph: Graph, names: tuple[str, ...]) -> Traits:
-    """Kept, as people ask about one trait for region after region."""
+    """Find the traits' genes and words. Kept, as people ask about one trait for many regions."""
     terms, links = answer_each(graph, names)
     return Traits(_known_genes(_with_sources_of_tier(graph, links)), _words(graph, terms))
 
 
 def _with_sources_of_tier(graph: Graph, links: pl.DataFrame) -> pl.DataFrame:
-    """A source that has a link only in its text is not one of those that curated it."""
+    """Keep the sources that state each link at its tier: one that has it only in text did not curate it."""
     stating = (
         graph.table("evidence")
         .filter(one_of("object", links["term_id"].unique()))
@@ -64,7 +55,6 @@ def _with_sources_of_tier(graph: Graph, links: pl.DataFrame) -> pl.DataFrame:
 
 def _known_genes(links: pl.DataFrame) -> pl.DataFrame:
     """Each gene's strongest link to each trait, the best supported genes first."""
-    stated = pl.when(tier=CURATED).then(pl.lit("Curated for")).otherwise(pl.lit("Linked in text to"))
     cited = pl.col("papers").explode().drop_nulls().unique(maintain_order=True)
     return (
         links.unique(["trait", "id"], keep="first", maintain_order=True)
@@ -75,9 +65,10 @@ def _known_genes(links: pl.DataFrame) -> pl.DataFrame:
             "trait",
             "id",
             "papers",
+            "term_id",
+            "sources",
             known="tier",
             support=pl.col("evidence").list.len().cast(pl.Int64),
-            statement=pl.format("{} {} ({}).", stated, "term", pl.col("sources").list.join(", ")),
             link=pl.format("-{}-> {}", "type", "term_id"),
             proof=pl.col("evidence").list.first(),
         )
@@ -113,7 +104,9 @@ def weigh(graph: Graph, traits: Traits, asked: pl.DataFrame) -> pl.DataFrame:
         on=["example", "feature_id"],
         how="left",
     )
-    return rows.select("trait", "id", "score", reason=_reason(), path=_path(), evidence=_evidence())
+    terms = graph.nodes(pl.concat([rows["term_id"], rows["feature_id"]]).drop_nulls().unique())
+    names = dict(terms.select("id", shown_name()).iter_rows())
+    return rows.select("trait", "id", "score", reason=_reason(names), path=_path(), evidence=_evidence())
 
 
 @once_per_graph
@@ -136,7 +129,7 @@ def _arrows(graph: Graph, rows: pl.DataFrame) -> pl.DataFrame:
     genes = pl.concat([rows["id"], rows["example"].drop_nulls()]).unique()
     ends = pl.concat([rows["feature_id"].drop_nulls(), rows.filter(kind=PARTNER)["id"]]).unique()
     edges = (
-        annotations(graph)
+        ranking_links(graph)
         .filter(one_of("subject", genes), one_of("object", ends))
         .sort("tier", "type")
         .select("subject", "type", "object", own_proof=pl.col("evidence").list.first())
@@ -146,33 +139,47 @@ def _arrows(graph: Graph, rows: pl.DataFrame) -> pl.DataFrame:
     between_genes = edges.filter(one_of("object", genes))
     return pl.concat(
         [
-            edges.select("own_proof", id="subject", feature_id="object", forth=forth, back=back),
-            between_genes.select("own_proof", id="object", feature_id="subject", forth=back, back=forth),
+            edges.select("type", "own_proof", id="subject", feature_id="object", forth=forth, back=back),
+            between_genes.select(
+                "type", "own_proof", id="object", feature_id="subject", forth=back, back=forth
+            ),
         ]
     ).unique(["id", "feature_id"], keep="first")
 
 
-def _reason() -> pl.Expr:
-    has = pl.col("kind").replace_strict(_HAS, default="Is linked to")
-    are = pl.when(shared=1).then(pl.lit("is")).otherwise(pl.lit("are"))
-    counted = pl.format(
-        '{} "{}": {} of {} such genes {} linked to the trait, such as {}.',
-        has,
-        "name",
-        "shared",
-        "size",
-        are,
-        "example_name",
+def _reason(names: dict[str, str]) -> pl.Expr:
+    """The gene's own link to the trait, or else what it shares with the trait's genes. `names` are by id."""
+    link = {"term": pl.col("term_id").replace(names), "sources": pl.col("sources").list.join(", ")}
+    stated = (
+        pl.when(known=CURATED)
+        .then(phrase("Curated for {term} ({sources}).", **link).column())
+        .otherwise(phrase("Linked in text to {term} ({sources}).", **link).column())
     )
-    partner = pl.format(
-        "Regulates, is regulated by or binds {}, which is linked to the trait.", "example_name"
+    mention = phrase('Its annotations or papers mention "{word}".', word=pl.col("word")).column()
+    indirect = pl.concat_str(_shared_feature(names), mention, separator=" ", ignore_nulls=True)
+    return pl.coalesce(stated, indirect.replace("", _("Shares nothing telling with the trait's genes.")))
+
+
+def _shared_feature(names: dict[str, str]) -> pl.Expr:
+    verbs = {kind: str(verb) for kind, verb in _HAS.items()}
+    facts = {
+        "has": pl.col("kind").replace_strict(verbs, default=pl.lit(_("Is linked to"))),
+        "name": pl.col("feature_id").replace_strict(names, default=pl.col("name"), return_dtype=pl.String),
+        "n": pl.col("shared"),
+        "size": pl.col("size"),
+        "gene": pl.col("example_name"),
+    }
+    binds = phrase("Regulates, is regulated by or binds {gene}, which is linked to the trait.", **facts)
+    partner = phrase("Is linked to {gene}, which is linked to the trait.", **facts)
+    one = phrase('{has} "{name}": 1 of {size} such genes is linked to the trait, such as {gene}.', **facts)
+    some = phrase(
+        '{has} "{name}": {n} of {size} such genes are linked to the trait, such as {gene}.', **facts
     )
-    clauses = [
-        pl.when(kind=PARTNER).then(partner).otherwise(counted),
-        pl.format('Its annotations or papers mention "{}".', "word"),
-    ]
-    indirect = pl.concat_str(clauses, separator=" ", ignore_nulls=True).replace("", _NOTHING)
-    return pl.coalesce("statement", indirect)
+    return pl.coalesce(
+        pl.when(one_of("type", ["REGULATES", "INTERACTS_WITH"])).then(binds.column()),
+        pl.when(kind=PARTNER).then(partner.column()),
+        pl.when(shared=1).then(one.column()).otherwise(some.column()),
+    )
 
 
 def _path() -> pl.Expr:
@@ -191,7 +198,5 @@ def _path() -> pl.Expr:
 
 def _evidence() -> pl.Expr:
     """One entry for each link of the path."""
-    indirect = [
-        pl.when(pl.col("proof").is_null()).then(name) for name in ("own_proof", "back_proof", "example_proof")
-    ]
-    return pl.concat_list("proof", *indirect).list.drop_nulls()
+    indirect = pl.when(pl.col("proof").is_null()).then(pl.col("own_proof", "back_proof", "example_proof"))
+    return pl.concat_list("proof", indirect).list.drop_nulls()

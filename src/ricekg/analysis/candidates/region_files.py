@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.notes import note
 from ricekg.files.sheets import TableFile, open_table
 from ricekg.files.tables import find_header, read_headless, read_table
 
@@ -54,15 +54,17 @@ def read_regions(path: Path) -> pl.DataFrame:
     lines = file.lines() if file.text else ["\t".join(filter(None, row)) for row in read_headless(file)]
     rows = [_row(line) for line in map(str.strip, lines) if not line.startswith(_NO_DATA)]
     if not rows:
-        raise RicekgError(f"{file.name} holds no regions. Check that it is the right file.")
+        raise RicekgError(
+            "no_regions_in_file", "{name} holds no regions. Check that it is the right file.", name=file.name
+        )
     return pl.DataFrame(rows, schema={"region": pl.String, "name": pl.String}, orient="row")
 
 
 def _row(line: str) -> tuple[str, str | None]:
-    """BED counts from 0 and leaves out the end."""
+    """The region and name on a line. BED counts from 0 and leaves out the end."""
     if match := _BED_LINE.fullmatch(line):
         start, end = int(match[2]), int(match[3])
-        return f"{match[1]}:{start + (start != end)}-{end}", match[4]
+        return f"{match[1]}:{start if start == end else start + 1}-{end}", match[4]
     if (match := EMMAX_LINE.fullmatch(line)) and (place := re.fullmatch(_SNP, match[1])):
         return place[1], match[1]
     return line.strip('"'), None
@@ -94,12 +96,20 @@ def _table(file: TableFile) -> pl.DataFrame:
         region = pl.first()
     else:
         raise RicekgError(
-            f"{file.name} needs a column headed region; or chromosome, start and end; or chromosome "
-            f"and position. Found: {', '.join(table.columns[:30])}."
+            "no_region_header",
+            "{name} needs a column headed region; or chromosome, start and end; or chromosome and position. "
+            "Found: {found}.",
+            name=file.name,
+            found=table.columns[:30],
         )
     rows = table.select(region.alias("region"), *(key for key in ("trait", "name") if key in table.columns))
     # Such as a footnote, or TASSEL's row for the model without markers.
     placed = rows.filter(pl.col("region").str.strip_chars(":-").is_in(["", *_UNITS]).not_())
     if len(placed) < len(rows):
-        say(f"{file.name}: skipped {len(rows) - len(placed):,} row(s) that give no place.")
+        note(
+            "rows_without_place",
+            "{name}: skipped {n:,} row(s) that give no place.",
+            name=file.name,
+            n=len(rows) - len(placed),
+        )
     return placed

@@ -9,7 +9,8 @@ from ricekg.analysis.candidates.reasons import read_traits, weigh
 from ricekg.analysis.gene_lists.matching import descriptions
 from ricekg.analysis.traits.trait_genes import GENE_COLUMNS
 from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.notes import note
+from ricekg.files.tables import first_few
 from ricekg.kg.graph import Graph
 from ricekg.layers.genome.positions import overlaps, positions
 from ricekg.layers.genome.regions import ASSEMBLY, parse_regions
@@ -35,14 +36,13 @@ type Case = tuple[str, str | None, str | None]
 def candidates(
     graph: Graph, asked: Iterable[Case], window: int | None, unplaced: bool, top: int | None = None
 ) -> pl.DataFrame:
-    """Each case is a region, a trait and a name. Genes with no position follow the rest, with no rank."""
-    if top is not None and top < 1:
-        raise RicekgError(f"The number of genes to keep must be at least 1, not {top}.")
+    """Rank the genes of each case: a region, a trait and a name. Genes with no position follow, unranked."""
     cases, genes = _cases(asked, window), positions(graph)
     if genes["start"].is_null().all():
         raise RicekgError(
-            "No gene in the graph has a position. Run `ricekg fetch rapdb` or `ricekg add rapdb FILE.gff`, "
-            "then `ricekg build`."
+            "no_positions",
+            "No gene in the graph has a position. "
+            "Get a GFF3 with {op:fetch} or {op:add kind=rapdb}, then run {op:build}.",
         )
     traits = read_traits(graph, tuple(cases["trait"].drop_nulls().unique(maintain_order=True)))
     known = traits.known
@@ -55,7 +55,7 @@ def candidates(
         .join(cases.select("case", "region", "trait", "peak", region_name="name"), on="case")
         .join(known.select("trait", "id", "known", "support", "papers"), on=["trait", "id"], how="left")
     )
-    ids = rows["id"].unique()
+    ids, peak = rows["id"].unique(), pl.col("peak")
     rows = (
         rows.join(weigh(graph, traits, rows), on=["trait", "id"], how="left")
         .join(graph.nodes(ids, GENE_COLUMNS), on="id")
@@ -73,9 +73,7 @@ def candidates(
         .with_columns(
             rank=pl.when(placement=IN_REGION).then(pl.int_range(1, pl.len() + 1).over("case")),
             assembly=pl.lit(ASSEMBLY),
-            distance=pl.max_horizontal(pl.col("start") - pl.col("peak"), pl.col("peak") - pl.col("end")).clip(
-                0
-            ),
+            distance=pl.max_horizontal(pl.col("start") - peak, peak - pl.col("end")).clip(0),
         )
     )
     if top:
@@ -91,7 +89,10 @@ def candidates(
 
 def _shortlist(rows: pl.DataFrame, top: int) -> pl.DataFrame:
     if rows["trait"].has_nulls():
-        raise RicekgError("A shortlist needs a trait to rank for. Add --trait, or leave out --top.")
+        raise RicekgError(
+            "top_needs_trait",
+            "A shortlist needs a trait to rank for. Add {param:trait}, or leave out {param:top}.",
+        )
     is_suspect = (pl.col("placement") == PROBABLY_IN) & pl.col("known").is_not_null()
     return rows.filter((pl.col("rank") <= top) | is_suspect)
 
@@ -126,13 +127,23 @@ def _cases(asked: Iterable[Case], window: int | None) -> pl.DataFrame:
             for one in parse_regions(text, window)
         ]
         if len(rows) > MOST_REGIONS:
-            raise RicekgError(f"There are over {MOST_REGIONS:,} regions, which is the limit. Split them.")
+            raise RicekgError(
+                "too_many_regions",
+                "There are over {most:,} regions, which is the limit. Split them.",
+                most=MOST_REGIONS,
+            )
     if not rows:
-        raise RicekgError("Give at least one region, such as chr7:6.0-6.9Mb, or a file of them with --file.")
+        raise RicekgError(
+            "no_region",
+            "Give at least one region, such as chr7:6.0-6.9Mb, or a file of them with {param:file}.",
+        )
     cases = pl.DataFrame(rows, schema=_CASE, orient="row").unique(maintain_order=True).with_row_index("case")
     if (bases := int((cases["last"] - cases["first"]).sum())) > MOST_BASES:
         raise RicekgError(
-            f"The regions add up to {bases / 1e6:,.0f} Mb; the limit is {MOST_BASES / 1e6:,.0f}. Split them."
+            "regions_too_long",
+            "The regions add up to {mb:,.0f} Mb; the limit is {most:,.0f}. Split them.",
+            mb=bases / 1000000.0,
+            most=MOST_BASES / 1000000.0,
         )
     return cases
 
@@ -153,22 +164,16 @@ def _unplaced_known(cases: pl.DataFrame, known: pl.DataFrame, probable: pl.DataF
 
 def _note_unplaced(rows: pl.DataFrame, probable: pl.DataFrame) -> None:
     suspects = rows.filter(pl.col("known").is_not_null(), pl.col("placement") != IN_REGION)
-    if len(suspects):
-        likely = suspects.filter(placement=PROBABLY_IN).select(
-            pl.coalesce("symbol", "id").unique(maintain_order=True)
-        )
-        names = likely.to_series().to_list()
-        more = f" and {len(names) - _NAMED_IN_NOTE:,} more" if names[_NAMED_IN_NOTE:] else ""
-        say(
-            f"{suspects['id'].n_unique():,} gene(s) of the trait have no position, and come last, unranked."
-            + (
-                f" By locus id, probably in the region: {', '.join(names[:_NAMED_IN_NOTE])}{more}."
-                if names
-                else ""
-            )
-        )
+    if n := suspects["id"].n_unique():
+        note("unplaced_known", "{n:,} gene(s) of the trait have no position, and come last, unranked.", n=n)
+    likely = suspects.filter(placement=PROBABLY_IN).select(pl.coalesce("symbol", "id")).to_series()
+    if len(likely):
+        names = first_few(likely.unique(maintain_order=True).to_list(), _NAMED_IN_NOTE)
+        note("probably_in_region", "By locus id, probably in the region: {names}.", names=names)
     if left_out := probable.join(rows, on=["case", "id"], how="anti")["id"].n_unique():
-        say(
-            f"{left_out:,} more loci have no position, but ids that fall in the region. "
-            "--unplaced lists them; a fuller GFF3 such as MSU's (`ricekg add rapdb FILE`) places them."
+        note(
+            "unplaced_loci",
+            "{n:,} more loci have no position, but ids that fall in the region. "
+            "{param:unplaced} lists them; a fuller GFF3 such as MSU's ({op:add kind=rapdb}) places them.",
+            n=left_out,
         )

@@ -26,9 +26,16 @@ _STYLE = {"font.size": 8, "axes.linewidth": 0.6, "pdf.fonttype": 42, "svg.fontty
 def dot_plot(terms: pl.DataFrame, format: str, per_ontology: int) -> bytes:
     """A panel for each ontology: fold across, count as size and FDR as colour."""
     if format not in PLOT_FORMATS:
-        raise RicekgError(f"A plot cannot be saved as {format!r}. Choose from: {', '.join(PLOT_FORMATS)}.")
+        raise RicekgError(
+            "bad_plot_format",
+            "A plot cannot be saved as {format!r}. Choose from: {choices}.",
+            format=format,
+            choices=PLOT_FORMATS,
+        )
     if (top := plotted_terms(terms, per_ontology)).is_empty():
-        raise RicekgError("There is no term to plot. Try a longer list, or a higher --fdr.")
+        raise RicekgError(
+            "nothing_to_plot", "There is no term to plot. Try a longer list, or a higher {param:fdr}."
+        )
     with plain_labels(), rc_context(_STYLE):  # type: ignore[arg-type]
         _figure(top).savefig(image := BytesIO(), format=format, dpi=300)
     return image.getvalue()
@@ -61,7 +68,7 @@ def _figure(top: pl.DataFrame) -> Figure:
         )
         # A term that is not significant must not pass for a finding.
         labels = [
-            fill(_label(name, term), 52) + " n.s." * int(weak)
+            fill(_label(name, term), 52) + (" n.s." if weak else "")
             for (term, name), weak in zip(rows["id", "name"].rows(), is_weak, strict=True)
         ]
         axes.set_yticks(places, labels, linespacing=0.9)
@@ -69,7 +76,7 @@ def _figure(top: pl.DataFrame) -> Figure:
         axes.set(ylim=(-0.7, len(rows) - 0.3), xlim=(0, top["fold"].to_numpy().max() * 1.1))
         axes.spines[["top", "right"]].set_visible(False)
     has_weak = (top["fdr"] > _SIGNIFICANT).any()
-    grid[-1].set_xlabel("Fold enrichment" + f" (n.s.: FDR > {_SIGNIFICANT})" * has_weak)
+    grid[-1].set_xlabel(f"Fold enrichment (n.s.: FDR > {_SIGNIFICANT})" if has_weak else "Fold enrichment")
     figure.colorbar(dots, ax=grid, label="−log₁₀ FDR", shrink=min(1, 1.8 / size[1]), aspect=14)
     steps = MaxNLocator(3, integer=True).tick_values(0, top["count"].to_numpy().max())
     counts = [int(step) for step in steps if 0 < step * area <= _LARGEST_DOT * 1.001] or [1]
@@ -79,6 +86,6 @@ def _figure(top: pl.DataFrame) -> Figure:
 
 
 def _label(name: str, term: str) -> str:
-    """A few terms have only a Chinese name, which takes a second font."""
+    """A term's name and id. A few have only a Chinese name, which is left out if no font can draw it."""
     is_drawable = not HAN.search(name) or len(rcParams["font.family"]) > 1
     return f"{name[:80]} ({term})" if is_drawable else term

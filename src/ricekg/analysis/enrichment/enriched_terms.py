@@ -7,8 +7,8 @@ import polars as pl
 
 from ricekg.analysis.enrichment.significance import at_least, benjamini_hochberg
 from ricekg.analysis.gene_lists.matching import AMBIGUOUS, UNMATCHED, match_genes
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.messages import SEMICOLONS, Message, RicekgError, _, joined, phrase
+from ricekg.core.notes import note
 from ricekg.kg.derived import kept_on_disk, once_per_graph
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import annotations, broader
@@ -29,9 +29,18 @@ def enrich(
     """A row for each term that a listed gene has, the most significant first, and of equals the narrowest."""
     if unknown := [name for name in ontologies if name not in ONTOLOGIES]:
         raise RicekgError(
-            f"There is no ontology {unknown[0]!r} to test. Choose from: {', '.join(ONTOLOGIES)}."
+            "unknown_ontology",
+            "There is no ontology {name!r} to test. Choose from: {choices}.",
+            name=unknown[0],
+            choices=ONTOLOGIES,
         )
-    listed = _genes(graph, texts, "list")
+    listed, unmatched = _genes(graph, texts, phrase("list"))
+    if names := [name[:40] for name in unmatched.head(_NAMED_IN_NOTE)]:
+        note(
+            "unmatched_in_list",
+            "Among the unmatched: {names}. {op:genes} shows how each name is read.",
+            names=names,
+        )
     members = _term_members(graph).filter(one_of("ontology", ontologies))
     links = (
         members.with_row_index("term")
@@ -40,24 +49,26 @@ def enrich(
         .drop_nulls()
     )
     if background is not None:
-        universe = _genes(graph, background, "background")
+        universe = _genes(graph, background, phrase("background"))[0]
         if outside := len(set(listed) - set(universe)):
             if outside == len(listed):
                 raise RicekgError(
-                    "No gene of the list is in the background. The background should hold the list."
+                    "list_outside_background",
+                    "No gene of the list is in the background. The background should hold the list.",
                 )
-            say(f"{outside:,} listed gene(s) are not in the background, and are left out.")
+            note(
+                "genes_outside_background",
+                "{n:,} listed gene(s) are not in the background, and are left out.",
+                n=outside,
+            )
         links = links.filter(_is_among(graph, universe))
     links = links.with_columns(is_listed=_is_among(graph, listed))
     sizes = links.group_by("ontology").agg(
         list_size=pl.col("gene").filter("is_listed").n_unique(), background_size=pl.col("gene").n_unique()
     )
-    annotated = {name: f"{some:,} of {among:,}" for name, some, among in sizes.iter_rows()}
-    say(
-        "Listed genes among the annotated: "
-        + "; ".join(f"{name} {annotated.get(name, 0)}" for name in ontologies)
-        + "."
-    )
+    annotated = {name: _("{n:,} of {among:,}", n=n, among=among) for name, n, among in sizes.iter_rows()}
+    shares = joined((f"{name} {annotated.get(name, 0)}" for name in ontologies), SEMICOLONS)
+    note("annotated_share", "Listed genes among the annotated: {shares}.", shares=shares)
     terms = (
         links.group_by("ontology", "term")
         .agg(count=pl.sum("is_listed"), term_size=pl.len())
@@ -87,37 +98,35 @@ def enrich(
     return (
         terms.join(graph.nodes(terms["id"]), on="id")
         .sort("p_value", "depth", "id", descending=[False, True, False])
-        .select(
-            "id",
-            "name",
-            "name_zh",
-            pl.col("ontology").cast(pl.String),
-            "p_value",
-            "fdr",
-            "fold",
-            pl.col(counts).cast(pl.Int64),
-            "genes",
-            "symbols",
-        )
+        .with_columns(pl.col("ontology").cast(pl.String), pl.col(counts).cast(pl.Int64))
+        .select("id", "name", "name_zh", "ontology", "p_value", "fdr", "fold", *counts, "genes", "symbols")
     )
 
 
-def _genes(graph: Graph, texts: Sequence[str], what: str) -> pl.Series:
+def _genes(graph: Graph, texts: Sequence[str], what: Message) -> tuple[pl.Series, pl.Series]:
+    """The genes that `texts` name, and the names that fit none."""
     matches = match_genes(graph, texts).filter(pl.col("input") != "")
     first = matches.filter(pl.col("item").is_first_distinct())
     is_passed_over = (pl.col("status") == AMBIGUOUS) & ~pl.col("item").is_first_distinct()
     genes = matches.filter(~is_passed_over)["id"].drop_nulls().unique()
     if genes.is_empty():
-        raise RicekgError(f"No name in the {what} is a gene in the graph. Check it with `ricekg genes`.")
+        raise RicekgError(
+            "no_gene_in_list",
+            "No name in the {what} is a gene in the graph. Check it with {op:genes}.",
+            what=what,
+        )
     unmatched, ambiguous = (len(first.filter(status=status)) for status in (UNMATCHED, AMBIGUOUS))
-    say(
-        f"The {what}: {len(first):,} name(s) give {len(genes):,} gene(s); {unmatched:,} unmatched, "
-        f"{ambiguous:,} ambiguous (the likeliest gene is taken)."
+    note(
+        "list_matched",
+        "The {what}: {names:,} name(s) give {genes:,} gene(s); {unmatched:,} unmatched, {ambiguous:,} "
+        "ambiguous (the likeliest gene is taken).",
+        what=what,
+        names=len(first),
+        genes=len(genes),
+        unmatched=unmatched,
+        ambiguous=ambiguous,
     )
-    if what == "list" and unmatched:
-        names = ", ".join(name[:40] for name in first.filter(status=UNMATCHED)["input"].head(_NAMED_IN_NOTE))
-        say(f"Among the unmatched: {names}. `ricekg genes` shows how each name is read.")
-    return genes
+    return genes, first.filter(status=UNMATCHED)["input"]
 
 
 def _is_among(graph: Graph, ids: pl.Series) -> pl.Expr:

@@ -20,13 +20,14 @@ def in_answer(answer: pl.DataFrame) -> tuple[list[str], pl.DataFrame]:
 
 def in_routes(routes: pl.DataFrame) -> pl.DataFrame:
     """The steps of `path_between` as relationships."""
-    is_out = pl.col("direction") == "out"
-    return routes.drop_nulls("from_id").select(
-        subject=pl.when(is_out).then("from_id").otherwise("id"),
-        type="type",
-        object=pl.when(is_out).then("id").otherwise("from_id"),
-        tier="tier",
-    )
+    return routes.drop_nulls("from_id").select(as_edges("from_id", "id"))
+
+
+def as_edges(near: str, far: str) -> list[pl.Expr]:
+    """The columns of `EDGE`, for links whose `direction` is seen from the `near` end."""
+    outward = pl.when(direction="out")
+    subject, target = outward.then(near).otherwise(far), outward.then(far).otherwise(near)
+    return [subject.alias("subject"), pl.col("type"), target.alias("object"), pl.col("tier")]
 
 
 def _maps(value: object) -> Iterator[dict[str, Any]]:

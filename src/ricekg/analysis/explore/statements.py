@@ -19,7 +19,7 @@ def statements(graph: Graph, subject: str, type: str, object: str) -> pl.DataFra
 
 
 def sentences(graph: Graph, id: str) -> pl.DataFrame:
-    """A sentence stands once, with the `links` that rest on it. Prose comes before fields and keywords."""
+    """Each sentence once, with the `links` that rest on it. Prose comes before fields and keywords."""
     rows = _titled(
         graph,
         graph.table("evidence").filter(
@@ -80,7 +80,7 @@ def _named(sentence: str, names: Iterable[tuple[str, str]]) -> set[_Span]:
 
 
 def _apart(found: Iterable[_Span]) -> list[dict[str, int | str]]:
-    """Of two that overlap, the earlier wins, and then the longer."""
+    """Drop overlapping mentions: the earlier wins, and then the longer."""
     mentions: list[dict[str, int | str]] = []
     reached = 0
     for start, end, kind in sorted(found, key=lambda span: (span[0], -span[1], span[2])):
@@ -91,7 +91,7 @@ def _apart(found: Iterable[_Span]) -> list[dict[str, int | str]]:
 
 
 def _places(sentence: str, name: str) -> Iterator[tuple[int, int]]:
-    """`d1` is not found in `sd1` or `d11`."""
+    """Where the name stands as a word: `d1` is not found in `sd1` or `d11`."""
 
     def splits_word(place: int) -> bool:
         return place > 0 and len(_LATIN.findall(sentence[place - 1 : place + 1])) == 2

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 import polars as pl
 
+from ricekg.analysis.explore.drawable import as_edges
 from ricekg.analysis.lookup.entity import neighbourhood
 from ricekg.core.names import HAN, name_key, plain
 from ricekg.kg.graph import Graph
@@ -44,7 +45,7 @@ def chinese_names(graph: Graph) -> pl.DataFrame:
 
 
 def is_region(text: str) -> bool:
-    """True also for a region with a slip in it, so that the slip is explained."""
+    """Whether `text` is meant as a region, even one with a slip in it, so that the slip is explained."""
     return bool(_REGION.match(plain(text)))
 
 
@@ -56,28 +57,16 @@ def neighbours(
     sources: Collection[str],
     limit: int,
 ) -> pl.DataFrame:
-    """An empty filter lets everything through. `left` counts the links that fit but are past the limit."""
+    """The links that fit the filters, of which an empty one fits all. `left` counts those past the limit."""
     links = neighbourhood(graph, name, sys.maxsize).filter(
         pl.col("other_kind").is_in(list(kinds)) if kinds else pl.lit(True),
         pl.col("tier").is_in(list(tiers)) if tiers else pl.lit(True),
         pl.col("sources").list.set_intersection(list(sources)).list.len() > 0 if sources else pl.lit(True),
     )
-    is_out = pl.col("direction") == "out"
     # Nearly every approval states a plant height, so approvals wait until a trait's other links are drawn.
     is_routine = (pl.col("other_kind") == "Approval") & (pl.col("type") != "HAS_APPROVAL")
-    return (
-        links.sort(is_routine, maintain_order=True)
-        .head(limit)
-        .select(
-            subject=pl.when(is_out).then("id").otherwise("other_id"),
-            type="type",
-            object=pl.when(is_out).then("other_id").otherwise("id"),
-            tier="tier",
-            sources="sources",
-            around="id",
-            left=pl.lit(max(len(links) - limit, 0)),
-        )
-    )
+    best = links.sort(is_routine, maintain_order=True).head(limit)
+    return best.select(*as_edges("id", "other_id"), "sources", around="id", left=len(links) - len(best))
 
 
 def kind_links(graph: Graph) -> pl.DataFrame:

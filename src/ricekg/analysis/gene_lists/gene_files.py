@@ -7,8 +7,8 @@ import polars as pl
 
 from ricekg.analysis.gene_lists.matching import genes_among, pieces_of
 from ricekg.core.loci import is_rap, parse_locus
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.messages import OR, RicekgError, joined, phrase
+from ricekg.core.notes import note
 from ricekg.files.sheets import HEADER_WITHIN_ROWS, SEPARATORS, open_table
 from ricekg.files.tables import loosely, read_headless, read_list, read_placed
 from ricekg.kg.graph import Graph
@@ -60,21 +60,31 @@ def read_genes(graph: Graph, path: Path, column: str | None) -> tuple[list[str],
 
 def gene_column(graph: Graph, table: pl.DataFrame, column: str | None) -> list[str]:
     """The cells of `column`, or of the column that names most genes. Other such columns fill its gaps."""
-    choices = ", ".join(table.columns[:30])
+    choices = table.columns[:30]
     if column is not None and column not in table.columns:
-        raise RicekgError(f"There is no column {column!r}. Choose from: {choices}.")
+        raise RicekgError(
+            "no_gene_column_named",
+            "There is no column {column!r}. Choose from: {choices}.",
+            column=column,
+            choices=choices,
+        )
     chosen = [column] if column else _gene_columns(graph, table) or [*filter(_is_header, table.columns)][:1]
     if not chosen:
-        raise RicekgError(f"No column seems to hold genes. Name one with --column: {choices}.")
+        raise RicekgError(
+            "no_gene_column",
+            "No column seems to hold genes. Name one with {param:column}: {choices}.",
+            choices=choices,
+        )
     if table.width > 1 and not column:
-        gaps = f", and where it is empty from {' or '.join(map(repr, chosen[1:]))}" if chosen[1:] else ""
-        say(f"Genes are read from the column {chosen[0]!r}{gaps}. --column chooses another.")
+        source = phrase("the column {name!r}", name=chosen[0])
+        if others := list(map(repr, chosen[1:])):
+            source = phrase(
+                "{first}, and where it is empty from {others}", first=source, others=joined(others, OR)
+            )
+        note("gene_column", "Genes are read from {source}. {param:column} chooses another.", source=source)
     cells = [pl.lit(table[name].cast(pl.String)) for name in chosen]
-    return (
-        pl.select(pl.coalesce(*(one.replace(_EMPTY, None) for one in cells), cells[0], pl.lit("")))
-        .to_series()
-        .to_list()
-    )
+    filled = pl.coalesce(*(one.replace(_EMPTY, None) for one in cells), cells[0], pl.lit(""))
+    return pl.select(filled).to_series().to_list()
 
 
 def _is_header(title: str) -> bool:
@@ -116,7 +126,8 @@ def _gene_columns(graph: Graph, table: pl.DataFrame) -> list[str]:
     for name, column in cells.items():
         genes = column & known
         loci = [locus for cell in genes if (locus := parse_locus(cell))]
+        rap_loci = list(filter(is_rap, loci))
         if len(genes) > len(column) / (5 if loci or _is_header(name) else 2):
-            scores[name] = len(genes) + len(loci) + sum(map(is_rap, loci)) / 5 + _is_header(name) / 2
+            scores[name] = len(genes) + len(loci) + len(rap_loci) / 5 + (0.5 if _is_header(name) else 0)
     best = sorted(scores, key=lambda name: -scores[name])
     return [name for name in best if scores[name] > scores[best[0]] / 10]

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import polars as pl
 
-from ricekg.analysis.lookup.find import LONGEST_NAME, MOST_NAMES, find
+from ricekg.analysis.lookup.find import LONGEST_NAME, check_name_count, find
 from ricekg.analysis.traits.trait_genes import GENE_COLUMNS
 from ricekg.core.loci import parse_locus
-from ricekg.core.messages import RicekgError
 from ricekg.core.names import lookup_key, plain
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import annotations
 
 MATCHED, AMBIGUOUS, UNMATCHED = "matched", "ambiguous", "unmatched"
+_ANNOTATIONS = ("description", "traits", "families", "papers", "sources")
 # Between digits these are part of a name: OsPIP2;1, beta-1,3-glucanase.
 _SEPARATOR = re.compile(r"[\t\r\n、|]|(?<!\d)[,;，；]|[,;，；](?!\d)")
 _NUMBER = re.compile(r"[-+]?[\d.]+")
@@ -30,12 +31,8 @@ def match_genes(graph: Graph, texts: Sequence[str]) -> pl.DataFrame:
         .with_columns(input=pl.lit(pl.Series(names, dtype=pl.String)).gather(pl.col("item")))
     )
     # sd1 does not also mean "S D1", and a locus id means that locus whoever else quotes it.
-    looseness = (
-        pl.when(pl.col("field") == "id")
-        .then(0)
-        .otherwise(1 + (pl.col("match") == "spelling") + 2 * (pl.col("field") == "related"))
-        .fill_null(0)
-    )
+    spelled = pl.when(match="spelling").then(2).otherwise(1)
+    looseness = pl.when(field="id").then(0).when(field="related").then(spelled + 2).otherwise(spelled)
     is_pattern = pl.col("match") == "pattern"
     status = (
         pl.when(pl.col("id").is_null())
@@ -44,18 +41,13 @@ def match_genes(graph: Graph, texts: Sequence[str]) -> pl.DataFrame:
         .then(pl.lit(AMBIGUOUS))
         .otherwise(pl.lit(MATCHED))
     )
-    return found.filter(is_pattern | (looseness == looseness.min().over("item"))).select(
-        "item",
-        "input",
-        "id",
-        "suggestions",
-        status=status,
-        row=pl.lit(pl.Series(rows, dtype=pl.UInt32)).gather(pl.col("item")),
-    )
+    row = pl.lit(pl.Series(rows, dtype=pl.UInt32)).gather(pl.col("item"))
+    closest = found.filter(is_pattern | (looseness == looseness.min().over("item")))
+    return closest.select("item", "input", "id", "suggestions", status=status, row=row)
 
 
 def annotate(graph: Graph, texts: Sequence[str], others: pl.DataFrame | None = None) -> pl.DataFrame:
-    """`others` has a row for each of `texts`. Its columns follow ours, as `your_id` where the names clash."""
+    """Describe the genes of `texts`. Columns of `others`, a row per text, follow; `id` becomes `your_id`."""
     matches = match_genes(graph, texts)
     ids = matches["id"].drop_nulls().unique()
     links = (
@@ -80,17 +72,7 @@ def annotate(graph: Graph, texts: Sequence[str], others: pl.DataFrame | None = N
     result = (
         matches.join(genes, on="id", how="left", maintain_order="left")
         .with_columns(pl.col("msu", "traits", "families", "sources").fill_null([]))
-        .select(
-            "input",
-            "status",
-            *GENE_COLUMNS,
-            "description",
-            "traits",
-            "families",
-            "papers",
-            "sources",
-            "suggestions",
-        )
+        .select("input", "status", *GENE_COLUMNS, *_ANNOTATIONS, "suggestions")
     )
     for column in () if others is None else others.get_columns():
         name = column.name
@@ -117,25 +99,17 @@ def pieces_of(text: str) -> list[str]:
 
 
 def _split(graph: Graph, texts: Sequence[str]) -> tuple[list[int], list[str]]:
-    """Spaces and slashes separate names too, unless the whole is a name or few of its words are."""
+    """Cut texts into names; at spaces and slashes too, unless the whole is a name or few words are."""
     pieces = [(row, piece) for row, text in enumerate(texts) for piece in pieces_of(text) or [text]]
-    if len(pieces) > MOST_NAMES:
-        raise RicekgError(f"{len(pieces):,} names are over the limit of {MOST_NAMES:,}. Split the list.")
+    check_name_count(len(pieces))
     words = {piece: parts for _, piece in pieces if len(parts := piece.replace("/", " ").split()) > 1}
-    known = (
-        genes_among(graph, [*words, *(word for parts in words.values() for word in parts)])
-        if words
-        else set()
-    )
-    lists = {
-        piece: parts
-        for piece, parts in words.items()
-        if piece not in known
-        and (
-            len(piece) > LONGEST_NAME
-            or 2 * sum(word in known or bool(parse_locus(word)) for word in parts) >= len(parts)
-        )
-    }
+    known = genes_among(graph, chain(words, *words.values())) if words else set()
+
+    def is_list(piece: str, parts: list[str]) -> bool:
+        genes = [word for word in parts if word in known or parse_locus(word)]
+        return piece not in known and (len(piece) > LONGEST_NAME or len(genes) >= len(parts) / 2)
+
+    lists = {piece: parts for piece, parts in words.items() if is_list(piece, parts)}
     items = [(row, name) for row, piece in pieces for name in lists.get(piece, [piece])]
     return [row for row, _ in items], [name for _, name in items]
 

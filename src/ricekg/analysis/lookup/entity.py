@@ -97,13 +97,16 @@ def neighbourhood(graph: Graph, name: str, limit: int) -> pl.DataFrame:
     is_background = pl.col("type").is_in(
         ["DESCRIBED_IN", "HAS_FUNCTION", "HAS_DOMAIN", "ASSOCIATED_WITH", "MENTIONS"]
     )
-    return linked.sort(turn * (1 + 2 * is_background), maintain_order=True).head(limit)
+    return linked.sort(pl.when(is_background).then(3 * turn).otherwise(turn), maintain_order=True).head(limit)
 
 
 def _few_candidates(graph: Graph, name: str, kind: str | None) -> pl.DataFrame:
     found = candidates_for(graph, name, kind)
     if len(found) > MOST_SHOWN:
         raise RicekgError(
-            f"{name!r} fits {len(found):,} entities. List them with `ricekg find`, and show one by its id."
+            "too_many_to_show",
+            "{name!r} fits {n:,} entities. List them with {op:find}, and show one by its id.",
+            name=name,
+            n=len(found),
         )
     return found

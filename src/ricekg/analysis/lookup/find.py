@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.language import current_language
+from ricekg.core.messages import RicekgError, _, phrase
 from ricekg.core.names import lookup_key, plain
-from ricekg.kg.graph import Graph, one_of
+from ricekg.kg.graph import BRIEF, Graph, one_of
 from ricekg.kg.schema import KINDS
 
 MOST_NAMES = 200_000
@@ -17,29 +18,18 @@ NO_MATCH = "none"
 _MOST_SUGGESTED_FOR = 50
 _SUGGESTIONS = 5
 _BONUS = {"exact": 1.0, "letter case": 0.5, "spelling": 0.0, "pattern": 0.0}
-_COLUMNS = (
-    "input",
-    "id",
-    "name",
-    "name_zh",
-    "kind",
-    "rank",
-    "candidates",
-    "match",
-    "matched",
-    "field",
-    "sources",
-    "suggestions",
-)
+_COLUMNS = ("input", *BRIEF, "rank", "candidates", "match", "matched", "field", "sources", "suggestions")
 
 
 def find(graph: Graph, names: Sequence[str], kind: str | None = None) -> pl.DataFrame:
     """At least one row per name, in order. A name that fits nothing has `suggestions` and no `id`."""
-    if len(names) > MOST_NAMES:
-        raise RicekgError(f"{len(names):,} names are over the limit of {MOST_NAMES:,}. Split the list.")
+    check_name_count(len(names))
     if too_long := next((name for name in names if len(name) > LONGEST_NAME), None):
         raise RicekgError(
-            f"{too_long[:40]!r}... is over the limit of {LONGEST_NAME:,} characters for a name."
+            "name_too_long",
+            "{name!r}... is over the limit of {most:,} characters for a name.",
+            name=too_long[:40],
+            most=LONGEST_NAME,
         )
     known = graph.table("names")
     if kind:
@@ -69,15 +59,41 @@ def find(graph: Graph, names: Sequence[str], kind: str | None = None) -> pl.Data
     )
 
 
+def check_name_count(n: int) -> None:
+    if n > MOST_NAMES:
+        raise RicekgError(
+            "too_many_names",
+            "{n:,} names are over the limit of {most:,}. Split the list.",
+            n=n,
+            most=MOST_NAMES,
+        )
+
+
+def shown_name() -> pl.Expr:
+    """An entity's name in the language in use. A gene goes by its symbol in both."""
+    if current_language() == "zh":
+        return pl.coalesce(pl.when(pl.col("kind") != "Gene").then("name_zh"), "name").alias("name")
+    return pl.col("name")
+
+
 def candidates_for(graph: Graph, name: str, kind: str | None = None) -> pl.DataFrame:
     """As `find` for one name, but a name that fits nothing is an error."""
     found = find(graph, [name], kind)
     if found["id"][0] is None:
         near = found["suggestions"][0].to_list()
         hint = (
-            f"Did you mean {', '.join(near)}?" if near else "Try `ricekg search`, or a pattern such as TPS*."
+            phrase("Did you mean {near}?", near=near)
+            if near
+            else phrase("Try {op:search}, or a pattern such as TPS*.")
         )
-        raise RicekgError(f"No {kind or 'entity'} in the graph is called {name!r}. {hint}")
+        kind = kind or _("entity")
+        raise RicekgError(
+            "unknown_name",
+            "No {kind} in the graph is called {name!r}. {hint}",
+            kind=kind,
+            name=name,
+            hint=hint,
+        )
     return found
 
 
@@ -85,7 +101,12 @@ def kind_named(kind: str) -> str:
     for known in KINDS:
         if known.lower() == kind.lower():
             return known
-    raise RicekgError(f"There is no kind called {kind!r}. Choose from: {', '.join(KINDS)}.")
+    raise RicekgError(
+        "unknown_kind",
+        "There is no kind called {kind!r}. Choose from: {kinds}.",
+        kind=kind,
+        kinds=KINDS.keys(),
+    )
 
 
 def _equal(known: pl.LazyFrame, asked: pl.DataFrame) -> pl.DataFrame:
@@ -102,7 +123,7 @@ def _equal(known: pl.LazyFrame, asked: pl.DataFrame) -> pl.DataFrame:
 
 
 def _patterns(known: pl.LazyFrame, asked: pl.DataFrame) -> list[pl.DataFrame]:
-    """`*` stands for any text. A symbol's `Os` is optional, as researchers write it both ways."""
+    """Match names in which `*` stands for any text. `Os` is optional, as researchers write it both ways."""
     found = []
     for place, key in asked.filter(pl.col("key").str.contains(r"\*")).select("place", "key").iter_rows():
         if pieces := [piece for piece in key.split("*") if piece]:
@@ -154,14 +175,8 @@ def _suggestions(known: pl.LazyFrame, keys: list[str]) -> pl.DataFrame:
             ranked = pl.concat(
                 [with_or_without_os, close.sort("edits", -pl.col("weight"), "name").drop("edits")]
             )
-            rows.append(
-                (
-                    key,
-                    ranked.unique("key", keep="first", maintain_order=True)["name"]
-                    .head(_SUGGESTIONS)
-                    .to_list(),
-                )
-            )
+            names = ranked.unique("key", keep="first", maintain_order=True)["name"]
+            rows.append((key, names.head(_SUGGESTIONS).to_list()))
     return pl.DataFrame(rows, schema={"key": pl.String, "suggestions": pl.List(pl.String)}, orient="row")
 
 

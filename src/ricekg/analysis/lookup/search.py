@@ -22,34 +22,18 @@ def search(graph: Graph, text: str, kind: str | None = None, limit: int = 50) ->
         dict.fromkeys(word for word in _WORD.findall(plain(text).lower()) if word not in _STOP_WORDS)
     )
     if not words or len(text) > 1000 or sum(len(_pieces(word)) for word in words) > MOST_WORDS:
-        raise RicekgError(f"Search for between 1 and {MOST_WORDS} words or Chinese characters.")
+        raise RicekgError(
+            "search_length", "Search for between 1 and {most} words or Chinese characters.", most=MOST_WORDS
+        )
     nodes = graph.table("nodes").filter(kind=kind_named(kind)) if kind else graph.table("nodes")
     pieces = list(dict.fromkeys(piece for word in words for piece in _pieces(word)))
-    related = (
-        graph.table("names")
-        .filter(field="related")
-        .group_by("id")
-        .agg(related=pl.col("name").str.join(" | "))
-    )
-    named = pl.concat_str(
-        "id",
-        "name",
-        "name_zh",
-        pl.col("aliases").list.join(" | "),
-        "related",
-        separator=" | ",
-        ignore_nulls=True,
-    )
+    related = graph.table("names").filter(field="related").group_by("id").agg(related="name")
+    lists = pl.col("aliases", "related").list.join(" | ")
+    named = pl.concat_str("id", "name", "name_zh", lists, separator=" | ", ignore_nulls=True)
     hits = (
         nodes.join(related, on="id", how="left")
         .select(*BRIEF, "sources", names=named, detail=pl.col("detail").fill_null(""))
-        .with_columns(
-            (
-                3 * pl.col("names").str.contains(_pattern(piece))
-                + pl.col("detail").str.count_matches(_pattern(piece)).log1p()
-            ).alias(f"_{piece}")
-            for piece in pieces
-        )
+        .with_columns(_presence(piece).alias(f"_{piece}") for piece in pieces)
         .filter(pl.any_horizontal(pl.col(f"_{piece}") > 0 for piece in pieces))
         .collect()
     )
@@ -57,17 +41,17 @@ def search(graph: Graph, text: str, kind: str | None = None, limit: int = 50) ->
     phrase = "(?i)" + r"[\W_]*".join(words)
     score = (
         pl.sum_horizontal(pl.col(f"_{piece}") * rarity[piece] for piece in pieces) / sum(rarity.values())
-        + 3 * pl.col("names").str.contains(phrase)
-        + 2.5 * pl.col("detail").str.contains(phrase)
-        + 3 * pl.col("names").str.contains(rf"(?i)\| {phrase[4:]}(?: \||$)")
+        + _points(3, pl.col("names").str.contains(phrase))
+        + _points(2.5, pl.col("detail").str.contains(phrase))
+        + _points(3, pl.col("names").str.contains(rf"(?i)\| {phrase[4:]}(?: \||$)"))
         + pl.col("sources").list.len() / 4
-        - 2 * (pl.col("kind") == "Paper")
+        - _points(2, pl.col("kind") == "Paper")
     )
     best = (
         hits.filter(*(_holds(word) for word in words))
         .with_columns(score=score.round(2))
         .sort(-pl.col("score"), "id")
-        .head(max(limit, 0))
+        .head(limit)
     )
     around = [
         rf"(?i)(.{{0,{_SNIPPET}}}(?:{core}).{{0,{_SNIPPET}}})" for core in (phrase[4:], "|".join(pieces))
@@ -78,22 +62,26 @@ def search(graph: Graph, text: str, kind: str | None = None, limit: int = 50) ->
     return best.select(*BRIEF, "score", snippet=snippet)
 
 
+def _points(points: float, condition: pl.Expr) -> pl.Expr:
+    return pl.when(condition).then(points).otherwise(0)
+
+
 def _pieces(word: str) -> list[str]:
-    """Chinese has no spaces, so a run of it is matched by its pairs of characters."""
-    return (
-        [word[start : start + 2] for start in range(len(word) - 1)]
-        if HAN.match(word) and len(word) > 2
-        else [word]
-    )
+    """Cut Chinese, which has no spaces, into its pairs of characters. Other words stay whole."""
+    if HAN.match(word) and len(word) > 2:
+        return [word[start : start + 2] for start in range(len(word) - 1)]
+    return [word]
 
 
-def _pattern(piece: str) -> str:
-    """An English word matches at the start of a word, so `dwarf` finds `dwarfism` and `ear` not `year`."""
-    return rf"(?i)(?-u:\b)(?:os)?{piece}" if piece.isascii() else f"(?i){piece}"
+def _presence(piece: str) -> pl.Expr:
+    """Score a piece. English matches at a word's start, so `dwarf` finds `dwarfism` and `ear` not `year`."""
+    pattern = rf"(?i)(?-u:\b)(?:os)?{piece}" if piece.isascii() else f"(?i){piece}"
+    in_detail = pl.col("detail").str.count_matches(pattern).log1p()
+    return _points(3, pl.col("names").str.contains(pattern)) + in_detail
 
 
 def _holds(word: str) -> pl.Expr:
-    """Each character must lie in a pair that is found; a pair that straddles two words need not be."""
+    """Whether each character lies in a pair that is found. A pair that straddles two words need not be."""
     found = [pl.col(f"_{piece}") > 0 for piece in _pieces(word)]
     if len(found) == 1:
         return found[0]

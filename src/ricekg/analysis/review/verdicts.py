@@ -5,19 +5,19 @@ import polars as pl
 from ricekg.analysis.lookup.find import candidates_for, find
 from ricekg.core.messages import RicekgError
 from ricekg.kg.corrections import TERM_TYPES, Correction
-from ricekg.kg.graph import Graph
+from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.layer import EXTRACTED
 from ricekg.kg.schema import RELATIONSHIPS
 
 _EDGE = ("subject", "type", "object")
+_SYMMETRIC = {name for name, link in RELATIONSHIPS.items() if link.is_symmetric}
 
 
 def doubtful_terms(graph: Graph, corrections: list[Correction]) -> pl.DataFrame:
-    """Most useful first: a verdict on a term that is frequent and doubtful changes the graph most."""
-    decided = pl.Series([item.term for item in corrections], dtype=pl.String)
+    """The terms that await a verdict. Frequent and doubtful ones come first, as they change most."""
     return (
         graph.table("review")
-        .filter(~pl.col("term").is_in(decided.implode()))
+        .filter(~one_of("term", [item.term for item in corrections]))
         .group_by("term", maintain_order=True)
         .agg(
             pl.first("type"),
@@ -35,7 +35,7 @@ def unconfirmed_links(graph: Graph, corrections: list[Correction]) -> pl.DataFra
     decided = pl.DataFrame(
         [item.about for item in corrections if not item.term], dict.fromkeys(_EDGE, pl.String), orient="row"
     )
-    names = graph.table("nodes").select("id", "name")
+    names, support = graph.table("nodes").select("id", "name"), ("hedged", "count", "sentence", "address")
     return (
         graph.table("evidence")
         .filter((pl.col("tier") == EXTRACTED).all().over(_EDGE))
@@ -46,17 +46,7 @@ def unconfirmed_links(graph: Graph, corrections: list[Correction]) -> pl.DataFra
         .join(names.select(subject="id", subject_name="name"), on="subject")
         .join(names.select(object="id", object_name="name"), on="object")
         .sort(~pl.col("hedged"), "count", *_EDGE)
-        .select(
-            "subject",
-            "subject_name",
-            "type",
-            "object",
-            "object_name",
-            "hedged",
-            "count",
-            "sentence",
-            "address",
-        )
+        .select("subject", "subject_name", "type", "object", "object_name", *support)
         .collect()
     )
 
@@ -66,7 +56,10 @@ def term_verdict(graph: Graph, action: str, term: str, to: str | None) -> Correc
         proposed = graph.table("review").filter(term=term).select("type").head(1).collect()
         if proposed.is_empty():
             raise RicekgError(
-                f"{term!r} is not in `ricekg review terms`. To give any term a type, use `review retype`."
+                "term_not_in_review",
+                "{term!r} is not in {op:review_terms}. "
+                "To give any term a type, use {op:correct action=retype}.",
+                term=term,
             )
         return Correction(action, term, type=proposed.item())
     if action == "retype":
@@ -78,29 +71,28 @@ def term_verdict(graph: Graph, action: str, term: str, to: str | None) -> Correc
     target = _only(candidates_for(graph, to or ""))
     if target["kind"] not in TERM_TYPES:
         raise RicekgError(
-            f"{target['id']} is a {target['kind']}. A term can be merged into a {', '.join(TERM_TYPES[:-1])}."
+            "bad_merge_target",
+            "{id} is a {kind}. A term can be merged into a {kinds}.",
+            id=target["id"],
+            kind=target["kind"],
+            kinds=TERM_TYPES[:-1],
         )
     return Correction(action, term, type=target["kind"], target=target["id"])
 
 
 def link_verdict(graph: Graph, action: str, link: list[str], to: str | None) -> Correction:
-    subjects, objects = (candidates_for(graph, name) for name in link[::2])
-    type_name = link[1].upper()
-
-    def between(first: pl.DataFrame, second: pl.DataFrame) -> pl.Expr:
-        return pl.col("subject").is_in(first["id"].implode()) & pl.col("object").is_in(second["id"].implode())
-
-    ends = between(subjects, objects) | (between(objects, subjects) & pl.lit(type_name == "INTERACTS_WITH"))
-    fitting = (
-        graph.table("evidence").filter(ends, type=type_name, tier=EXTRACTED).select(_EDGE).unique().collect()
-    )
-    if len(fitting) != 1:
-        cause = (
-            "fits several links. Give the ids"
-            if len(fitting)
-            else "is not an extracted link. `ricekg review links` lists them"
+    subjects, objects = (candidates_for(graph, name)["id"] for name in link[::2])
+    type_name, words = link[1].upper(), " ".join(link)
+    ends = one_of("subject", subjects) & one_of("object", objects)
+    if type_name in _SYMMETRIC:
+        ends |= one_of("subject", objects) & one_of("object", subjects)
+    stated = graph.table("evidence").filter(ends, type=type_name, tier=EXTRACTED)
+    if (fitting := stated.select(_EDGE).unique().collect()).is_empty():
+        raise RicekgError(
+            "not_extracted_link", "{link} is not an extracted link. {op:review_links} lists them.", link=words
         )
-        raise RicekgError(f"{' '.join(link)} {cause}.")
+    if len(fitting) > 1:
+        raise RicekgError("several_links", "{link} fits several links. Give the ids.", link=words)
     verdict = Correction(action, "", *fitting.row(0))
     if action == "retype":
         verdict = verdict._replace(type=str(to).upper())
@@ -109,7 +101,10 @@ def link_verdict(graph: Graph, action: str, link: list[str], to: str | None) -> 
     kind = graph.nodes([verdict.target or verdict.object])["kind"].item()
     if not verdict.problem() and kind not in RELATIONSHIPS[verdict.type or type_name].objects:
         raise RicekgError(
-            f"{verdict.type or type_name} cannot lead to a {kind}. `ricekg schema` shows what can."
+            "wrong_object_kind",
+            "{type} cannot lead to a {kind}. {op:schema} shows what can.",
+            type=verdict.type or type_name,
+            kind=kind,
         )
     return verdict
 
@@ -119,17 +114,21 @@ def is_about(graph: Graph, correction: Correction, words: list[str]) -> bool:
     if correction.term or len(words) == 1:
         return [correction.term] == words
     subjects, objects = ({name, *find(graph, [name])["id"]} for name in words[::2])
-    return (
-        correction.subject in subjects
-        and correction.relationship == words[1].upper()
-        and correction.object in objects
+    ends = [(correction.subject, correction.object)]
+    if correction.relationship in _SYMMETRIC:
+        ends.append((correction.object, correction.subject))
+    return correction.relationship == words[1].upper() and any(
+        a in subjects and b in objects for a, b in ends
     )
 
 
 def _only(candidates: pl.DataFrame) -> dict[str, str]:
     if len(candidates) > 1:
-        choices = ", ".join(
-            f"{row['id']} ({row['name']})" for row in candidates.head(8).iter_rows(named=True)
+        choices = [f"{id} ({name})" for id, name in candidates["id", "name"].head(8).iter_rows()]
+        raise RicekgError(
+            "several_entities",
+            "{name!r} fits several entities. Give the id of one: {choices}.",
+            name=candidates["input"][0],
+            choices=choices,
         )
-        raise RicekgError(f"{candidates['input'][0]!r} fits several entities. Give the id of one: {choices}.")
     return candidates.row(0, named=True)

@@ -7,23 +7,25 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from ricekg.analysis.lookup.find import candidates_for, find
+from ricekg.analysis.lookup.find import candidates_for, find, shown_name
 from ricekg.analysis.traits.trait_terms import NARROWER, trait_terms
 from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.notes import note
 from ricekg.kg.derived import kept_on_disk
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import NESTING, findings
 from ricekg.kg.layer import CURATED
-from ricekg.kg.schema import TERM_KINDS
+from ricekg.kg.schema import RELATIONSHIPS, TERM_KINDS
 
 MOST_STEPS = 5
 MOST_GENES_OF_A_PAPER = 10
 MOST_GENES_OF_A_TERM = 1_000
 _DEEPEST_TERM = 15
 _MOST_ROUTES_TRIED = 3_000
-# A shared paper or organ says less than a stated link.
-_EXTRA_COST = {"DESCRIBED_IN": 1.5, "MENTIONS": 1.5, "ASSOCIATED_WITH": 1.5, "EXPRESSED_IN": 1.0}
+_TYPE_COSTS = {
+    name: float(cost) for name, link in RELATIONSHIPS.items() if (cost := link.route_cost) is not None
+}
+_TEXT_COST = 0.5  # added for a link that no curator states
 # Nearly every approval gives a height and a blast rating, so these join only a variety and that trait.
 _RATINGS = ("HAS_TRAIT", "HAS_REACTION")
 
@@ -36,11 +38,15 @@ class _Network(NamedTuple):
 
 def routes(graph: Graph, a: str, b: str, limit: int) -> pl.DataFrame:
     """A row for each node of each route, with the link that leads to it."""
-    if limit < 1:
-        raise RicekgError(f"The limit must be at least 1, not {limit}.")
     starts, ends = _meant(graph, a), _meant(graph, b)
     if starts[0] == ends[0]:
-        raise RicekgError(f"{a!r} and {b!r} are the same entity, {starts[0]}. Name two different ones.")
+        raise RicekgError(
+            "same_entity",
+            "{a!r} and {b!r} are the same entity, {id}. Name two different ones.",
+            a=a,
+            b=b,
+            id=starts[0],
+        )
     ends = [end for end in ends if end not in starts] or ends[:1]
     starts = [start for start in starts if start not in ends]
     ids, toll = _route_tolls(graph)
@@ -58,7 +64,7 @@ def routes(graph: Graph, a: str, b: str, limit: int) -> pl.DataFrame:
         schema={"route": pl.Int64, "step": pl.Int64, "from_id": pl.String, "id": pl.String},
         orient="row",
     )
-    edges = findings(graph).filter(one_of("subject", steps["id"]), one_of("object", steps["id"])).collect()
+    edges = _passable(graph).filter(one_of("subject", steps["id"]), one_of("object", steps["id"])).collect()
     facts = ("type", "tier", "sources", "evidence")
     links = pl.concat(
         edges.select(*facts, from_id=source, id=target, direction=pl.lit(direction))
@@ -77,7 +83,7 @@ def in_words(steps: pl.DataFrame) -> pl.DataFrame:
     """One row per route of `routes`, such as `sd1 -AFFECTS-> plant height <-AFFECTS- d1`."""
     arrow = pl.when(direction="out").then(pl.format("-{}-> ", "type")).otherwise(pl.format("<-{}- ", "type"))
     return steps.group_by("route", maintain_order=True).agg(
-        path=(arrow.fill_null("") + pl.col("name")).str.join(" "),
+        path=(arrow.fill_null("") + shown_name()).str.join(" "),
         tier=pl.max("tier"),
         evidence=pl.col("evidence").list.first().drop_nulls(),
     )
@@ -92,17 +98,28 @@ def _meant(graph: Graph, name: str) -> list[str]:
             return trait_terms(graph, [name]).filter(pl.col("relation") != NARROWER)["id"].to_list()
         candidates_for(graph, name)  # raises, with suggestions of every kind
     if len(found) > 1:
-        say(f"{name} is taken as {best['id']}. `ricekg find` lists {len(found) - 1} more of that name.")
+        note(
+            "namesake_taken",
+            "{name} is taken as {id}. {op:find} lists {n} more of that name.",
+            name=name,
+            id=best["id"],
+            n=len(found) - 1,
+        )
     return [best["id"]]
 
 
+def _passable(graph: Graph) -> pl.LazyFrame:
+    return findings(graph).filter(one_of("type", list(_TYPE_COSTS)))
+
+
 def _cost() -> pl.Expr:
-    return 1 + (pl.col("tier") != CURATED) / 2 + pl.col("type").replace_strict(_EXTRA_COST, default=0.0)
+    of_type = pl.col("type").replace_strict(_TYPE_COSTS, return_dtype=pl.Float64)
+    return 1 + of_type + pl.when(tier=CURATED).then(0).otherwise(_TEXT_COST)
 
 
 def _ratings_between(graph: Graph, ids: list[str]) -> pl.LazyFrame:
     approvals = findings(graph).filter(one_of("subject", ids), type="HAS_APPROVAL").select("object").collect()
-    return findings(graph).filter(
+    return _passable(graph).filter(
         one_of("type", _RATINGS), one_of("subject", [*ids, *approvals["object"]]), one_of("object", ids)
     )
 
@@ -121,7 +138,7 @@ def _links(edges: pl.LazyFrame, ids: pl.Series) -> pl.DataFrame:
 @kept_on_disk
 def _route_links(graph: Graph) -> pl.DataFrame:
     ids = graph.table("nodes").select("id").sort("id").collect()["id"]
-    return _links(findings(graph).filter(~one_of("type", _RATINGS)), ids)
+    return _links(_passable(graph).filter(~one_of("type", _RATINGS)), ids)
 
 
 @kept_on_disk

@@ -5,8 +5,8 @@ import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.messages import RicekgError, phrase
+from ricekg.core.notes import note
 
 ASSEMBLY = "IRGSP-1.0 (Nipponbare)"
 CHROMOSOME_LENGTHS = {
@@ -27,7 +27,7 @@ PEAK_WINDOW = 100_000
 # A smaller position with no unit is far likelier to be in Mb than at the very tip of a chromosome.
 _FEWEST_BARE_BASES = 100
 _UNITS = {"": 1, "b": 1, "k": 1_000, "m": 1_000_000}
-_EXAMPLES = "Chr01:1523625-1770814, chr7:6.0-6.9Mb or chr3:16.7Mb±200kb"
+_EXAMPLES = phrase("Chr01:1523625-1770814, chr7:6.0-6.9Mb or chr3:16.7Mb±200kb")
 
 _CHROMOSOME = (
     r"(?:chr(?:om(?:osome)?)?[._ ]?|第|染色体|s)?(?P<chromosome>\d{1,3})(?!\d)(?: ?号)?(?: ?染色体)?"
@@ -55,7 +55,7 @@ class Region(NamedTuple):
 
 
 def parse_regions(text: str, window: int | None = None) -> list[Region]:
-    """`window` widens each region on both sides. A lone position gets `PEAK_WINDOW` unless it has its own."""
+    """Read regions, and widen each by `window` on both sides. A lone position's default is `PEAK_WINDOW`."""
     lines = [line for line in text.splitlines() if line.strip()] or [text]
     return [region for line in lines for region in _line(line, window)]
 
@@ -63,13 +63,17 @@ def parse_regions(text: str, window: int | None = None) -> list[Region]:
 def chromosome_number(text: str) -> int:
     match = re.fullmatch(_CHROMOSOME, _tidy(text), re.IGNORECASE)
     if not match or int(match["chromosome"]) not in CHROMOSOME_LENGTHS:
-        raise RicekgError(f"Rice has chromosomes 1 to 12, and no chromosome {text!r}.")
+        raise RicekgError(
+            "no_such_chromosome", "Rice has chromosomes 1 to 12, and no chromosome {text!r}.", text=text
+        )
     return int(match["chromosome"])
 
 
 def parse_length(text: str) -> int:
     if not re.fullmatch(_LENGTH, tidy := _tidy(text), re.IGNORECASE):
-        raise RicekgError(f"Cannot read {text!r} as a length. Write it like 200kb, 0.2Mb or 200000.")
+        raise RicekgError(
+            "bad_length", "Cannot read {text!r} as a length. Write it like 200kb, 0.2Mb or 200000.", text=text
+        )
     return _bases(*_number_and_unit(tidy), text)
 
 
@@ -84,7 +88,12 @@ def _line(line: str, window: int | None) -> list[Region]:
         match = _REGION.match(tidy, at)
         # A bare number after a region is a slip, not a whole chromosome.
         if not match or (matches and match[0].strip(" ,;、").isdigit()):
-            raise RicekgError(f"Cannot read {line[:80]!r} as a region. Write it like {_EXAMPLES}.")
+            raise RicekgError(
+                "bad_region",
+                "Cannot read {line!r} as a region. Write it like {examples}.",
+                line=line[:80],
+                examples=_EXAMPLES,
+            )
         matches.append(match)
         at = match.end()
     return [_region(match, match[0].strip(" ,;、") if matches[1:] else line, window) for match in matches]
@@ -93,7 +102,12 @@ def _line(line: str, window: int | None) -> list[Region]:
 def _region(match: re.Match[str], text: str, window: int | None) -> Region:
     chromosome = int(match["chromosome"])
     if not (length := CHROMOSOME_LENGTHS.get(chromosome)):
-        raise RicekgError(f"{text}: rice has chromosomes 1 to 12, and no chromosome {chromosome}.")
+        raise RicekgError(
+            "region_chromosome",
+            "{text}: rice has chromosomes 1 to 12, and no chromosome {chromosome}.",
+            text=text,
+            chromosome=chromosome,
+        )
     if not match["start"]:
         return Region(text, chromosome, 1, length)
     first, first_unit = _number_and_unit(match["start"])
@@ -105,21 +119,38 @@ def _region(match: re.Match[str], text: str, window: int | None) -> Region:
         last_unit = first_unit
     start, end = _bases(first, first_unit, text), _bases(last, last_unit, text)
     if start > end:
-        raise RicekgError(f"{text}: the start, {start:,}, is after the end, {end:,}. Put the smaller first.")
+        raise RicekgError(
+            "region_backwards",
+            "{text}: the start, {start:,}, is after the end, {end:,}. Put the smaller first.",
+            text=text,
+            start=start,
+            end=end,
+        )
     if start > length:
         raise RicekgError(
-            f"{text}: chromosome {chromosome} of {ASSEMBLY} ends at {length:,}. Check unit and assembly."
+            "region_past_end",
+            "{text}: chromosome {chromosome} of {assembly} ends at {length:,}. Check unit and assembly.",
+            text=text,
+            chromosome=chromosome,
+            assembly=ASSEMBLY,
+            length=length,
         )
     if not last_unit and end < _FEWEST_BARE_BASES:
         raise RicekgError(
-            f"{text}: with no unit, {end} means base {end}. Add a unit, as in {end}Mb or {end}bp; "
-            "in a table, put it in the header, as in Start (Mb)."
+            "region_needs_unit",
+            "{text}: with no unit, {end} means base {end}. "
+            "Add a unit, as in {end}Mb or {end}bp; in a table, put it in the header, as in Start (Mb).",
+            text=text,
+            end=end,
         )
     # Not refused: BED files and SNP tables do hold positions at a chromosome's tip.
     if not (first_unit or last_unit) and end * _UNITS["k"] <= length:
-        say(
-            f"{text} has no unit, so it is read in bases, at the very tip of chromosome {chromosome}. "
-            "If you meant kb, add kb; in a table, put it in the header, as in Start (kb)."
+        note(
+            "region_at_tip",
+            "{text} has no unit, so it is read in bases, at the very tip of chromosome {chromosome}. "
+            "If you meant kb, add kb; in a table, put it in the header, as in Start (kb).",
+            text=text,
+            chromosome=chromosome,
         )
     if match["window"]:
         window = parse_length(match["window"])
@@ -140,5 +171,10 @@ def _number_and_unit(length: str) -> tuple[Decimal, str]:
 
 def _bases(number: Decimal, unit: str, text: str) -> int:
     if not unit and number != number.to_integral_value():
-        raise RicekgError(f"{text}: {number} is not a whole number of bases. Add a unit, as in {number}Mb.")
+        raise RicekgError(
+            "fractional_bases",
+            "{text}: {number} is not a whole number of bases. Add a unit, as in {number}Mb.",
+            text=text,
+            number=number,
+        )
     return int(number * _UNITS[unit])

@@ -31,10 +31,10 @@ LAYER = Layer(
                      phrase("has approval"), phrase("approval of"), route_cost=0),
         Relationship("HAS_TRAIT", ("Approval",), ("Phenotype",),
                      phrase("the approval states a value of the trait"), phrase("states"),
-                     phrase("stated in"), properties=("trait", "low", "high", "unit")),
+                     phrase("stated in"), properties=("trait", "low", "high", "unit"), route_cost=0),
         Relationship("HAS_REACTION", ("Approval",), ("Pathology",),
                      phrase("the approval rates the reaction to it"), phrase("rates"), phrase("rated in"),
-                     properties=("trait", "reaction")),
+                     properties=("trait", "reaction"), route_cost=0),
     ),
     node_properties={
         "variety_type": Property("text", "varieties: as stated, such as 籼型三系杂交水稻"),
