@@ -54,7 +54,7 @@ def test_patterns_and_kinds(small_workspace):
     assert set(small_workspace.find("tps*", kind="gene")["id"]) == {"Os02g0100100", "Os02g0100200"}
     assert small_workspace.find("TPS*", kind="GeneFamily")["name"].item() == "TPS family"
     assert small_workspace.find("*20ox*")["id"].item() == "Os01g0883800"
-    with pytest.raises(RicekgError, match="Choose from: Gene"):
+    with pytest.raises(RicekgError, match="takes Gene, "):
         small_workspace.find("SD1", kind="Protein")
 
 

@@ -69,7 +69,7 @@ def test_a_correction_that_cannot_apply_is_refused(workspace):
         (("merge", "甲乙丙", "D1"), "fits several"),
         (("reject", ("SD1", "RESISTS", "粒长")), "not an extracted link"),
         (("retype", ("SD1", "AFFECTS", "粒长"), "RESISTS"), "cannot lead to a Phenotype"),
-        (("accept", "no such term"), "review terms"),
+        (("accept", "no such term"), "review_terms"),
     ]:
         with pytest.raises(RicekgError, match=cause):
             workspace.correct(*arguments)

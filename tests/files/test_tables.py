@@ -127,7 +127,7 @@ def test_bad_tables_name_the_cause(saved, content, message):
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(saved, monkeypatch):
     monkeypatch.setattr("ricekg.files.documents.MAX_BYTES", 10_000)
-    with pytest.raises(RicekgError, match="unpacks to more than"):
+    with pytest.raises(RicekgError, match="unpacked, holds more than"):
         read_table(saved(workbook([["region"] * 500])), COLUMNS)
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ricekg.core.messages import RicekgError, phrase
+from ricekg.core.messages import RicekgError, _, phrase
 from ricekg.files.pdf import pdf_text
 from ricekg.files.text import MAX_BYTES, check_size, decode, read_bytes, source_name, unwrapped
 
@@ -73,15 +73,10 @@ def read_documents(path: Path) -> list[Document]:
 
 
 def check_unpacked_size(data: bytes, name: str) -> None:
-    """Word and Excel files are zip archives. Damaged ones are left for their readers to report."""
+    """Refuse a Word or Excel file that unpacks past the limit. A damaged one is its reader's to report."""
     with suppress(zipfile.BadZipFile):
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_BYTES:
-            raise RicekgError(
-                "archive_too_large",
-                "{name} unpacks to more than the limit of {mb} MB. Split it.",
-                name=name,
-                mb=MAX_BYTES // 2**20,
-            )
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        check_size(sum(one.file_size for one in members), MAX_BYTES, _("{name}, unpacked,", name=name))
 
 
 def _json_lines(text: str, name: str) -> list[Document]:

@@ -18,6 +18,7 @@ from rich.cells import cell_len
 
 from ricekg.core.atomic import replacing
 from ricekg.core.messages import RicekgError
+from ricekg.core.remedies import Parameter
 from ricekg.files.terminal import Cell, table_lines
 
 EXCEL_ROWS = 1_048_575  # below the header
@@ -88,7 +89,9 @@ def _print(frame: pl.DataFrame, format: Format) -> None:
         data = _text(frame, format, width).encode(encoding, "backslashreplace")
     elif on_terminal:
         raise RicekgError(
-            "workbook_in_terminal", "An Excel workbook cannot be shown in a terminal. Send it to a file."
+            "workbook_in_terminal",
+            "An Excel workbook cannot be shown in a terminal. Add {output}.",
+            output=Parameter("output", "FILE.xlsx"),
         )
     else:
         data = _workbook(frame)

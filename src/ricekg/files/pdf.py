@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, phrase
 from ricekg.core.notes import note
-from ricekg.files.text import HAN, unwrapped
+from ricekg.files.text import HAN, over_limit, unwrapped
 
 if TYPE_CHECKING:
     from pypdfium2 import PdfDocument, PdfPage, PdfTextPage
@@ -77,22 +77,12 @@ def pdf_text(data: bytes, name: str) -> str:
 
 def _pages(pdf: "PdfDocument", name: str) -> Iterator[list[_Line]]:
     if len(pdf) > MOST_PAGES:
-        raise RicekgError(
-            "too_many_pages",
-            "{name} has more than the limit of {most:,} pages. Split it.",
-            name=name,
-            most=MOST_PAGES,
-        )
+        raise over_limit(name, phrase("{n:,} pages", n=MOST_PAGES))
     characters = 0
     for page in pdf:
         layer = page.get_textpage()
         if (characters := characters + layer.count_chars()) > MOST_PDF_CHARACTERS:
-            raise RicekgError(
-                "pdf_too_long",
-                "{name} has more than the limit of {most:,} characters. Split it.",
-                name=name,
-                most=MOST_PDF_CHARACTERS,
-            )
+            raise over_limit(name, phrase("{n:,} characters", n=MOST_PDF_CHARACTERS))
         yield list(_lines(page, layer))
         page.close()
 

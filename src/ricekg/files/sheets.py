@@ -11,10 +11,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, phrase
 from ricekg.files.documents import OLE_MAGIC, ZIP_MAGIC, check_unpacked_size
 from ricekg.files.extent import cells_spanned
-from ricekg.files.text import decode, read_bytes, source_name
+from ricekg.files.text import decode, over_limit, read_bytes, source_name
 
 type Merge = tuple[tuple[int, int], tuple[int, int]]
 type ToText = Callable[[bytes, str], str]
@@ -168,12 +168,7 @@ def _has_rows(sheet: Sheet) -> bool:
 def _cut(text: str, separators: Iterable[str], name: str) -> list[Sheet]:
     lines = max(text.count("\n"), text.count("\r"))
     if lines > MOST_LINES:
-        raise RicekgError(
-            "too_many_lines",
-            "{name} has more than the limit of {most:,} lines. Split it.",
-            name=name,
-            most=MOST_LINES,
-        )
+        raise over_limit(name, phrase("{n:,} lines", n=MOST_LINES))
     check_cell_count(lines + max(map(text.count, separators)), name)
     return [Sheet(name, text, separator) for separator in separators]
 
@@ -196,9 +191,8 @@ def _worksheets(data: bytes, name: str) -> list[Sheet]:
             bottom, right = sheet.end or (0, 0)
             check_cell_count(count := count + (bottom + 1) * (right + 1), name)
             rows = sheet.to_python(skip_empty_area=False)
-            sheets.append(
-                Sheet(name, rows, "", about.name, merges, about.visible != SheetVisibleEnum.Visible)
-            )
+            is_hidden = about.visible != SheetVisibleEnum.Visible
+            sheets.append(Sheet(name, rows, "", about.name, merges, is_hidden))
         return sheets
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise RicekgError(

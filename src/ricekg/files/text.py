@@ -10,7 +10,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
 
-from ricekg.core.messages import RicekgError, _
+from ricekg.core.messages import Message, RicekgError, _, phrase
 
 MAX_BYTES = 512 * 2**20
 GZIP_MAGIC = b"\x1f\x8b"
@@ -117,9 +117,10 @@ def _read_within_limit(file: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
 
 def check_size(size: int, most: int, name: str) -> None:
     if size > most:
-        raise RicekgError(
-            "file_too_large",
-            "{name} holds more than the limit of {mb} MB. Split it.",
-            name=name,
-            mb=most // 2**20,
-        )
+        raise over_limit(name, phrase("{n:,} MB", n=most // 2**20))
+
+
+def over_limit(name: str | Message, limit: Message) -> RicekgError:
+    return RicekgError(
+        "over_limit", "{name} holds more than the limit of {limit}. Split it.", name=name, limit=limit
+    )

@@ -114,7 +114,9 @@ class WorkspaceBase:
 
 
 def not_one_of(name: str, value: str, choices: Iterable[str]) -> RicekgError:
-    given = {"name": Parameter(name), "choices": joined(choices, OR), "value": value}
+    *others, last = choices
+    listing = joined([others, last], OR) if others else last
+    given = {"name": Parameter(name), "choices": listing, "value": value}
     return RicekgError("not_a_choice", "{name} takes {choices}, not {value!r}.", **given)
 
 

@@ -105,3 +105,14 @@ def test_only_curators_are_named_as_curating_a_link(real_workspace):
     stating = real_workspace.evidence("Os03g0407400").filter(type="AFFECTS", other_id="TO:0000734")
     assert "funricegenes" in stating["source"] and "funricegenes" not in gs3["reason"]
     assert gs3["reason"].startswith("Curated for grain length (oryzabase")
+
+
+def test_reasons_follow_the_language_of_each_call(tiny):
+    def reasons(lang):
+        rows = Workspace(tiny.path, lang=lang).candidates("chr1:1-70000", trait="drought")
+        return dict(rows["symbol", "reason"].iter_rows())
+
+    english, chinese = reasons("en"), reasons("zh")
+    assert english["SD1"].startswith("Curated for drought tolerance")
+    assert chinese["SD1"].startswith("经人工审编")
+    assert "这样的基因共 3 个，其中 2 个" in chinese["LEA9"]

@@ -1,6 +1,7 @@
 from math import comb
 
 import numpy as np
+import polars as pl
 import pytest
 from scipy.stats import false_discovery_control, hypergeom
 
@@ -48,7 +49,7 @@ def test_a_background_and_links_from_text(tiny):
     [
         ("nothing", {}, "No name in the list"),
         ("sd1", {"background": "Pi9"}, "background"),
-        ("sd1", {"ontologies": "KEGG"}, "TO, GO, PO"),
+        ("sd1", {"ontologies": "KEGG"}, "TO, GO or PO"),
     ],
 )
 def test_mistakes(tiny, names, options, message):
@@ -63,7 +64,8 @@ def test_the_statistics_are_scipys_at_real_sizes():
     count = np.minimum(chance.hypergeometric(size, among - size, drawn) * 5 // 4, np.minimum(size, drawn))
     p_values = at_least(count, among, size, drawn)
     assert p_values == pytest.approx(hypergeom.sf(count - 1, among, size, drawn), rel=1e-8, abs=1e-300)
-    assert benjamini_hochberg(p_values) == pytest.approx(false_discovery_control(p_values), rel=1e-12, abs=0)
+    fdr = pl.DataFrame({"p": p_values}).select(benjamini_hochberg(pl.col("p")))["p"].to_numpy()
+    assert fdr == pytest.approx(false_discovery_control(p_values), rel=1e-12, abs=0)
 
 
 def test_the_figure_names_each_set_of_genes_once_and_marks_weak_terms(tiny):

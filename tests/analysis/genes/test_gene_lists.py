@@ -95,7 +95,7 @@ def test_a_ragged_table_and_a_list_over_the_limit_are_refused(tiny, tmp_path):
     (file := tmp_path / "genes.csv").write_text("fold,p\nsd1,1.5,0.1\n")
     with pytest.raises(RicekgError):
         tiny.genes(file=file, column="gene")
-    with pytest.raises(RicekgError, match="over the limit"):
+    with pytest.raises(RicekgError, match="limit of 200,000 names"):
         tiny.genes(["sd1"] * 200_001)
 
 

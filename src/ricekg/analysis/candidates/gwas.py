@@ -9,7 +9,7 @@ import polars as pl
 
 from ricekg.analysis.candidates.gwas_files import read_cells
 from ricekg.analysis.candidates.region_genes import candidates
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, phrase
 from ricekg.core.notes import note
 from ricekg.files.text import source_name
 from ricekg.kg.graph import Graph
@@ -56,20 +56,15 @@ def read_peaks(path: Path, max_p: float | None, window: int) -> pl.DataFrame:
     passed, tested = _passing(path, max_p)
     peaks = _leads(passed, window)
     counts = {"passed": len(passed), "tested": tested, "peaks": len(peaks)}
-    if max_p:
-        note(
-            "snps_pass",
-            "{passed:,} of {tested:,} SNPs pass P <= {p:g}, in {peaks:,} peak(s).",
-            p=max_p,
-            **counts,
-        )
-    else:
-        note(
-            "snps_pass_bonferroni",
-            "{passed:,} of {tested:,} SNPs pass Bonferroni's threshold, in {peaks:,} peak(s). "
-            "{param:max_p} sets another.",
-            **counts,
-        )
+    limit = phrase("P <= {p:g}", p=max_p) if max_p else phrase("Bonferroni's threshold")
+    note(
+        "snps_pass",
+        "{passed:,} of {tested:,} SNPs pass {limit}, in {peaks:,} peak(s).",
+        limit=limit,
+        **counts,
+    )
+    if not max_p:
+        note("default_max_p", "{param:max_p} sets another threshold.")
     region = pl.format("{}:{}bp", "chromosome", "position").str.replace(r"(\d{3})bp", "${1}")
     return peaks.select(region.alias("region"), "name", "trait", "p_value", "snps")
 

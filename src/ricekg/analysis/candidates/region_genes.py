@@ -8,9 +8,10 @@ import polars as pl
 from ricekg.analysis.candidates.reasons import read_traits, weigh
 from ricekg.analysis.gene_lists.matching import descriptions
 from ricekg.analysis.traits.trait_genes import GENE_COLUMNS
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, phrase
 from ricekg.core.notes import note
 from ricekg.files.tables import first_few
+from ricekg.files.text import over_limit
 from ricekg.kg.graph import Graph
 from ricekg.layers.genome.positions import overlaps, positions
 from ricekg.layers.genome.regions import ASSEMBLY, parse_regions
@@ -55,21 +56,13 @@ def candidates(
         .join(cases.select("case", "region", "trait", "peak", region_name="name"), on="case")
         .join(known.select("trait", "id", "known", "support", "papers"), on=["trait", "id"], how="left")
     )
+    best_first = ("known", -pl.col("support"), -pl.col("score"), "start", "id")
     ids, peak = rows["id"].unique(), pl.col("peak")
     rows = (
         rows.join(weigh(graph, traits, rows), on=["trait", "id"], how="left")
         .join(graph.nodes(ids, GENE_COLUMNS), on="id")
         .join(descriptions(graph, ids), on="id", how="left")
-        .sort(
-            "case",
-            pl.col("placement").cast(pl.Enum(PLACEMENTS)),
-            "known",
-            -pl.col("support"),
-            -pl.col("score"),
-            "start",
-            "id",
-            nulls_last=True,
-        )
+        .sort("case", pl.col("placement").cast(pl.Enum(PLACEMENTS)), *best_first, nulls_last=True)
         .with_columns(
             rank=pl.when(placement=IN_REGION).then(pl.int_range(1, pl.len() + 1).over("case")),
             assembly=pl.lit(ASSEMBLY),
@@ -127,24 +120,15 @@ def _cases(asked: Iterable[Case], window: int | None) -> pl.DataFrame:
             for one in parse_regions(text, window)
         ]
         if len(rows) > MOST_REGIONS:
-            raise RicekgError(
-                "too_many_regions",
-                "There are over {most:,} regions, which is the limit. Split them.",
-                most=MOST_REGIONS,
-            )
+            raise over_limit(phrase("The list"), phrase("{n:,} regions", n=MOST_REGIONS))
     if not rows:
         raise RicekgError(
             "no_region",
             "Give at least one region, such as chr7:6.0-6.9Mb, or a file of them with {param:file}.",
         )
     cases = pl.DataFrame(rows, schema=_CASE, orient="row").unique(maintain_order=True).with_row_index("case")
-    if (bases := int((cases["last"] - cases["first"]).sum())) > MOST_BASES:
-        raise RicekgError(
-            "regions_too_long",
-            "The regions add up to {mb:,.0f} Mb; the limit is {most:,.0f}. Split them.",
-            mb=bases / 1000000.0,
-            most=MOST_BASES / 1000000.0,
-        )
+    if (cases["last"] - cases["first"]).sum() > MOST_BASES:
+        raise over_limit(phrase("The list"), phrase("{n:,} Mb of regions", n=MOST_BASES // 10**6))
     return cases
 
 

@@ -13,6 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from ricekg.core.messages import RicekgError
 from ricekg.core.names import HAN
 from ricekg.files.plot_style import plain_labels
+from ricekg.kg.workspace_base import not_one_of
 
 PLOT_FORMATS = ("png", "svg", "pdf")
 _PANELS = {"TO": "Trait Ontology", "GO": "Gene Ontology", "PO": "Plant Ontology"}
@@ -26,12 +27,7 @@ _STYLE = {"font.size": 8, "axes.linewidth": 0.6, "pdf.fonttype": 42, "svg.fontty
 def dot_plot(terms: pl.DataFrame, format: str, per_ontology: int) -> bytes:
     """A panel for each ontology: fold across, count as size and FDR as colour."""
     if format not in PLOT_FORMATS:
-        raise RicekgError(
-            "bad_plot_format",
-            "A plot cannot be saved as {format!r}. Choose from: {choices}.",
-            format=format,
-            choices=PLOT_FORMATS,
-        )
+        raise not_one_of("plot", format, PLOT_FORMATS)
     if (top := plotted_terms(terms, per_ontology)).is_empty():
         raise RicekgError(
             "nothing_to_plot", "There is no term to plot. Try a longer list, or a higher {param:fdr}."

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
 from ricekg.analysis.enrichment.significance import at_least, benjamini_hochberg
@@ -13,6 +12,7 @@ from ricekg.kg.derived import kept_on_disk, once_per_graph
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import annotations, broader
 from ricekg.kg.layer import CURATED
+from ricekg.kg.workspace_base import not_one_of
 
 ONTOLOGIES = ("TO", "GO", "PO")
 _NAMED_IN_NOTE = 10
@@ -28,12 +28,7 @@ def enrich(
 ) -> pl.DataFrame:
     """A row for each term that a listed gene has, the most significant first, and of equals the narrowest."""
     if unknown := [name for name in ontologies if name not in ONTOLOGIES]:
-        raise RicekgError(
-            "unknown_ontology",
-            "There is no ontology {name!r} to test. Choose from: {choices}.",
-            name=unknown[0],
-            choices=ONTOLOGIES,
-        )
+        raise not_one_of("ontologies", unknown[0], ONTOLOGIES)
     listed, unmatched = _genes(graph, texts, phrase("list"))
     if names := [name[:40] for name in unmatched.head(_NAMED_IN_NOTE)]:
         note(
@@ -79,14 +74,9 @@ def enrich(
         terms[name].cast(pl.Int64).to_numpy()
         for name in ("count", "background_size", "term_size", "list_size")
     )
-    p_values, fdr = at_least(count, among, size, drawn), np.ones(len(terms))
-    for name in annotated:
+    terms = terms.with_columns(p_value=at_least(count, among, size, drawn)).with_columns(
         # Terms with no listed gene were tested too, and count in the correction.
-        within = (terms["ontology"] == name).to_numpy()
-        fdr[within] = benjamini_hochberg(p_values[within])
-    terms = terms.with_columns(
-        p_value=pl.Series(p_values, dtype=pl.Float64),
-        fdr=fdr,
+        fdr=benjamini_hochberg(pl.col("p_value")).over("ontology"),
         fold=pl.col("count") / pl.col("list_size") / (pl.col("term_size") / pl.col("background_size")),
         terms_tested=pl.len().over("ontology"),
         id=members["id"].gather(terms["term"]),
@@ -115,7 +105,7 @@ def _genes(graph: Graph, texts: Sequence[str], what: Message) -> tuple[pl.Series
             "No name in the {what} is a gene in the graph. Check it with {op:genes}.",
             what=what,
         )
-    unmatched, ambiguous = (len(first.filter(status=status)) for status in (UNMATCHED, AMBIGUOUS))
+    counts = {status: len(first.filter(status=status)) for status in (UNMATCHED, AMBIGUOUS)}
     note(
         "list_matched",
         "The {what}: {names:,} name(s) give {genes:,} gene(s); {unmatched:,} unmatched, {ambiguous:,} "
@@ -123,8 +113,7 @@ def _genes(graph: Graph, texts: Sequence[str], what: Message) -> tuple[pl.Series
         what=what,
         names=len(first),
         genes=len(genes),
-        unmatched=unmatched,
-        ambiguous=ambiguous,
+        **counts,
     )
     return genes, first.filter(status=UNMATCHED)["input"]
 

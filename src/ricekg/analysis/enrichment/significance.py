@@ -3,6 +3,7 @@
 from math import lgamma
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 type Counts = NDArray[np.int64]
@@ -26,9 +27,7 @@ def at_least(count: Counts, among: Counts, size: Counts, drawn: Counts) -> Chanc
     return np.where(is_certain, 1.0, np.minimum(tails, 1.0))
 
 
-def benjamini_hochberg(p_values: Chances) -> Chances:
-    falling = np.argsort(-p_values)
-    scaled = p_values[falling] * len(p_values) / np.arange(len(p_values), 0, -1)
-    fdr = np.empty(len(p_values))
-    fdr[falling] = np.minimum.accumulate(scaled)
-    return fdr
+def benjamini_hochberg(p_values: pl.Expr) -> pl.Expr:
+    place = p_values.rank("ordinal")
+    scaled = (p_values * pl.len() / place).sort_by(place)
+    return scaled.cum_min(reverse=True).gather(place - 1)

@@ -36,9 +36,7 @@ def link_table(graph: Graph, id: str) -> pl.DataFrame:
     return links(graph, [id]).select(
         "type",
         "direction",
-        pl.col("other_id", "other_name", "other_name_zh", "other_kind").name.map(
-            lambda name: name.removeprefix("other_")
-        ),
+        pl.col("^other_.*$").name.replace("^other_", ""),
         "tier",
         "sources",
         statements=pl.col("evidence").list.len(),

@@ -1,7 +1,7 @@
 """Evidence for reading: each sentence with the places where it names the two ends of its link."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import polars as pl
 
@@ -9,7 +9,7 @@ from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.layer import EXTRACTED
 
 _MENTIONS = pl.List(pl.Struct({"start": pl.Int64, "end": pl.Int64, "kind": pl.String}))
-_LATIN = re.compile("[A-Za-z0-9]")
+_WORD_EDGE = "(?a:(?<![a-z0-9])|(?![a-z0-9]))"
 
 type _Span = tuple[int, int, str]
 
@@ -74,9 +74,14 @@ def _titled(graph: Graph, evidence: pl.LazyFrame) -> pl.DataFrame:
 
 
 def _named(sentence: str, names: Iterable[tuple[str, str]]) -> set[_Span]:
-    # Letter by letter, because lower-casing a few letters makes them longer and would shift the places.
-    folded = "".join(letter.lower()[0] for letter in sentence)
-    return {(*place, kind) for name, kind in names for place in _places(folded, name.lower())}
+    """Where each name stands as a word, in any letter case: `d1` is not found in `sd1` or `d11`."""
+    lowered = sentence.lower()
+    return {
+        (*found.span(), kind)
+        for name, kind in names
+        if name and name.lower() in lowered
+        for found in re.finditer(_WORD_EDGE + re.escape(name) + _WORD_EDGE, sentence, re.IGNORECASE)
+    }
 
 
 def _apart(found: Iterable[_Span]) -> list[dict[str, int | str]]:
@@ -88,16 +93,3 @@ def _apart(found: Iterable[_Span]) -> list[dict[str, int | str]]:
             mentions.append({"start": start, "end": end, "kind": kind})
             reached = end
     return mentions
-
-
-def _places(sentence: str, name: str) -> Iterator[tuple[int, int]]:
-    """Where the name stands as a word: `d1` is not found in `sd1` or `d11`."""
-
-    def splits_word(place: int) -> bool:
-        return place > 0 and len(_LATIN.findall(sentence[place - 1 : place + 1])) == 2
-
-    start = sentence.find(name) if name else -1
-    while start >= 0:
-        if not splits_word(start) and not splits_word(start + len(name)):
-            yield start, start + len(name)
-        start = sentence.find(name, start + 1)

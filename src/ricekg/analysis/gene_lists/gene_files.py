@@ -12,6 +12,7 @@ from ricekg.core.notes import note
 from ricekg.files.sheets import HEADER_WITHIN_ROWS, SEPARATORS, open_table
 from ricekg.files.tables import loosely, read_headless, read_list, read_placed
 from ricekg.kg.graph import Graph
+from ricekg.kg.workspace_base import not_one_of
 
 _HEADERS = (
     *("gene", "genes", "gene id", "locus", "locus id", "RAP", "RAP locus", "RAP id", "MSU", "MSU locus"),
@@ -62,12 +63,7 @@ def gene_column(graph: Graph, table: pl.DataFrame, column: str | None) -> list[s
     """The cells of `column`, or of the column that names most genes. Other such columns fill its gaps."""
     choices = table.columns[:30]
     if column is not None and column not in table.columns:
-        raise RicekgError(
-            "no_gene_column_named",
-            "There is no column {column!r}. Choose from: {choices}.",
-            column=column,
-            choices=choices,
-        )
+        raise not_one_of("column", column, choices)
     chosen = [column] if column else _gene_columns(graph, table) or [*filter(_is_header, table.columns)][:1]
     if not chosen:
         raise RicekgError(
@@ -94,11 +90,8 @@ def _is_header(title: str) -> bool:
 def _header_in(lines: list[str]) -> str | None:
     """A cell that marks the header row, which may stand under a title or be spaced as R prints it."""
     cells = [cell.strip() for line in lines[:HEADER_WITHIN_ROWS] for cell in _CELL.findall(line)]
-    if (
-        len(lines) > 1
-        and len(_CELL.findall(lines[0])) == 1
-        and len(lines[0].split()) == len(lines[-1].split())
-    ):
+    is_one_cell = len(lines) > 1 and len(_CELL.findall(lines[0])) == 1
+    if is_one_cell and len(lines[0].split()) == len(lines[-1].split()):
         cells += lines[0].split()[:1]
     # R and pandas leave the column of row names untitled.
     is_untitled = (

@@ -34,13 +34,9 @@ def match_genes(graph: Graph, texts: Sequence[str]) -> pl.DataFrame:
     spelled = pl.when(match="spelling").then(2).otherwise(1)
     looseness = pl.when(field="id").then(0).when(field="related").then(spelled + 2).otherwise(spelled)
     is_pattern = pl.col("match") == "pattern"
-    status = (
-        pl.when(pl.col("id").is_null())
-        .then(pl.lit(UNMATCHED))
-        .when((pl.len().over("item") > 1) & ~is_pattern)
-        .then(pl.lit(AMBIGUOUS))
-        .otherwise(pl.lit(MATCHED))
-    )
+    is_ambiguous = (pl.len().over("item") > 1) & ~is_pattern
+    found_status = pl.when(is_ambiguous).then(pl.lit(AMBIGUOUS)).otherwise(pl.lit(MATCHED))
+    status = pl.when(pl.col("id").is_null()).then(pl.lit(UNMATCHED)).otherwise(found_status)
     row = pl.lit(pl.Series(rows, dtype=pl.UInt32)).gather(pl.col("item"))
     closest = found.filter(is_pattern | (looseness == looseness.min().over("item")))
     return closest.select("item", "input", "id", "suggestions", status=status, row=row)

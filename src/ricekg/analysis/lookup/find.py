@@ -8,8 +8,10 @@ import polars as pl
 from ricekg.core.language import current_language
 from ricekg.core.messages import RicekgError, _, phrase
 from ricekg.core.names import lookup_key, plain
+from ricekg.files.text import over_limit
 from ricekg.kg.graph import BRIEF, Graph, one_of
 from ricekg.kg.schema import KINDS
+from ricekg.kg.workspace_base import not_one_of
 
 MOST_NAMES = 200_000
 LONGEST_NAME = 1_000
@@ -61,12 +63,7 @@ def find(graph: Graph, names: Sequence[str], kind: str | None = None) -> pl.Data
 
 def check_name_count(n: int) -> None:
     if n > MOST_NAMES:
-        raise RicekgError(
-            "too_many_names",
-            "{n:,} names are over the limit of {most:,}. Split the list.",
-            n=n,
-            most=MOST_NAMES,
-        )
+        raise over_limit(phrase("The list"), phrase("{n:,} names", n=MOST_NAMES))
 
 
 def shown_name() -> pl.Expr:
@@ -101,23 +98,14 @@ def kind_named(kind: str) -> str:
     for known in KINDS:
         if known.lower() == kind.lower():
             return known
-    raise RicekgError(
-        "unknown_kind",
-        "There is no kind called {kind!r}. Choose from: {kinds}.",
-        kind=kind,
-        kinds=KINDS.keys(),
-    )
+    raise not_one_of("kind", kind, KINDS)
 
 
 def _equal(known: pl.LazyFrame, asked: pl.DataFrame) -> pl.DataFrame:
     name, text = pl.col("name"), pl.col("text")
-    how = (
-        pl.when(name == text)
-        .then(pl.lit("exact"))
-        .when(name.str.to_lowercase() == text.str.to_lowercase())
-        .then(pl.lit("letter case"))
-        .otherwise(pl.lit("spelling"))
-    )
+    same_letters = name.str.to_lowercase() == text.str.to_lowercase()
+    loosely = pl.when(same_letters).then(pl.lit("letter case")).otherwise(pl.lit("spelling"))
+    how = pl.when(name == text).then(pl.lit("exact")).otherwise(loosely)
     hits = known.filter(one_of("key", asked["key"].unique())).collect()
     return asked.join(hits, on="key").select("place", "id", "name", "field", "sources", "weight", match=how)
 
@@ -157,13 +145,10 @@ def _suggestions(known: pl.LazyFrame, keys: list[str]) -> pl.DataFrame:
         from rapidfuzz import distance, process
 
         # The locus next door is a different gene, not a misspelling.
-        usual = (
-            known.filter(pl.col("field") != "id", pl.col("kind") != "Paper")
-            .select("key", "name", "weight")
-            .collect()
-        )
-        lengths = pl.col("key").str.len_chars()
-        usual = usual.filter(lengths.is_in({len(key) + step for key in keys for step in range(-2, 3)}))
+        names = known.filter(pl.col("field") != "id", pl.col("kind") != "Paper")
+        lengths = {len(key) + step for key in keys for step in range(-2, 3)}
+        names = names.filter(pl.col("key").str.len_chars().is_in(lengths))
+        usual = names.select("key", "name", "weight").collect()
         of_other_prefix = usual.filter(one_of("key", [twin for key in keys for twin in _os_twins(key)]))
         distances = process.cdist(
             keys, usual["key"].to_list(), scorer=distance.OSA.distance, score_cutoff=2, dtype="int8"
@@ -175,8 +160,8 @@ def _suggestions(known: pl.LazyFrame, keys: list[str]) -> pl.DataFrame:
             ranked = pl.concat(
                 [with_or_without_os, close.sort("edits", -pl.col("weight"), "name").drop("edits")]
             )
-            names = ranked.unique("key", keep="first", maintain_order=True)["name"]
-            rows.append((key, names.head(_SUGGESTIONS).to_list()))
+            best = ranked.unique("key", keep="first", maintain_order=True)["name"]
+            rows.append((key, best.head(_SUGGESTIONS).to_list()))
     return pl.DataFrame(rows, schema={"key": pl.String, "suggestions": pl.List(pl.String)}, orient="row")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -30,12 +30,6 @@ _TEXT_COST = 0.5  # added for a link that no curator states
 _RATINGS = ("HAS_TRAIT", "HAS_REACTION")
 
 
-class _Network(NamedTuple):
-    ids: pl.Series
-    links: pl.DataFrame
-    toll: np.ndarray[Any, Any]  # what it costs to pass through a node; infinite for a hub
-
-
 def routes(graph: Graph, a: str, b: str, limit: int) -> pl.DataFrame:
     """A row for each node of each route, with the link that leads to it."""
     starts, ends = _meant(graph, a), _meant(graph, b)
@@ -51,13 +45,11 @@ def routes(graph: Graph, a: str, b: str, limit: int) -> pl.DataFrame:
     starts = [start for start in starts if start not in ends]
     ids, toll = _route_tolls(graph)
     ratings = _links(_ratings_between(graph, [*starts, *ends]), ids)
-    network = _Network(ids, pl.concat([_route_links(graph), ratings]), toll.to_numpy())
-    found = _cheapest(
-        network, *(network.ids.search_sorted(pl.Series(ids)).to_numpy() for ids in (starts, ends))
-    )
+    places = (ids.search_sorted(pl.Series(some)).to_numpy() for some in (starts, ends))
+    found = _cheapest(pl.concat([_route_links(graph), ratings]), toll.to_numpy().copy(), *places)
     steps = pl.DataFrame(
         [
-            (number, step, network.ids[route[step - 1]] if step else None, network.ids[node])
+            (number, step, ids[route[step - 1]] if step else None, ids[node])
             for number, route in zip(range(1, limit + 1), found, strict=False)
             for step, node in enumerate(route)
         ],
@@ -143,6 +135,7 @@ def _route_links(graph: Graph) -> pl.DataFrame:
 
 @kept_on_disk
 def _route_tolls(graph: Graph) -> pl.DataFrame:
+    """What it costs to pass through each node: infinite for a hub."""
     nodes = graph.table("nodes").select("id", "kind").sort("id").collect()
     size, links = len(nodes), _route_links(graph)
     plain, nests = links.filter(~pl.col("nests")), links.filter("nests")
@@ -178,11 +171,10 @@ def _on_a_gene(graph: Graph) -> pl.Series:
     )
 
 
-def _cheapest(network: _Network, starts: Any, ends: Any) -> Iterator[list[int]]:
+def _cheapest(links: pl.DataFrame, toll: Any, starts: Any, ends: Any) -> Iterator[list[int]]:
     """Direct links, then the cheapest route through each node that no earlier route has used."""
-    toll = network.toll.copy()
     toll[starts] = toll[ends] = 0
-    subject, target, cost = (network.links[name].to_numpy() for name in ("subject", "object", "cost"))
+    subject, target, cost = (links[name].to_numpy() for name in ("subject", "object", "cost"))
     tails, heads = np.concatenate([subject, target]), np.concatenate([target, subject])
     costs = np.tile(cost + (toll[subject] + toll[target]) / 2, 2)
     is_direct = np.isin(tails, starts) & np.isin(heads, ends)
@@ -205,7 +197,10 @@ def _cheapest(network: _Network, starts: Any, ends: Any) -> Iterator[list[int]]:
 
 
 def _spread(tails: Any, heads: Any, costs: Any, sources: Any, size: int) -> tuple[Any, Any]:
-    """Each node's least cost from `sources` within `MOST_STEPS` links, and the node before it."""
+    """Each node's least cost from `sources` within `MOST_STEPS` links, and the node before it.
+
+    This is Bellman-Ford. scipy's searches cannot limit the number of links, and are slow to import.
+    """
     least, previous = np.full(size, np.inf), np.full(size, -1)
     least[sources] = 0
     for _ in range(MOST_STEPS):

@@ -104,9 +104,9 @@ def _region(match: re.Match[str], text: str, window: int | None) -> Region:
     if not (length := CHROMOSOME_LENGTHS.get(chromosome)):
         raise RicekgError(
             "region_chromosome",
-            "{text}: rice has chromosomes 1 to 12, and no chromosome {chromosome}.",
+            "{text}: rice has chromosomes 1 to 12, and no chromosome {n}.",
             text=text,
-            chromosome=chromosome,
+            n=chromosome,
         )
     if not match["start"]:
         return Region(text, chromosome, 1, length)
@@ -118,30 +118,26 @@ def _region(match: re.Match[str], text: str, window: int | None) -> Region:
     if not last_unit and not _is_in_bases(last, first, first_unit, length):
         last_unit = first_unit
     start, end = _bases(first, first_unit, text), _bases(last, last_unit, text)
+    given = {"text": text, "chromosome": chromosome, "start": start, "end": end, "length": length}
     if start > end:
         raise RicekgError(
             "region_backwards",
             "{text}: the start, {start:,}, is after the end, {end:,}. Put the smaller first.",
-            text=text,
-            start=start,
-            end=end,
+            **given,
         )
     if start > length:
         raise RicekgError(
             "region_past_end",
             "{text}: chromosome {chromosome} of {assembly} ends at {length:,}. Check unit and assembly.",
-            text=text,
-            chromosome=chromosome,
             assembly=ASSEMBLY,
-            length=length,
+            **given,
         )
     if not last_unit and end < _FEWEST_BARE_BASES:
         raise RicekgError(
             "region_needs_unit",
             "{text}: with no unit, {end} means base {end}. "
             "Add a unit, as in {end}Mb or {end}bp; in a table, put it in the header, as in Start (Mb).",
-            text=text,
-            end=end,
+            **given,
         )
     # Not refused: BED files and SNP tables do hold positions at a chromosome's tip.
     if not (first_unit or last_unit) and end * _UNITS["k"] <= length:
@@ -149,8 +145,7 @@ def _region(match: re.Match[str], text: str, window: int | None) -> Region:
             "region_at_tip",
             "{text} has no unit, so it is read in bases, at the very tip of chromosome {chromosome}. "
             "If you meant kb, add kb; in a table, put it in the header, as in Start (kb).",
-            text=text,
-            chromosome=chromosome,
+            **given,
         )
     if match["window"]:
         window = parse_length(match["window"])
