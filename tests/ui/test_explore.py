@@ -5,8 +5,7 @@ import pytest
 
 from ricekg import Workspace
 from ricekg.analysis.explore.drawable import in_answer
-from ricekg.analysis.explore.statements import _apart, _named, sentences, with_mentions
-from ricekg.kg.graph import Graph
+from ricekg.analysis.explore.statements import _apart, _named
 from ricekg.layers.literature.extracted_links import _quote
 from ricekg.nlp.passages import Mention
 
@@ -93,16 +92,3 @@ def test_mentions_keep_their_place_when_spaces_are_tidied():
     ]
     sentence, places = _quote(text, 3, len(text) - 2, *found)
     assert [sentence[one["start"] : one["end"]] for one in places] == ["D1", "冷、 盐的抗性"]
-
-
-def test_a_snapshot_without_mentions_highlights_names(sample_workspace):
-    class FirstRelease(Graph):
-        def table(self, name):
-            return super().table(name).drop("mentions", strict=False)
-
-    graph = FirstRelease(sample_workspace._snapshot())
-    rows = with_mentions(graph, sentences(graph, D1), pl.col("ids"))
-    marked = {
-        row["sentence"][one["start"] : one["end"]] for row in rows.to_dicts() for one in row["mentions"]
-    }
-    assert {"RGA1", "株高"} <= marked

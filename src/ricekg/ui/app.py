@@ -43,7 +43,7 @@ def main() -> None:
             page.run()
         else:
             notice(phrase("There is no graph yet. Add data and build it under {op:add}."), tone="warning")
-    warm(session.workspace())
+    warm()
 
 
 def _pages() -> dict[str, list[st.Page]]:
@@ -79,8 +79,7 @@ def _sidebar() -> None:
         width="stretch",
     )
     if session.workspace().is_sample:
-        advice = _("This is a sample written by a model. Do not cite it.")
-        notice(advice, tone="warning")
+        notice(_("This is a sample written by a model. Do not cite it."), tone="warning")
     if session.access().password:
         _login()
 

@@ -148,9 +148,7 @@ def enrichment_plot(terms: pl.DataFrame) -> None:
     rows = top.select(
         "count",
         pl.col("fold").round(1),
-        term=pl.concat_str(
-            pl.coalesce("name_zh" if is_chinese() else "name", "name"), pl.lit(" ("), "id", pl.lit(")")
-        ),
+        term=pl.format("{} ({})", pl.coalesce("name_zh" if is_chinese() else "name", "name"), "id"),
         strength=-pl.col("fdr").clip(1e-300).log10(),
     )
     spec = {

@@ -11,7 +11,6 @@ import streamlit as st
 from ricekg import Workspace
 from ricekg.core.language import current_language
 from ricekg.core.messages import _
-from ricekg.ui.language import for_visitor
 from ricekg.ui.markup import Row, address
 from ricekg.ui.session import ask
 from ricekg.ui.vocabulary import colour_of, name_of, word
@@ -83,7 +82,6 @@ def draw(
         "height": height,
     }
 
-    @for_visitor()
     def opened() -> None:
         if on_open and (id := st.session_state[key].opened):
             on_open(id)

@@ -55,14 +55,9 @@ def _node(id: str, has_actions: bool) -> None:
 
 def _edge(subject: str, type: str, object: str) -> None:
     rows = ask(Workspace.statements, subject, type, object)
-    ends = ask(Workspace.entities, subject, object).rows_by_key(
-        "id", named=True, include_key=True, unique=True
-    )
-    named = {
-        f"{end}_{key}": value
-        for end, id in (("subject", subject), ("object", object))
-        for key, value in ends[id].items()
-    }
+    ends = {row["id"]: row for row in ask(Workspace.entities, subject, object).to_dicts()}
+    named = {f"subject_{key}": value for key, value in ends[subject].items()}
+    named |= {f"object_{key}": value for key, value in ends[object].items()}
     shown = map(statement, rows.head(_MOST_STATEMENTS).iter_rows(named=True))
     put(tag("h3", claim({**named, "type": type})), tag("div.scroll", *shown))
     with toolbar():

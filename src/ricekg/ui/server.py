@@ -81,7 +81,7 @@ def serve(
                     "There is no workspace at {path} yet. Adding data in the browser makes it.",
                     path=workspace.path,
                 )
-            warm(workspace)
+            warm()
             if open_browser:
                 webbrowser.open(address)
             yield

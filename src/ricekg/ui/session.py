@@ -59,7 +59,7 @@ def ask[**P](operation: Question[P, pl.DataFrame], /, *args: P.args, **kwargs: P
 
 def ask_noted[**P, T](operation: Question[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Result[T]:
     """Ask about the graph alone. Visitors of one language share the answers, so pass tuples, not lists."""
-    return _shared((workspace().build_id, current_language()), operation, *args, **kwargs)
+    return _shared(workspace().build_id, current_language(), operation, args, tuple(kwargs.items()))
 
 
 def ask_privately[T](
@@ -81,5 +81,5 @@ def run[T](operation: Callable[..., T], /, *args: Any, **kwargs: Any) -> Result[
 
 
 @lru_cache(maxsize=256)
-def _shared(_key: object, operation: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Result[Any]:
-    return run(operation, *args, **kwargs)
+def _shared(_build: str | None, _language: str, operation: Any, args: Any, keywords: Any) -> Result[Any]:
+    return run(operation, *args, **dict(keywords))

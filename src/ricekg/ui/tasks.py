@@ -22,17 +22,14 @@ class _Stopped(BaseException):
 
 class Task(threading.Thread):
     def __init__(self, label: Message, work: Callable[[], pl.DataFrame | None]) -> None:
-        super().__init__(daemon=True)
+        # The starter's context holds the visitor's language.
+        super().__init__(target=copy_context().run, args=[self._attempt], daemon=True)
         self.label, self._work = label, work
-        self._starters_context = copy_context()  # It holds the visitor's language.
         self.step = phrase("Starting")
         self.notes: list[Message] = []
         self.rows: pl.DataFrame | None = None
         self.error: Exception | None = None
         self.is_stopping = self.was_stopped = False
-
-    def run(self) -> None:
-        self._starters_context.run(self._attempt)
 
     def _attempt(self) -> None:
         try:

@@ -7,7 +7,7 @@ from ricekg.kg.layer import Kind
 from ricekg.kg.schema import KINDS, RELATIONSHIPS
 from ricekg.layers.varieties.traits import DISEASES, REACTIONS, TRAITS
 
-_PROVENANCE = {
+_WORDS = {
     "curated": phrase("Curated"),
     "extracted": phrase("From text"),
     "predicted": phrase("Predicted"),
@@ -15,8 +15,6 @@ _PROVENANCE = {
     "sample": phrase("Sample data"),
     "annotator": phrase("Annotator"),
     "review": phrase("Your review"),
-}
-_COLUMNS = {
     "id": phrase("ID"),
     "name": phrase("Name"),
     "name_zh": phrase("Chinese name"),
@@ -108,8 +106,6 @@ _COLUMNS = {
     "fetched": phrase("Fetched"),
     "fresh": phrase("Already up to date"),
     "problems": phrase("Problems"),
-}
-_VALUES = {
     "Other": phrase("Other"),
     "increases": phrase("increases"),
     "decreases": phrase("decreases"),
@@ -138,8 +134,6 @@ _VALUES = {
     "skipped": phrase("Skipped"),
     "conflicts": phrase("Conflicts"),
     "waiting for review": phrase("Terms to review"),
-}
-_VARIETIES = {
     "approval_no": phrase("Approval no."),
     "quality_grade": phrase("Quality grade"),
     "area": phrase("Grown in"),
@@ -165,7 +159,6 @@ _VARIETIES = {
     "b_completeness": phrase("Pedigree of B known"),
 }
 _UNITS = {"days": phrase("days"), "grains": phrase("grains"), "kg/mu": phrase("kg/mu")}
-_WORDS = _VARIETIES | _COLUMNS | _VALUES | _PROVENANCE
 
 
 def is_chinese() -> bool:

@@ -83,10 +83,8 @@ def _from_files() -> None:
     if is_asked and not files:
         notice(_("Choose at least one file first."), tone="warning")
     elif is_asked:
-        tasks.start(
-            phrase("Add files"),
-            partial(_add, editable(), kind, tuple(Upload(file.name, file.getvalue()) for file in files)),
-        )
+        uploads = tuple(Upload(file.name, file.getvalue()) for file in files)
+        tasks.start(phrase("Add files"), partial(_add, editable(), kind, uploads))
         st.rerun()
 
 
@@ -133,9 +131,5 @@ def _outcome(task: tasks.Task) -> None:
     else:
         _report(task, _("Done."), "done")
     if rows is not None:
-        table(
-            rows,
-            "added",
-            cells={**USUAL, "file": lambda row: tag("span.breakable", row["file"])},
-            page_size=6,
-        )
+        cells = {**USUAL, "file": lambda row: tag("span.breakable", row["file"])}
+        table(rows, "added", cells=cells, page_size=6)

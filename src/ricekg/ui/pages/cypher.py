@@ -27,7 +27,7 @@ _EXAMPLES = {
     phrase("What D1 affects, drawn"): (
         "MATCH (g:Gene {id: 'Os05g0333200'})-[r:AFFECTS]->(t)\nRETURN g, r, t"
     ),
-    phrase("Genes that regulate genes"): ("MATCH p = (:Gene)-[:REGULATES]->(:Gene)\nRETURN p LIMIT 30"),
+    phrase("Genes that regulate genes"): "MATCH p = (:Gene)-[:REGULATES]->(:Gene)\nRETURN p LIMIT 30",
     phrase("Traits with the most genes"): (
         "MATCH (g:Gene)-[:AFFECTS]->(t:Phenotype)\n"
         "RETURN t.name AS trait, t.name_zh AS chinese, count(g) AS genes\nORDER BY genes DESC LIMIT 20"
@@ -47,7 +47,7 @@ def page() -> None:
 
 def _query() -> None:
     cypher = parameter("cypher")
-    put(chips(link("cypher", str(names), style="chip", cypher=text) for names, text in _EXAMPLES.items()))
+    put(chips(link("cypher", name, style="chip", cypher=text) for name, text in _EXAMPLES.items()))
     limits = _SECONDS if may_edit() else _SECONDS[:1]
     with st.form(f"cypher-{hash(cypher)}", border=False):
         typed = st.text_area(

@@ -129,9 +129,9 @@ def _overview(card: Row) -> None:
         _around(card["id"])
 
 
-def _chip(link: Row) -> object:
-    scored = score(link)
-    return joined((entity(link, style="chip"), scored and tag("span.quiet", scored)), " ")
+def _chip(row: Row) -> object:
+    scored = score(row)
+    return joined((entity(row, style="chip"), scored and tag("span.quiet", scored)), " ")
 
 
 def _groups(links: pl.DataFrame) -> list[object]:
@@ -156,10 +156,8 @@ def _groups(links: pl.DataFrame) -> list[object]:
 @fragment
 def _around(id: str) -> None:
     edges = ask(Workspace.neighbours, id, limit=16)
-    picked = draw(
-        edges, f"around-{id}".replace("__", "-"), centres=[id], left={id: edges["left"][0]}, height=470
-    )
-    inspect(picked)
+    key = f"around-{id}".replace("__", "-")  # Streamlit reserves the double underscore.
+    inspect(draw(edges, key, centres=[id], left={id: edges["left"][0]}, height=470))
 
 
 @fragment

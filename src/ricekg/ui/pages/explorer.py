@@ -26,9 +26,7 @@ def page() -> None:
     _question(opened[0] if opened else "", goal)
     if not opened:
         examples = (("sd1", ""), ("Ghd7", ""), ("株高", ""), ("D1", "GID1"))
-        shown = (
-            link("graph", joined(pair, " → "), style="chip", id=pair[0], to=pair[1]) for pair in examples
-        )
+        shown = (link("graph", joined((id, to), " → "), style="chip", id=id, to=to) for id, to in examples)
         offer(_("Type a name above, or try"), shown)
         return
     start = ask(Workspace.card, opened[0])["id"][0]

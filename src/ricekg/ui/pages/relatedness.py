@@ -77,17 +77,16 @@ def crosses(filters: dict[str, Any]) -> None:
         columns = ["b", "coancestry", "b_completeness", *cells]
         cells |= {"b": partial(variety_cell, column="b"), "b_completeness": partial(_known, end="b")}
         table(pairs, "crosses", columns, cells, header=lambda name: headers.get(name, word(name)))
+        first = pairs.row(0, named=True)
+        aside(_("Of {name}'s own pedigree, {known} is known.", name=first["a"], known=_known(first, "a")))
     else:
         cells = {end: partial(_described, end=end, fields=fields) for end in "ab"}
         table(pairs, "crosses", ["a", "b", "coancestry"], cells, page_size=10)
-    if parent:
-        name, known = pairs["a"][0], f"{pairs['a_completeness'][0]:.0%}"
-        aside(_("Of {name}'s own pedigree, {known} is known.", name=name, known=known))
     show_notes(notes)
 
 
 def _offered(rows: pl.DataFrame) -> dict[str, str]:
-    """Names by id, newest with a pedigree first. Namesakes carry their ids."""
+    """Give names by id, newest with a pedigree first. Namesakes carry their ids."""
     offered = (
         rows.sort(pl.col("parentage").is_null(), -pl.col("year"), nulls_last=True, maintain_order=True)
         .unique("id", keep="first", maintain_order=True)

@@ -9,18 +9,7 @@ from ricekg import Workspace
 from ricekg.core.messages import _, phrase
 from ricekg.kg.corrections import LINK_TYPES, TERM_TYPES
 from ricekg.ui.evidence import claim, highlighted, statement
-from ricekg.ui.markup import (
-    Row,
-    heading,
-    joined,
-    kind_badge,
-    link_out,
-    mistakes_shown,
-    notice,
-    put,
-    tag,
-    title,
-)
+from ricekg.ui.markup import Row, heading, kind_badge, link_out, mistakes_shown, notice, put, tag, title
 from ricekg.ui.session import ask, ask_privately, editable, run, workspace
 from ricekg.ui.tables import in_words, table, term_name
 from ricekg.ui.vocabulary import word
@@ -44,16 +33,12 @@ def _terms(rows: pl.DataFrame) -> None:
         term, sentence = row["term"], row["sentence"] or ""
         start = sentence.find(term)
         spans = [{"start": start, "end": start + len(term), "kind": row["type"]}] if start >= 0 else []
-        odds = _(
-            "probability {probability:.2f}, seen {count} ×",
-            probability=row["probability"],
-            count=row["count"],
-        )
+        odds = _("probability {p:.2f}, seen {n} ×", p=row["probability"], n=row["count"])
         with st.container(border=True):
             put(
                 tag("h2", term, " ", kind_badge(row["type"])),
                 tag("p.prose", highlighted(sentence, spans)),
-                tag("p.quiet", joined((odds, link_out(row["address"], word("source"))))),
+                tag("p.quiet", odds, " · ", link_out(row["address"], word("source"))),
             )
             _verdicts("terms", [term], TERM_TYPES)
         heading(_("Waiting"))
