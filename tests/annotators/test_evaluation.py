@@ -7,6 +7,7 @@ from ricekg import RicekgError, Workspace
 from ricekg.annotators.annotation import annotate
 from ricekg.annotators.scores import score_predictions
 from ricekg.annotators.settings import Settings
+from ricekg.core.messages import worded
 
 evaluate = Workspace().evaluate
 QUICK = {"folds": 2, "trees": 20}
@@ -133,7 +134,7 @@ def test_a_rows_own_label_does_not_reach_its_prediction():
     rows[0, "x0"], rows[0, "label"] = 9.0, "poor"
     first = annotate("selection", rows, Settings(**QUICK), "rf").predictions.filter(row=1)
     assert first.select("label", "prediction", "held_out").row(0) == ("poor", "good", True)
-    assert first["reason"].item().startswith("x0 9 (+")
+    assert worded(first["reason"]).item().startswith("x0 9 (+")
 
 
 @pytest.fixture
@@ -174,14 +175,14 @@ def test_with_no_grades_rows_are_grouped_and_described(grains):
         ("ranking", "ab", {}, "Choose from: selection, toxicity"),
         ("selection", "ab", {"models": "xgboost"}, "Choose from: published, default, rf"),
         ("selection", "a", {}, "from 2 to 50 classes"),
-        ("selection", "abc", {}, "with --positive"),
+        ("selection", "abc", {}, "with `positive`"),
         ("selection", "ab", {"positive": "c"}, "No row is labelled 'c'"),
         ("selection", "aaaaaaaaab", {}, "Only 3 row"),
-        ("selection", "ab", {"clusters": 3}, "--clusters means nothing to selection"),
-        ("selection", "ab", {"folds": 1}, "--folds must be from 2"),
-        ("selection", "ab", {"group": "site"}, "too few labelled groups"),
+        ("selection", "ab", {"clusters": 3}, "`clusters` means nothing to selection"),
+        ("selection", "ab", {"folds": 1}, "`folds` must be at least 2"),
+        ("selection", "ab", {"group": "site"}, "too few labelled rows or groups"),
         ("selection", "ab", {"group": "label"}, "too few rows labelled"),
-        ("toxicity", "01", {}, "with --positive"),
+        ("toxicity", "01", {}, "with `positive`"),
     ],
 )
 def test_mistakes_name_their_cause(method, labels, settings, message):

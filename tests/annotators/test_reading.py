@@ -59,7 +59,7 @@ def test_codes_and_dates_are_categories(cells):
 )
 def test_impossible_values_are_reported_and_left_out(header, cell, problem):
     parsed = without_impossible(parse_column(header, ["80", "81", cell, "82"]))
-    assert parsed.problems == {2: problem}
+    assert {row: str(found) for row, found in parsed.problems.items()} == {2: problem}
     assert parsed.values == pytest.approx([80, 81, GAP, 82], nan_ok=True)
 
 
@@ -110,7 +110,7 @@ def test_the_uci_mushroom_file_needs_no_header(read):
         "p,x,s,n,t,p,f,c,n,k,e,?,s,s,w,w,p,w,o,p,k,s,u\ne,x,s,y,t,a,f,c,b,k,e,c,s,s,w,w,p,w,o,p,n,n,g\n"
     )
     assert data.labels.tolist() == ["p", "e"]
-    assert [data.shown(place, data.X[0, place]) for place in (4, 10, 21)] == [
+    assert [str(data.shown(place, data.X[0, place])) for place in (4, 10, 21)] == [
         "odor p",
         "stalk-root missing",
         "habitat u",
@@ -146,7 +146,7 @@ def test_genes_may_be_rows_or_columns(read, text, sheet):
 @pytest.mark.parametrize(
     ("text", "settings", "message"),
     [
-        ("a,class\n1,x\n", {"label": "kind"}, "no column 'kind' for --label. Its columns: 'a', 'class'"),
+        ("a,class\n1,x\n", {"label": "kind"}, "no column 'kind' for `label`. Its columns: 'a', 'class'"),
         ("a,class\n1,x\n", {"features": "a,class"}, "'class' is the label"),
         ("a,class\n", {}, "no rows"),
         ("1.5,2.5,x\n1.1,2.2,y\n", {}, "where its header should be"),

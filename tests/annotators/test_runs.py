@@ -9,9 +9,12 @@ import pytest
 from ricekg import RicekgError, Workspace
 from ricekg.annotators import runs
 from ricekg.annotators.annotation import annotate, apply_saved
+from ricekg.annotators.registry import METHODS
 from ricekg.annotators.saved import SavedModel
 from ricekg.annotators.settings import Settings
 from ricekg.core.folder import Folder
+from ricekg.core.language import speaking
+from ricekg.core.operations import OPERATIONS
 from ricekg.layers.predictions.predicted_links import add_predictions
 
 QUICK = {"folds": 2, "trees": 20}
@@ -41,6 +44,34 @@ def test_the_shortlist_is_ranked_and_joins_varieties(annotated):
     assert (rows["held_out"] == rows["label"].is_not_null()).all()
     assert rows.filter(row=12)["note"].item() == "结实率: 812 is impossible"
     assert annotated.find("示例01").select("id", "kind").row(0) == (rows.filter(row=1)["id"].item(), "Sample")
+
+
+def test_reasons_and_notes_are_in_the_readers_language_and_evidence_is_in_english(annotated):
+    chinese = Workspace(annotated.path, lang="zh")
+    assert chinese.predictions("lines").filter(row=12)["note"].item().startswith("结实率：812")
+    assert chinese.predictions("tissues")["reason"].str.contains("偏[高低]").all()
+    names = annotated._snapshot().scan("names").collect()
+    empty = dict.fromkeys(("nodes", "edges", "evidence", "descriptions", "skipped"), pl.DataFrame())
+    with speaking("zh"):
+        evidence = add_predictions(annotated._folder, empty | {"names": names})["evidence"]
+    sentences = evidence.filter(pl.col("object").str.contains("tissues"), type="PREDICTED_AS")["sentence"]
+    assert sentences.str.contains(r" (high|low)\.$").all() and len(sentences)
+
+
+def test_a_run_of_format_1_shows_its_reasons_as_they_were_stored(folder):
+    run = runs.read_run(folder, "old")
+    with speaking("zh"):
+        rows = run.predictions(folder)
+    assert rows.equals(run.read(folder, runs.PREDICTIONS)) and rows["reason"].count()
+
+
+def test_the_help_lists_the_annotators_that_there_are():
+    assert OPERATIONS["annotate"].inputs["method"].help.choices == tuple(METHODS)
+
+
+def test_a_misspelt_setting_is_refused(annotated):
+    with pytest.raises(TypeError, match="lable"):
+        annotated.evaluate("selection", "sample", lable="class")
 
 
 def test_predictions_carry_their_provenance_in_cypher(annotated):
@@ -153,9 +184,9 @@ def test_an_interrupted_write_leaves_the_old_run(folder):
 def test_damaged_and_newer_runs_are_refused_but_can_be_removed(folder):
     run, described = runs.read_run(folder, "old"), folder.annotations / "old/run.json"
     (described.parent / run.files[runs.PREDICTIONS]).write_bytes(b"cut")
-    with pytest.raises(RicekgError, match=r"damaged.*predictions remove old"):
+    with pytest.raises(RicekgError, match=r"damaged.*remove_runs.*old"):
         run.read(folder, runs.PREDICTIONS)
-    described.write_text(json.dumps({"format": 2}))
+    described.write_text(json.dumps({"format": runs.FORMAT + 1}))
     with pytest.raises(RicekgError, match="newer ricekg"):
         runs.read_runs(folder)
     runs.remove_runs(folder, ["old"])

@@ -124,7 +124,7 @@ def test_a_crawl_that_finds_nothing_fails(workspace, cli):
 def test_a_lost_list_page_fails_the_crawl_after_the_rest_is_fetched(workspace):
     with website(gene_site(60)) as site:
         del site.pages[f"{LIST}?p=2"]
-        with pytest.raises(RicekgError, match="genes are missing"):
+        with pytest.raises(RicekgError, match="entries are missing"):
             crawl(workspace, site)
     assert len(archived(workspace)) == 35
 

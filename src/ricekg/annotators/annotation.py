@@ -9,15 +9,17 @@ import polars as pl
 
 from ricekg.annotators.dataset import Dataset, read_dataset
 from ricekg.annotators.evaluation import model_named, read_for
-from ricekg.annotators.method import Method, Trial
+from ricekg.annotators.method import Method, Trial, with_level
 from ricekg.annotators.registry import method_named
 from ricekg.annotators.runs import DEVIATION, Run, default_name
 from ricekg.annotators.saved import SavedModel
 from ricekg.annotators.scores import Score
-from ricekg.annotators.settings import Settings, Table
+from ricekg.annotators.settings import Settings, Table, given_in
 from ricekg.annotators.sheet import Sheet
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import progress, say
+from ricekg.core.messages import SEMICOLONS, RicekgError, joined, phrase
+from ricekg.core.notes import note
+from ricekg.core.progress import progress
+from ricekg.core.remedies import Parameter
 
 _TOLD = ("row", "prediction", "probability", "reason")
 _TRAITS_IN_A_SUMMARY = 4
@@ -32,12 +34,12 @@ class Annotation:
 
 
 def annotate(method_name: str, table: Table | Sheet, settings: Settings, model_name: str) -> Annotation:
-    """Labelled rows are predicted by the fold that held them out, the rest by a fit to all labelled rows."""
+    """Predict each labelled row by the fold that held it out, and the rest by a fit to them all."""
     method, data = read_for(method_name, table, settings)
     offered = method.models(data, settings)
     name = model_named(method, offered, model_name)
     splits = method.splits(data, settings)
-    with progress(f"Cross-validating {name}") as report:
+    with progress(phrase("Cross-validating {model}", model=name)) as report:
         trial = method.cross_validate(offered[name], data, splits, report, explain=True)
     fitted = method.fit(offered[name], data)
     parts = [] if trial.held_out is None else [trial.held_out.select(*_TOLD, held_out=True)]
@@ -54,35 +56,40 @@ def annotate(method_name: str, table: Table | Sheet, settings: Settings, model_n
 
 
 def apply_saved(method_name: str, table: Table | Sheet, settings: Settings, saved: SavedModel) -> Annotation:
-    """The table's own labels, if it has any, are not used."""
+    """Predict every row with a saved model. The table's own labels, if it has any, are not used."""
     training = saved.training
     if method_named(method_name).name != saved.method:
         raise RicekgError(
-            f"{training.name} is a model for {saved.method}. Use that method, or another model."
+            "model_of_other_method",
+            "{name} is a model for {method}. Use that method, or another model.",
+            name=training.name,
+            method=saved.method,
         )
-    if unused := [name for name, value in vars(settings).items() if name != "id" and _is_set(value)]:
-        raise RicekgError(f"A saved model has its own settings. Leave out --{', --'.join(unused)}.")
+    if unused := [Parameter(name) for name in given_in(settings) if name != "id"]:
+        raise RicekgError(
+            "model_has_settings", "A saved model has its own settings. Leave out {names}.", names=unused
+        )
     method = method_named(saved.method).suited_to(training)
-    sheet = table if isinstance(table, Sheet) else Sheet.read(table)
+    sheet = Sheet.read(table)
     reading = Settings(
-        id=settings.id or sheet.find(saved.settings.id or ""),
+        id=settings.get("id") or sheet.find(saved.settings.get("id") or ""),
         features=[column.name for column in training.columns],
         exclude=[training.label],
     )
     data = read_dataset(sheet, reading, genes=method.genes, like=training.columns)
     data = replace(data, labels=np.full(len(data), "", object))
     learnt = {row.tobytes() for row in training.X[training.is_labelled]}
-    if repeats := sum(row.tobytes() in learnt for row in data.X):
-        say(f"{repeats:,} rows equal rows that the model learnt from, so they are no test of it.")
+    if repeats := sum(1 for row in data.X if row.tobytes() in learnt):
+        note(
+            "rows_learnt",
+            "{n:,} rows equal rows that the model learnt from, so they are no test of it.",
+            n=repeats,
+        )
     offered = method.models(training, saved.settings)
-    with progress(f"Fitting {saved.model}"):
+    with progress(phrase("Fitting {model}", model=saved.model)):
         fitted = method.fit(offered[model_named(method, offered, saved.model)], training)
     told = method.apply(fitted, data, training).with_columns(row=np.arange(len(data)))
     return _annotation(method, saved, data, told.select(*_TOLD, held_out=False), saved.features)
-
-
-def _is_set(value: object) -> bool:
-    return isinstance(value, pl.DataFrame) or bool(value)
 
 
 def _annotation(
@@ -109,7 +116,7 @@ def _annotation(
     if method.ranks:
         rows = rows.sort("probability", descending=True, maintain_order=True).with_row_index("rank", 1)
     if method.caution:
-        say(method.caution)
+        note(method.caution)
     run = Run(
         name=default_name(method.name, data.name),
         method=method.name,
@@ -127,20 +134,27 @@ def _annotation(
 
 
 def _headline(method: Method, trial: Trial, baseline: list[Score]) -> float | None:
-    """Say the score that the predictions will carry."""
+    """Note and return the score that the predictions will carry."""
     own, majority = (
         next((score for score in scores if score.metric == method.metric), None)
         for scores in (trial.scores, baseline)
     )
     if own is None:
-        say("With one reference per grade nothing can be held out, so these predictions have no score.")
+        note(
+            "no_score",
+            "With one reference per grade nothing can be held out, so these predictions have no score.",
+        )
         return None
-    beside = f"; the majority baseline gets {majority.value:.3f}" if majority else ""
-    say(f"Cross-validated {own.metric}: {own.value:.3f} ({own.low:.3f} to {own.high:.3f}){beside}.")
+    note("score", "Cross-validated {metric}: {value:.3f} ({low:.3f} to {high:.3f}).", **own._asdict())
+    if majority:
+        note("baseline_score", "The majority baseline gets {value:.3f}.", value=majority.value)
     scores = {score.metric: score for score in trial.scores}
     has_ranking = "auc" in scores and (scores["auc"].low or 0) > 0.5
     if majority and not has_ranking and (method.ranks or (own.low or 0) <= majority.value):
-        say("That is not clearly better than guessing. Do not rely on these predictions.")
+        note(
+            "no_better_than_guessing",
+            "That is not clearly better than guessing. Do not rely on these predictions.",
+        )
     return own.value
 
 
@@ -148,8 +162,6 @@ def _summarise(predictions: pl.DataFrame, features: pl.DataFrame) -> None:
     deviations = features.filter(measure=DEVIATION).sort(-pl.col("value").abs(), maintain_order=True)
     for outcome, count in predictions["prediction"].value_counts().sort("prediction").iter_rows():
         marks = deviations.filter(pl.col("value").abs() >= 0.3, outcome=outcome).head(_TRAITS_IN_A_SUMMARY)
-        traits = ", ".join(
-            f"{'high' if value > 0 else 'low'} {name}"
-            for name, value in marks.select("feature", "value").rows()
-        )
-        say(f"  {outcome}: {count:,} row(s){f'; {traits}' if traits else ''}")
+        traits = [with_level(name, value) for name, value in marks.select("feature", "value").rows()]
+        size = phrase("  {outcome}: {n:,} row(s)", outcome=outcome, n=count)
+        note("outcome", "{summary}", summary=joined([size, *traits], SEMICOLONS))

@@ -9,27 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ricekg.classifiers.tabular import Array
+from ricekg.core.messages import Message, phrase
 
-_GAPS = {
-    "",
-    "?",
-    "-",
-    "--",
-    "—",
-    "–",
-    ".",
-    "/",
-    "\\",
-    "*",
-    "na",
-    "n/a",
-    "n.a.",
-    "nan",
-    "null",
-    "nd",
-    "missing",
-}
-_GAPS |= {"#n/a", "#div/0!", "#value!", "#null!", "<na>", "\\n", "缺", "缺失", "缺测", "未测", "未知", "不详"}
+_GAP_MARKS = r"? - -- — – . / \ * \n #n/a #div/0! #value! #null! <na>"
+_GAP_WORDS = "na n/a n.a. nan null nd missing 缺 缺失 缺测 未测 未知 不详"
+_GAPS = {*_GAP_MARKS.split(), *_GAP_WORDS.split()}
 
 ORDINALS = {
     word: value
@@ -106,11 +90,11 @@ class Column(NamedTuple):
 class Parsed(NamedTuple):
     column: Column
     values: Array
-    problems: dict[int, str]  # by row; those cells are gaps in `values`
+    problems: dict[int, Message]  # by row; those cells are gaps in `values`
 
 
 def folded(cell: str) -> str:
-    """Equal for cells that differ in letter case, width or spacing. A gap gives ""."""
+    """One spelling for cells that differ in letter case, width or spacing. A gap gives ""."""
     text = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
     return "" if text in _GAPS else text
 
@@ -118,7 +102,7 @@ def folded(cell: str) -> str:
 def parse_column(
     name: str, cells: Sequence[str], like: Column | None = None, decimal_comma: bool = False
 ) -> Parsed:
-    """Numbers if most cells are, else categories. `like` is the column as a saved model read it."""
+    """Read numbers if most cells are, else categories. `like` is the column as a saved model read it."""
     spellings = {cell: folded(cell) for cell in set(cells)}
     texts = [spellings[cell] for cell in cells]
     counts = Counter(text for text in texts if text)
@@ -130,7 +114,7 @@ def parse_column(
         # A lone s or r is more likely a code than "susceptible" or "resistant".
         if like or (is_numeric and not numbers.keys() <= {"r", "s"}):
             problems = {
-                row: f"{name}: cannot read {cells[row][:40]!r} as a number" + (f" of {unit}" if unit else "")
+                row: _unreadable(name, cells[row][:40], unit)
                 for row, text in enumerate(texts)
                 if text and text not in numbers
             }
@@ -144,7 +128,10 @@ def parse_column(
 
 
 def without_impossible(parsed: Parsed) -> Parsed:
-    """A bound holds only if most of the column keeps it, for a trait may be centred or in other units."""
+    """Turn impossible values into gaps, and report them.
+
+    A bound holds only if most of the column keeps it, for a trait may be centred or in other units.
+    """
     column, values = parsed.column, parsed.values
     if column.categories is not None or np.isnan(values).all():
         return parsed
@@ -161,7 +148,8 @@ def without_impossible(parsed: Parsed) -> Parsed:
     if len(others) and (others >= 0).all():
         impossible |= is_code
     problems = {
-        int(row): f"{column.name}: {values[row]:g} is impossible" for row in np.flatnonzero(impossible)
+        int(row): Message("impossible_value", "{name}: {x:g} is impossible", name=column.name, x=values[row])
+        for row in np.flatnonzero(impossible)
     }
     return Parsed(column, np.where(impossible, np.nan, values), parsed.problems | problems)
 
@@ -174,6 +162,13 @@ def header_unit(name: str) -> str:
 def bare(name: str) -> str:
     """A header without its unit."""
     return re.sub(r"\s*[(\[（][^(\[（]*$", "", name) if header_unit(name) else name
+
+
+def _unreadable(name: str, cell: str, unit: str) -> Message:
+    wanted = phrase("a number of {unit}", unit=unit) if unit else phrase("a number")
+    return Message(
+        "unreadable_cell", "{name}: cannot read {cell!r} as {what}", name=name, cell=cell, what=wanted
+    )
 
 
 def _numbers(

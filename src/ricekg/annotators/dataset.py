@@ -19,12 +19,14 @@ from ricekg.annotators.cells import (
     parse_column,
     without_impossible,
 )
+from ricekg.annotators.runs import packed_list
 from ricekg.annotators.settings import Settings, Table, listed
 from ricekg.annotators.sheet import Sheet, some, written_header
 from ricekg.classifiers.tabular import Array
 from ricekg.core.fingerprint import digest
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.messages import Message, RicekgError, _, phrase
+from ricekg.core.notes import note
+from ricekg.core.remedies import Parameter
 from ricekg.files.tables import loosely
 
 ID_HEADERS = (
@@ -36,6 +38,7 @@ MOST_TRAITS = 500
 MOST_GENES = 100_000
 _MOST_CATEGORIES = 100
 _MOST_PROBLEMS_SAID = 10
+_EMPTY, _TEXT = phrase("empty"), phrase("text, not measurements")
 _BY_ROW = ("numbers", "entities", "ids", "labels", "groups", "notes", "is_reference", "X")
 _ROW_NUMBERS = ("序号", "no", "index", "row", "column_1", "Unnamed: 0")
 
@@ -48,7 +51,7 @@ class Dataset:
     ids: Array  # "" if the table names no rows
     labels: Array  # "" for a row to predict
     groups: Array  # "" for a row in no group
-    notes: Array  # what was wrong with the row
+    notes: Array  # what was wrong with the row, as a packed message
     is_reference: Array  # from a table of references, and so not annotated
     X: Array
     columns: Sequence[Column]
@@ -68,7 +71,7 @@ class Dataset:
 
     @property
     def digest(self) -> str:
-        """The same for the same values, however the file was saved."""
+        """A digest of the values, however the file was saved."""
         texts = ("\n".join(part) for part in (self.ids, self.labels, self.groups))
         return digest(*texts, repr(self.columns), np.nan_to_num(self.X, nan=LARGEST).round(9).tobytes())
 
@@ -83,10 +86,10 @@ class Dataset:
         }
         return replace(self, **parts)
 
-    def shown(self, column: int, value: float) -> str:
+    def shown(self, column: int, value: float) -> str | Message:
         name, unit, categories, words = self.columns[column]
         if np.isnan(value):
-            return f"{bare(name)} missing"
+            return phrase("{trait} missing", trait=bare(name))
         word = categories[int(value)] if categories else next((w for w in words if ORDINALS[w] == value), "")
         return f"{bare(name)} {word or f'{value:.5g} {unit}'.strip()}"
 
@@ -94,16 +97,21 @@ class Dataset:
 def read_dataset(
     table: Table | Sheet, settings: Settings, *, genes: bool = False, like: Sequence[Column] | None = None
 ) -> Dataset:
-    """With `genes`, features are numbers only, and may be rows. `like` are the columns of a saved model."""
-    sheet = table if isinstance(table, Sheet) else Sheet.read(table)
-    design = Sheet.read(settings.labels) if settings.labels is not None else None
+    """Read a table. With `genes`, features are numbers, and may be rows. `like` is what a model read."""
+    sheet = Sheet.read(table)
+    design = None if (labels := settings.get("labels")) is None else Sheet.read(labels)
     if genes:
         sheet = _samples_as_rows(sheet, settings, design, like)
     if len(sheet.cells) > MOST_ROWS:
-        raise RicekgError(f"{sheet.name} has more than the limit of {MOST_ROWS:,} rows. Split it.")
+        raise RicekgError(
+            "too_many_samples",
+            "{name} has more than the limit of {most:,} rows. Split it.",
+            name=sheet.name,
+            most=MOST_ROWS,
+        )
     label = _label_column(design or sheet, settings)
-    group_sheet = design if design and design.find(settings.group or "") else sheet
-    group = group_sheet.require(settings.group, "--group") if settings.group else None
+    group_sheet = design if design and design.find(settings.get("group") or "") else sheet
+    group = group_sheet.require(name, Parameter("group")) if (name := settings.get("group")) else None
     id = _id_column(sheet, settings, label)
     blank = [""] * len(sheet.cells)
     ids = sheet.cells[id].to_list() if id else blank
@@ -116,10 +124,14 @@ def read_dataset(
     if like is None:
         headers = _feature_columns(sheet, settings, {id, label, group})
     else:
-        headers = [sheet.require(column.name, "a feature of the model") for column in like]
+        headers = [sheet.require(column.name, phrase("a feature of the model")) for column in like]
     if len(headers) > (most := MOST_GENES if genes else MOST_TRAITS):
         raise RicekgError(
-            f"{sheet.name} has {len(headers):,} features, over the limit of {most:,}. Use --features."
+            "too_many_features",
+            "{name} has {n:,} features, over the limit of {most:,}. Use {param:features}.",
+            name=sheet.name,
+            n=len(headers),
+            most=most,
         )
     features = _parse_genes(sheet, headers, like) if genes else _parse_traits(sheet, headers, like)
     if like is None:
@@ -142,7 +154,7 @@ def read_dataset(
 
 
 def label_key(text: str) -> str:
-    """Equal for `Good` and `good`, and for `1` and `1.0`."""
+    """One spelling for `Good` and `good`, and for `1` and `1.0`."""
     return re.sub(r"^(-?\d+)[.,]0*$", r"\1", folded(text))
 
 
@@ -151,7 +163,7 @@ def _samples_as_rows(
 ) -> Sheet:
     first = sheet.headers[0]
     down = {loosely(cell) for cell in sheet.cells[first]}
-    labels = [settings.label] if settings.label else LABEL_HEADERS.split()
+    labels = [label] if (label := settings.get("label")) else LABEL_HEADERS.split()
     if like:
         is_turned = any(loosely(column.name) in down for column in like) and not sheet.find(like[-1].name)
     elif design:
@@ -164,17 +176,18 @@ def _samples_as_rows(
         return sheet.transposed(first, first)
     if not is_turned:
         return sheet
-    return sheet.transposed(first, settings.id or "sample")
+    return sheet.transposed(first, settings.get("id") or "sample")
 
 
 def _label_column(sheet: Sheet, settings: Settings) -> str | None:
-    return sheet.require(settings.label, "--label") if settings.label else sheet.find(*LABEL_HEADERS.split())
+    named = settings.get("label")
+    return sheet.require(named, Parameter("label")) if named else sheet.find(*LABEL_HEADERS.split())
 
 
 def _id_column(sheet: Sheet, settings: Settings, label: str | None) -> str | None:
-    if settings.id:
-        return sheet.require(settings.id, "--id")
-    named = {label, *map(sheet.find, listed(settings.features) + listed(settings.exclude))}
+    if id := settings.get("id"):
+        return sheet.require(id, Parameter("id"))
+    named = {label, *map(sheet.find, listed(settings.get("features")) + listed(settings.get("exclude")))}
     if found := sheet.find(*(name for name in ID_HEADERS.split() if sheet.find(name) not in named)):
         return found
     first = sheet.cells[:, 0]
@@ -191,24 +204,43 @@ def _by_id(design: Sheet, header: str, ids: Sequence[str]) -> list[str]:
     values: dict[str, str] = {}
     for id, value in zip(design.cells[_design_ids(design, ids)], design.cells[header], strict=True):
         if folded(id) and label_key(values.setdefault(folded(id), value)) != label_key(value):
-            raise RicekgError(f"{design.name} gives {id!r} two values of {header}. Keep one.")
+            raise RicekgError(
+                "id_labelled_twice",
+                "{name} gives {id!r} two values of {header}. Keep one.",
+                name=design.name,
+                id=id,
+                header=header,
+            )
     if not (found := len(values.keys() & set(map(folded, ids)))):
-        raise RicekgError(f"{design.name} names none of the table's rows. Name their column with --id.")
+        raise RicekgError(
+            "no_ids_shared",
+            "{name} names none of the table's rows. Name their column with {param:id}.",
+            name=design.name,
+        )
     if found < len(values):
-        say(f"{design.name}: {len(values) - found:,} of its ids are not in the table.")
+        note(
+            "ids_not_in_table",
+            "{name}: {n:,} of its ids are not in the table.",
+            name=design.name,
+            n=len(values) - found,
+        )
     return [values.get(folded(id), "") for id in ids]
 
 
 def _feature_columns(sheet: Sheet, settings: Settings, others: set[str | None]) -> list[str]:
     # A header may itself hold a comma.
-    given = settings.features
+    given = settings.get("features")
     names = [given] if isinstance(given, str) and sheet.find(given) else listed(given)
-    chosen = list(dict.fromkeys(sheet.require(name, "--features") for name in names))
+    chosen = list(dict.fromkeys(sheet.require(name, Parameter("features")) for name in names))
     if clash := others.intersection(chosen):
         raise RicekgError(
-            f"{clash.pop()!r} is the label, the id or the group, so it cannot be a feature too."
+            "feature_has_role",
+            "{name!r} is the label, the id or the group, so it cannot be a feature too.",
+            name=clash.pop(),
         )
-    left_out: set[str | None] = {sheet.require(name, "--exclude") for name in listed(settings.exclude)}
+    left_out: set[str | None] = {
+        sheet.require(name, Parameter("exclude")) for name in listed(settings.get("exclude"))
+    }
     if not chosen:
         left_out |= others | {sheet.find(name) for name in (*_ROW_NUMBERS, *ID_HEADERS.split())}
     return [header for header in chosen or sheet.headers if header not in left_out]
@@ -226,7 +258,7 @@ def _parse_traits(sheet: Sheet, headers: list[str], like: Sequence[Column] | Non
 
 
 def _parse_genes(sheet: Sheet, headers: list[str], like: Sequence[Column] | None) -> list[Parsed]:
-    """Columns of plain numbers, which are nearly all, are read in one step."""
+    """Parse columns of numbers. The plain ones, which are nearly all, are read in one step."""
     if not headers:
         return []
     by_name = sheet.cells.to_dict()
@@ -247,17 +279,22 @@ def _usable(sheet: Sheet, features: list[Parsed], genes: bool) -> list[Parsed]:
     for feature in features:
         levels = len(feature.column.categories or ())
         if np.isnan(feature.values).all():
-            unused["empty"].append(feature.column.name)
+            unused[_EMPTY].append(feature.column.name)
         elif levels > (0 if genes else min(_MOST_CATEGORIES, max(10, len(sheet.cells) / 2))):
-            unused["text, not measurements"].append(feature.column.name)
+            unused[_TEXT].append(feature.column.name)
         else:
             usable.append(feature)
     for reason, names in unused.items():
-        say(f"{sheet.name}: not used ({reason}): {some(names)}.")
+        sheet.note_unused(names, reason)
     if named := [feature.column.name for feature in usable if feature.column.categories]:
-        say(f"{sheet.name}: read as categories: {some(named, 8)}.")
+        note("categories", "{name}: read as categories: {columns}.", name=sheet.name, columns=some(named, 8))
     if not usable:
-        raise RicekgError(f"{sheet.name} has no column to learn from. Its columns: {some(sheet.headers)}.")
+        raise RicekgError(
+            "no_features",
+            "{name} has no column to learn from. Its columns: {columns}.",
+            name=sheet.name,
+            columns=some(sheet.headers),
+        )
     return usable
 
 
@@ -272,24 +309,40 @@ def _one_spelling(cells: Sequence[str]) -> Array:
 
 
 def _has_values(sheet: Sheet, ids: Sequence[str], X: Array) -> Array:
-    """A row with no value at all, such as a row of units or a footnote, gets no prediction."""
+    """Mark the rows that have any value. The rest, such as units or a footnote, get no prediction."""
     has_values = ~np.isnan(X).all(axis=1)
     if not has_values.any():
-        raise RicekgError(f"{sheet.name} has no value that can be read in the columns needed. Check them.")
-    if empty := [ids[row] or f"row {row + 1}" for row in np.flatnonzero(~has_values).tolist()]:
-        say(f"{sheet.name}: skipped {len(empty):,} row(s) in which no feature has a value: {some(empty, 5)}.")
+        raise RicekgError(
+            "no_values",
+            "{name} has no value that can be read in the columns needed. Check them.",
+            name=sheet.name,
+        )
+    if empty := [ids[row] or _("row {n}", n=row + 1) for row in np.flatnonzero(~has_values).tolist()]:
+        note(
+            "rows_without_values",
+            "{name}: skipped {n:,} row(s) in which no feature has a value: {rows}.",
+            name=sheet.name,
+            n=len(empty),
+            rows=some(empty, 5),
+        )
     return np.asarray(has_values)
 
 
 def _notes(sheet: Sheet, ids: Sequence[str], features: list[Parsed], kept: Array) -> Array:
-    problems = sorted(item for feature in features for item in feature.problems.items() if kept[item[0]])
-    notes = np.full(len(ids), "", object)
-    for row, problem in problems:
-        notes[row] += f"; {problem}" if notes[row] else problem
+    """Report the cells that were taken as missing, and give each row's as a packed message."""
+    by_row = defaultdict(list)
+    for feature in features:
+        for row, problem in feature.problems.items():
+            by_row[row].append(problem)
+    problems = [(row, problem) for row in sorted(by_row) if kept[row] for problem in by_row[row]]
     for row, problem in problems[:_MOST_PROBLEMS_SAID]:
-        say(
-            f"{sheet.name}, row {row + 1}{f' ({ids[row]})' if ids[row] else ''}: {problem}; taken as missing."
-        )
+        where = {"name": sheet.name, "row": row + 1, "id": ids[row] and f" ({ids[row]})"}
+        note("bad_cell", "{name}, row {row}{id}: {problem}; taken as missing.", **where, problem=problem)
     if len(problems) > _MOST_PROBLEMS_SAID:
-        say(f"{sheet.name}: {len(problems):,} such cells in all. `annotate` lists each in its column `note`.")
-    return notes
+        note(
+            "bad_cells",
+            "{name}: {n:,} such cells in all. {op:annotate} lists each in its column `note`.",
+            name=sheet.name,
+            n=len(problems),
+        )
+    return np.array([packed_list(by_row.get(row, [])) for row in range(len(ids))], object)

@@ -4,15 +4,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from ricekg.annotators.dataset import Dataset
 from ricekg.annotators.method import Method
 from ricekg.annotators.registry import METHODS, method_named
-from ricekg.annotators.settings import Names, Settings, Table, listed
+from ricekg.annotators.settings import Names, Settings, Table, given_in, listed
 from ricekg.annotators.sheet import Sheet
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import progress, say
+from ricekg.core.messages import RicekgError, check_choice, phrase
+from ricekg.core.notes import note
+from ricekg.core.progress import progress
+from ricekg.core.remedies import Parameter
 
 BASELINE = "majority"
 SCORE_SCHEMA = {
@@ -30,14 +33,15 @@ def evaluate(
     names = dict.fromkeys(model_named(method, offered, name) for name in listed(models) or offered)
     if not (splits := method.splits(data, settings)):
         raise RicekgError(
+            "nothing_to_score",
             "With one reference per grade, nothing can be held out and scored. "
-            "Grade some rows of the table, or run `ricekg annotate` without a score."
+            "Grade some rows of the table, or use {op:annotate} without a score.",
         )
     if plots:
         plots.mkdir(parents=True, exist_ok=True)
     trials = {}
     for name in names:
-        with progress(f"Cross-validating {name}") as report:
+        with progress(phrase("Cross-validating {model}", model=name)) as report:
             trials[name] = method.cross_validate(offered[name], data, splits, report)
     by_model = {name: trial.scores for name, trial in trials.items()} | {
         BASELINE: method.baseline(data, splits)
@@ -49,27 +53,33 @@ def evaluate(
 
         write_plots(plots, data, scores, trials)
     if method.caution:
-        say(method.caution)
+        note(method.caution)
     return scores
 
 
 def read_for(method_name: str, table: Table | Sheet, settings: Settings) -> tuple[Method, Dataset]:
     method = method_named(method_name)
-    for other in METHODS.values():
-        for name in set(other.own_settings) - set(method.own_settings):
-            if not isinstance(value := getattr(settings, name), tuple | None) or value:
-                raise RicekgError(f"--{name} means nothing to {method.name}. Leave it out.")
+    foreign = {name for other in METHODS.values() for name in other.own_settings} - set(method.own_settings)
+    if names := [Parameter(name) for name in given_in(settings) if name in foreign]:
+        raise RicekgError(
+            "foreign_setting",
+            "{name} means nothing to {method}. Leave it out.",
+            name=names[0],
+            method=method.name,
+        )
     data = method.read(table, settings)
-    labelled = int(data.is_labelled.sum())
-    say(f"{data.name}: {len(data):,} rows, {labelled:,} of them labelled; {len(data.columns):,} features.")
+    sizes = {"rows": len(data), "labelled": np.count_nonzero(data.is_labelled), "n": len(data.columns)}
+    note(
+        "table_size",
+        "{name}: {rows:,} rows, {labelled:,} of them labelled; {n:,} features.",
+        name=data.name,
+        **sizes,
+    )
     return method.suited_to(data), data
 
 
 def model_named(method: Method, offered: Mapping[str, Any], name: str) -> str:
     key = name.lower().replace("+", "-").replace("_", "-").replace(" ", "-")
     key = method.published if key == "published" else key
-    if key not in offered:
-        raise RicekgError(
-            f"{method.name} has no model {name!r}. Choose from: published, {', '.join(offered)}."
-        )
+    check_choice("model", key, ["published", *offered])
     return key

@@ -10,9 +10,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from ricekg.annotators.dataset import Dataset
-from ricekg.annotators.method import DEFAULT_TREES, Method, Trial, feature_rows
-from ricekg.annotators.runs import DEVIATION, STABILITY
-from ricekg.annotators.settings import Settings
+from ricekg.annotators.method import Method, Trial, feature_rows, with_level
+from ricekg.annotators.runs import DEVIATION, STABILITY, packed_list
+from ricekg.annotators.settings import Settings, seed_of, trees_of
 from ricekg.classifiers.deep_forest import DeepForest
 from ricekg.classifiers.lasso import LassoSelector, SparseAndBroadClassifier
 from ricekg.classifiers.margin_svm import MarginSvm
@@ -27,7 +27,7 @@ class Expression(Method):
     genes = True
 
     def models(self, data: Dataset, settings: Settings) -> dict[str, Any]:
-        seed, trees = settings.seed, settings.trees or DEFAULT_TREES
+        seed, trees = seed_of(settings), trees_of(settings)
         after_lasso = {
             "tbdforest": DeepForest(trees, random_state=seed),
             "gcforest": DeepForest(trees, wrap=False, top_k=0, sub_layers=False, random_state=seed),
@@ -51,8 +51,8 @@ class Expression(Method):
         values = scaler.transform(fitted[0].transform(data.X)[:, genes])
         support = values * means[np.searchsorted(fitted.classes_, fitted.predict(data.X))]
         return [
-            "; ".join(
-                f"{data.columns[genes[place]].name} {'high' if own[place] > 0 else 'low'}"
+            packed_list(
+                with_level(data.columns[genes[place]].name, own[place])
                 for place in np.argsort(-weights, kind="stable")[:_GENES_IN_A_REASON]
                 if weights[place] > 0
             )

@@ -7,21 +7,21 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from ricekg.annotators.dataset import Dataset
 from ricekg.classifiers.tabular import Array
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.messages import RicekgError, phrase
+from ricekg.core.notes import note
 
 type Split = tuple[Array, Array]
 
 
 def group_numbers(groups: Array) -> Array:
-    """A row in no group is a group of its own."""
+    """Number the groups from 0. A row in no group is a group of its own."""
     numbers = np.unique(groups, return_inverse=True)[1]
     alone = -1 - np.arange(len(groups))
     return np.asarray(np.unique(np.where(groups == "", alone, numbers), return_inverse=True)[1])
 
 
 def stratified_splits(data: Dataset, folds: int, seed: int) -> list[Split]:
-    """Each labelled row is tested once. Rows with no label are on the training side of every split."""
+    """Folds that test each labelled row once. Rows with no label are on every training side."""
     rows = np.flatnonzero(data.is_labelled)
     classes, y = np.unique(data.labels[rows], return_inverse=True)
     groups = group_numbers(data.groups[rows])
@@ -29,11 +29,13 @@ def stratified_splits(data: Dataset, folds: int, seed: int) -> list[Split]:
     count = min(folds, int(np.bincount(y).max()), int(groups.max()) + 1)
     if count < 2:
         raise RicekgError(
-            f"{data.name} has too few labelled {'groups' if is_grouped else 'rows'} to hold any out. "
-            "Label more, or choose another --label or --group."
+            "too_few_to_hold_out",
+            "{name} has too few labelled rows or groups to hold any out. "
+            "Label more, or choose another {param:label} or {param:group}.",
+            name=data.name,
         )
     if count < folds:
-        say(f"{data.name} allows only {count} folds.")
+        note("fewer_folds", "{name} allows only {n} folds.", name=data.name, n=count)
     splitter = (StratifiedGroupKFold if is_grouped else StratifiedKFold)(
         count, shuffle=True, random_state=seed
     )
@@ -44,8 +46,11 @@ def stratified_splits(data: Dataset, folds: int, seed: int) -> list[Split]:
         sizes = np.bincount(y[train], minlength=len(classes))
         if np.count_nonzero(sizes) < 2 or (data.positive and sizes.min() < 2):
             raise RicekgError(
-                f"Without one fold, {data.name} has too few rows labelled {classes[sizes.argmin()]!r} "
-                f"to learn from. Label more{', in several groups' if is_grouped else ''}."
+                "too_few_in_fold",
+                "Without one fold, {name} has too few rows labelled {label!r} to learn from. "
+                "Label more, in several groups if it has groups.",
+                name=data.name,
+                label=classes[sizes.argmin()],
             )
     if not is_grouped:
         _warn_of_repeats(data.take(rows))
@@ -54,10 +59,15 @@ def stratified_splits(data: Dataset, folds: int, seed: int) -> list[Split]:
 
 def _warn_of_repeats(data: Dataset) -> None:
     named = data.ids[data.ids != ""]
-    repeats = {"an earlier row's id": len(named) - len(set(named))}
+    repeats = {phrase("an earlier row's id"): len(named) - len(set(named))}
     # Rows of a few categories or scores are alike by chance.
     if len(np.unique(data.X)) > 100:
-        repeats["an earlier row's values"] = len(data) - len({row.tobytes() for row in data.X})
+        repeats[phrase("an earlier row's values")] = len(data) - len({row.tobytes() for row in data.X})
     for what, count in repeats.items():
         if count > len(data) / 50:
-            say(f"{count:,} rows repeat {what}, which flatters the scores. --group holds them out together.")
+            note(
+                "repeated_rows",
+                "{n:,} rows repeat {what}, which flatters the scores. {param:group} holds them out together.",
+                n=count,
+                what=what,
+            )

@@ -12,13 +12,12 @@ from ricekg.annotators.dataset import Dataset, label_key, read_dataset
 from ricekg.annotators.folds import Split, group_numbers, stratified_splits
 from ricekg.annotators.runs import FEATURE_SCHEMA
 from ricekg.annotators.scores import Score, score_predictions
-from ricekg.annotators.settings import Names, Settings, Table, listed
+from ricekg.annotators.settings import Names, Settings, Table, listed, seed_of
 from ricekg.annotators.sheet import Sheet, some
 from ricekg.classifiers.tabular import Array
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import Message, RicekgError, phrase
 from ricekg.core.progress import Report
 
-DEFAULT_TREES = 100
 _MOST_CLASSES = 50
 _FEWEST_OF_EACH = 5
 
@@ -40,7 +39,7 @@ class Method:
     own_settings: ClassVar[tuple[str, ...]] = ()
     genes: ClassVar[bool] = False
     ranks: ClassVar[bool] = False  # whether the output is a shortlist
-    caution: ClassVar[str] = ""
+    caution: ClassVar[Message | None] = None
 
     def read(self, table: Table | Sheet, settings: Settings) -> Dataset:
         return require_classes(read_dataset(table, settings, genes=self.genes))
@@ -59,11 +58,14 @@ class Method:
         except ValueError as error:
             # AdaBoost, for one, refuses features that tell it nothing.
             raise RicekgError(
-                f"This model cannot be fitted to {data.name} ({error}). Try --model default."
+                "cannot_fit",
+                "This model cannot be fitted to {name} ({error}). Try {param:model=default}.",
+                name=data.name,
+                error=error,
             ) from error
 
     def predict(self, fitted: Any, data: Dataset, training: Dataset) -> pl.DataFrame:
-        """`call` is the label predicted, and `prediction` how it is told. `ranking` is for the AUC."""
+        """Predict each row: `call` is the label, `prediction` how it is told, and `ranking` is for AUC."""
         probabilities, calls = fitted.predict_proba(data.X), fitted.predict(data.X)
         ranking = probabilities[:, -1]
         if training.positive:
@@ -77,7 +79,7 @@ class Method:
         )
 
     def reasons(self, fitted: Any, data: Dataset, training: Dataset) -> list[str]:
-        """Why each row got its prediction."""
+        """Why each row got its prediction, as packed messages."""
         raise NotImplementedError
 
     def selected(self, fitted: Any) -> Array:
@@ -89,7 +91,7 @@ class Method:
         raise NotImplementedError
 
     def splits(self, data: Dataset, settings: Settings) -> list[Split]:
-        return stratified_splits(data, settings.folds or self.folds, settings.seed)
+        return stratified_splits(data, settings.get("folds") or self.folds, seed_of(settings))
 
     def cross_validate(
         self, model: Any, data: Dataset, splits: Sequence[Split], report: Report, explain: bool = False
@@ -127,7 +129,7 @@ class Method:
         return {}
 
     def baseline(self, data: Dataset, splits: Sequence[Split]) -> list[Score]:
-        """Of always answering with the commonest label."""
+        """The scores of always answering with the commonest label."""
         rows = np.sort(np.concatenate([test for _, test in splits]))
         labels, counts = np.unique(data.labels[rows], return_counts=True)
         commonest = pl.lit(labels[counts.argmax()])
@@ -139,25 +141,44 @@ class Method:
 def require_classes(data: Dataset) -> Dataset:
     if not data.label:
         names = [column.name for column in data.columns]
-        raise RicekgError(f"Name the column of {data.name} to predict with --label. It has: {some(names)}.")
+        raise RicekgError(
+            "no_label",
+            "Name the column of {name} to predict with {param:label}. It has: {columns}.",
+            name=data.name,
+            columns=some(names),
+        )
     classes = sorted(set(data.labels) - {""})
     if not 2 <= len(classes) <= _MOST_CLASSES:
         raise RicekgError(
-            f"{data.label!r} must hold from 2 to {_MOST_CLASSES} classes, but holds {len(classes):,}"
-            f"{': ' + some(classes, 5) if classes else ''}. Label more rows, or choose another --label."
+            "class_count",
+            "{label!r} must hold from 2 to {most} classes, but holds {n:,}: [{classes}]. "
+            "Label more rows, or choose another {param:label}.",
+            label=data.label,
+            most=_MOST_CLASSES,
+            n=len(classes),
+            classes=some(classes, 5),
         )
     return data
 
 
-def positive_labels(data: Dataset, named: Names, usual: Callable[[list[str]], list[str]]) -> list[str]:
+def positive_labels(data: Dataset, named: Names | None, usual: Callable[[list[str]], list[str]]) -> list[str]:
     """The labels that `named` means, or else those that `usual` picks from all of them."""
     classes = sorted(set(data.labels) - {""})
     by_key = {label_key(label): label for label in classes}
     if unknown := [name for name in listed(named) if label_key(name) not in by_key]:
-        raise RicekgError(f"No row is labelled {some(unknown)}. The labels are: {some(classes)}.")
+        raise RicekgError(
+            "unknown_label",
+            "No row is labelled {names}. The labels are: {known}.",
+            names=some(unknown),
+            known=some(classes),
+        )
     positive = sorted({by_key[label_key(name)] for name in listed(named)}) or usual(classes)
     if not 0 < len(positive) < len(classes):
-        raise RicekgError(f"Say which of the labels {some(classes)} to look for, with --positive.")
+        raise RicekgError(
+            "positive_unnamed",
+            "Say which of the labels {known} to look for, with {param:positive}.",
+            known=some(classes),
+        )
     return positive
 
 
@@ -165,11 +186,23 @@ def as_two_classes(data: Dataset, labels: Collection[str], positive: str, negati
     is_positive = np.isin(data.labels, list(labels))
     two = np.where(data.is_labelled, np.where(is_positive, positive, negative), "").astype(object)
     for label in (positive, negative):
-        if (count := np.sum(two == label)) < _FEWEST_OF_EACH:
+        if (count := np.count_nonzero(two == label)) < _FEWEST_OF_EACH:
             raise RicekgError(
-                f"Only {count} row(s) are labelled {label!r}. Label at least {_FEWEST_OF_EACH}."
+                "too_few_labelled",
+                "Only {n} row(s) are labelled {label!r}. Label at least {least}.",
+                n=count,
+                label=label,
+                least=_FEWEST_OF_EACH,
             )
     return replace(data, labels=two, positive=positive)
+
+
+def with_level(feature: str, deviation: float) -> Message:
+    return (
+        phrase("{feature} high", feature=feature)
+        if deviation > 0
+        else phrase("{feature} low", feature=feature)
+    )
 
 
 def feature_rows(rows: Iterable[tuple[str, str | None, str, float]]) -> pl.DataFrame:

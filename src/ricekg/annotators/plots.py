@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
-from sklearn.metrics import ConfusionMatrixDisplay, precision_recall_curve, roc_curve
+from sklearn.metrics import precision_recall_curve, roc_curve
 
 from ricekg.annotators.dataset import Dataset
 from ricekg.annotators.method import Trial
+from ricekg.classifiers.confusion import confusion_figure
 from ricekg.files.plot_style import plain_labels
 
 
@@ -18,7 +19,8 @@ def write_plots(folder: Path, data: Dataset, scores: pl.DataFrame, trials: Mappi
     with plain_labels():
         figures = {"scores": _scores(scores)}
         for name, rows in held_out.items():
-            figures[f"confusion-{name}"] = _confusion(name, data, rows)
+            truth = data.labels[rows["row"].to_numpy()].tolist()
+            figures[f"confusion-{name}"] = confusion_figure(name, truth, rows["call"].to_list())
         if "auc" in scores["metric"]:
             figures["curves"] = _curves(data, held_out)
         for name, figure in figures.items():
@@ -39,30 +41,20 @@ def _scores(scores: pl.DataFrame) -> Figure:
     return figure
 
 
-def _confusion(model: str, data: Dataset, rows: pl.DataFrame) -> Figure:
-    truth = data.labels[rows["row"].to_numpy()]
-    side = 4 + 0.4 * len(set(truth))
-    figure = Figure((side, side), layout="constrained")
-    axes = figure.subplots()
-    ConfusionMatrixDisplay.from_predictions(
-        truth, rows["call"].to_numpy(), ax=axes, cmap="Greens", colorbar=False, xticks_rotation="vertical"
-    )
-    axes.set_title(model)
-    return figure
-
-
 def _curves(data: Dataset, held_out: Mapping[str, pl.DataFrame]) -> Figure:
     figure = Figure((10, 4.5), layout="constrained")
     left, right = figure.subplots(1, 2)
     positive = data.positive or max(data.labels)
     for model, rows in held_out.items():
         truth, ranking = data.labels[rows["row"].to_numpy()] == positive, rows["ranking"].to_numpy()
-        precision, recall, _ = precision_recall_curve(truth, ranking)
+        precision, recall = precision_recall_curve(truth, ranking)[:2]
         left.step(recall, precision, where="post", label=model)
         right.plot(*roc_curve(truth, ranking)[:2], label=model)
     left.axhline(np.mean(truth), color="grey", linestyle=":")
-    right.plot([0, 1], [0, 1], color="grey", linestyle=":", label="chance")
-    left.set(xlabel="Recall", ylabel="Precision", ylim=(0, 1.02), title=f"Finding {positive}")
-    right.set(xlabel="False positive rate", ylabel="Recall", title="ROC")
+    right.plot([0, 1], [0, 1], color="grey", linestyle=":", label=_("chance"))
+    left.set(
+        xlabel=_("Recall"), ylabel=_("Precision"), ylim=(0, 1.02), title=_("Finding {label}", label=positive)
+    )
+    right.set(xlabel=_("False positive rate"), ylabel=_("Recall"), title="ROC")
     right.legend()
     return figure

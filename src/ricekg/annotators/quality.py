@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,16 +15,17 @@ from sklearn.preprocessing import StandardScaler
 
 from ricekg.annotators.dataset import LABEL_HEADERS, Dataset, label_key, read_dataset
 from ricekg.annotators.folds import Split, group_numbers
-from ricekg.annotators.method import DEFAULT_TREES, Method, Trial, feature_rows, require_classes
-from ricekg.annotators.runs import DEVIATION
+from ricekg.annotators.method import Method, Trial, feature_rows, require_classes
+from ricekg.annotators.runs import DEVIATION, packed_list
 from ricekg.annotators.scores import Score
-from ricekg.annotators.settings import Settings, Table
-from ricekg.annotators.sheet import Sheet, some
+from ricekg.annotators.settings import Settings, Table, seed_of, trees_of
+from ricekg.annotators.sheet import Sheet
 from ricekg.classifiers.clustering import AutoencoderKMeans, TiedMixture, TraitKMeans
 from ricekg.classifiers.grading import AdaptiveGrader, ClusterGrader, NearestReference
 from ricekg.classifiers.tabular import Array, TableEncoder
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import Report, say
+from ricekg.core.messages import Message, RicekgError, phrase
+from ricekg.core.notes import note
+from ricekg.core.progress import Report
 
 _TRAITS_IN_A_REASON = 3
 _MOST_GROUPS_TRIED = 8
@@ -47,13 +49,18 @@ class Quality(Method):
     own_settings = ("references", "clusters")
 
     def read(self, table: Table | Sheet, settings: Settings) -> Dataset:
-        sheet = table if isinstance(table, Sheet) else Sheet.read(table)
-        if settings.references is not None:
-            return require_classes(_with_references(sheet, Sheet.read(settings.references), settings))
+        sheet = Sheet.read(table)
+        if (references := settings.get("references")) is not None:
+            return require_classes(_with_references(sheet, Sheet.read(references), settings))
         data = read_dataset(sheet, settings)
         if data.is_labelled.any():
             return require_classes(data)
-        say(f"{data.name} has no grades (see --label and --references), so its rows are grouped instead.")
+        note(
+            "no_grades",
+            "{name} has no grades (see {param:label} and {param:references}), so its rows are grouped "
+            "instead.",
+            name=data.name,
+        )
         return data
 
     def suited_to(self, data: Dataset) -> Method:
@@ -61,10 +68,10 @@ class Quality(Method):
 
     def models(self, data: Dataset, settings: Settings) -> dict[str, Any]:
         models = {
-            "default": AdaptiveGrader(settings.trees or DEFAULT_TREES, settings.seed),
+            "default": AdaptiveGrader(trees_of(settings), seed_of(settings)),
             **{
-                name: ClusterGrader(one, settings.clusters)
-                for name, one in _clusterers(settings.seed).items()
+                name: ClusterGrader(one, settings.get("clusters"))
+                for name, one in _clusterers(seed_of(settings)).items()
             },
             "nearest-reference": NearestReference(),
         }
@@ -78,7 +85,7 @@ class Quality(Method):
         return fitted
 
     def splits(self, data: Dataset, settings: Settings) -> list[Split]:
-        """With references, the table's own grades are never learnt from, so they are the test."""
+        """Folds of the graded rows. With references, the table's own grades are the one test set."""
         own = np.flatnonzero(data.is_labelled & ~data.is_reference)
         if data.is_reference.any() and len(own):
             return [(np.arange(len(data)), own)]
@@ -97,12 +104,11 @@ class Quality(Method):
             support = own * profiles.get(outcome, 0)
             ranked = [place for place in np.argsort(-support, kind="stable") if support[place] > 0]
             traits = {
-                trait: data.shown(trait, values[trait])
-                + ("" if data.columns[trait].categories else " (high)" if own[place] > 0 else " (low)")
+                trait: _shown_with_level(data, trait, values[trait], own[place])
                 for place in ranked[:_TRAITS_IN_A_REASON]
                 if not np.isnan(values[trait := fitted[0].sources_[place]])
             }
-            reasons.append("; ".join(traits.values()))
+            reasons.append(packed_list(traits.values()))
         return reasons
 
     def describe(self, fitted: Any, data: Dataset, trial: Trial) -> pl.DataFrame:
@@ -114,8 +120,8 @@ class Quality(Method):
                 own = values[(outcomes == outcome) & ~np.isnan(values)]
                 if len(own) and not column.categories:
                     deviation = (own.mean() - np.nanmean(values)) / (np.nanstd(values) or 1)
-                    rows += [(column.name, outcome, "mean", own.mean())]
-                    rows += [(column.name, outcome, DEVIATION, deviation)]
+                    rows.append((column.name, outcome, "mean", own.mean()))
+                    rows.append((column.name, outcome, DEVIATION, deviation))
         return feature_rows(rows)
 
     def _outcomes(self, fitted: Any, data: Dataset) -> Array:
@@ -123,19 +129,25 @@ class Quality(Method):
 
 
 class Grouping(Quality):
-    """With no grades, a score can only say whether the groups are distinct and whether they recur."""
+    """Groups rows that have no grades. Its scores say whether the groups are distinct, and recur."""
 
     metric = "stability"
 
     def models(self, data: Dataset, settings: Settings) -> dict[str, Any]:
         most = len({row.tobytes() for row in data.X}) // _FEWEST_ROWS_PER_GROUP
-        if most < (settings.clusters or 2):
+        if most < (fewest := settings.get("clusters") or 2):
             raise RicekgError(
-                f"{data.name} has too few different rows for {settings.clusters or 2} groups: "
-                f"each needs {_FEWEST_ROWS_PER_GROUP}. Add rows, or lower --clusters."
+                "too_few_to_cluster",
+                "{name} has too few different rows for {n} groups: each needs {least}. "
+                "Add rows, or lower {param:clusters}.",
+                name=data.name,
+                n=fewest,
+                least=_FEWEST_ROWS_PER_GROUP,
             )
-        count = settings.clusters or _best_count(data, min(most, _MOST_GROUPS_TRIED), settings.seed)
-        models = _clusterers(settings.seed)
+        count = settings.get("clusters") or _best_count(
+            data, min(most, _MOST_GROUPS_TRIED), seed_of(settings)
+        )
+        models = _clusterers(seed_of(settings))
         return {
             name: make_pipeline(TableEncoder(data.categorical), model.set_params(n_clusters=count))
             for name, model in ({"default": models.pop("mixture")} | models).items()
@@ -150,9 +162,15 @@ class Grouping(Quality):
 
     def splits(self, data: Dataset, settings: Settings) -> list[Split]:
         groups = group_numbers(data.groups)
-        if (count := min(settings.folds or self.folds, groups.max() + 1)) < 2:
-            raise RicekgError(f"{data.name} has only one group, so none can be held out. Drop --group.")
-        return list(GroupKFold(count, shuffle=True, random_state=settings.seed).split(data.X, groups=groups))
+        if (count := min(settings.get("folds") or self.folds, groups.max() + 1)) < 2:
+            raise RicekgError(
+                "one_group",
+                "{name} has only one group, so none can be held out. Drop {param:group}.",
+                name=data.name,
+            )
+        return list(
+            GroupKFold(count, shuffle=True, random_state=seed_of(settings)).split(data.X, groups=groups)
+        )
 
     def cross_validate(
         self, model: Any, data: Dataset, splits: Sequence[Split], report: Report, explain: bool = False
@@ -168,12 +186,19 @@ class Grouping(Quality):
         return []
 
     def _outcomes(self, fitted: Any, data: Dataset) -> Array:
-        """Group 1 is the largest."""
+        """Name each row's group. Group 1 is the largest."""
         sizes = np.bincount(fitted[1].labels_, minlength=fitted[1].n_clusters)
         names = np.array(
             [f"group {rank + 1}" for rank in np.argsort(np.argsort(-sizes, kind="stable"))], object
         )
         return np.asarray(names[fitted.predict(data.X)])
+
+
+def _shown_with_level(data: Dataset, trait: int, value: float, deviation: float) -> str | Message:
+    shown = data.shown(trait, value)
+    if data.columns[trait].categories:
+        return shown
+    return phrase("{trait} (high)", trait=shown) if deviation > 0 else phrase("{trait} (low)", trait=shown)
 
 
 def standardised(data: Dataset) -> Array:
@@ -195,19 +220,19 @@ def _silhouette(X: Array, groups: Array) -> float:
 
 def _with_references(sheet: Sheet, references: Sheet, settings: Settings) -> Dataset:
     """The references, then the table, on the traits that both have."""
-    label = references.find(settings.label or "", *LABEL_HEADERS.split()) or references.headers[0]
-    data = read_dataset(sheet, replace(settings, label=sheet.find(settings.label or "", label)))
+    label = references.find(settings.get("label") or "", *LABEL_HEADERS.split()) or references.headers[0]
+    data = read_dataset(sheet, settings | {"label": sheet.find(settings.get("label") or "", label)})
     shared = [references.find(column.name) not in (None, label) for column in data.columns]
     if not any(shared):
         raise RicekgError(
-            f"{references.name} has none of the traits of {sheet.name}. Give their columns the same headers."
+            "no_traits_shared",
+            "{references} has none of the traits of {name}. Give their columns the same headers.",
+            references=references.name,
+            name=sheet.name,
         )
-    if not all(shared):
-        missing = [
-            column.name for column, is_shared in zip(data.columns, shared, strict=True) if not is_shared
-        ]
-        say(f"{sheet.name}: not used (not in the references): {some(missing)}.")
-    columns = [column for column, is_shared in zip(data.columns, shared, strict=True) if is_shared]
+    columns = list(compress(data.columns, shared))
+    if missing := [column.name for column in data.columns if column not in columns]:
+        sheet.note_unused(missing, phrase("not in the references"))
     graded = read_dataset(references, Settings(label=label), like=columns)
     graded = replace(graded, is_reference=graded.is_labelled).take(graded.is_labelled)
     spellings = {label_key(grade): grade for grade in graded.labels}

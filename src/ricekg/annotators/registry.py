@@ -12,5 +12,10 @@ METHODS = {method.name: method for method in (Selection(), Toxicity(), Expressio
 
 def method_named(name: str) -> Method:
     if name.lower() not in METHODS:
-        raise RicekgError(f"There is no method called {name!r}. Choose from: {', '.join(METHODS)}.")
+        raise RicekgError(
+            "unknown_annotator",
+            "There is no method called {name!r}. Choose from: {known}.",
+            name=name,
+            known=METHODS.keys(),
+        )
     return METHODS[name.lower()]

@@ -8,7 +8,7 @@ import io
 import json
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 
@@ -17,9 +17,10 @@ import polars as pl
 from ricekg.core.atomic import clear_abandoned, replacing, write_text
 from ricekg.core.fingerprint import digest, sealed, unsealed
 from ricekg.core.folder import Folder
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import SEMICOLONS, Message, RicekgError, joined, worded
+from ricekg.core.remedies import Call
 
-FORMAT = 1
+FORMAT = 2  # format 1 has plain English where this has packed messages
 PREDICTIONS, FEATURES, MODEL = "predictions.parquet", "features.parquet", "model.zip"
 FEATURE_SCHEMA = {"feature": pl.String, "outcome": pl.String, "measure": pl.String, "value": pl.Float64}
 STABILITY, DEVIATION = "stability", "deviation"
@@ -52,13 +53,25 @@ class Run:
     def read(self, folder: Folder, part: str) -> pl.DataFrame:
         return pl.read_parquet(self.read_bytes(folder, part))
 
+    def predictions(self, folder: Folder) -> pl.DataFrame:
+        """Its rows, with `reason` and `note` in the current language."""
+        rows = self.read(folder, PREDICTIONS)
+        return rows.with_columns(worded(rows["reason"]), worded(rows["note"]))
+
+
+def packed_list(parts: Iterable[str | Message]) -> str:
+    """A cell of `reason` or `note`, as it is stored. With no parts it is empty."""
+    return joined(listed, SEMICOLONS).packed() if (listed := list(parts)) else ""
+
 
 def checked_name(name: str) -> str:
-    """In lower case, since some file systems would take two cases for one folder."""
+    """A valid run's name, in lower case: some file systems take two cases for one folder."""
     if not _NAME.fullmatch(name):
         raise RicekgError(
-            f"{name!r} cannot name a run. Use up to 60 letters, digits, '-', '_' and '.', "
-            "and begin and end with a letter or digit."
+            "bad_run_name",
+            "{name!r} cannot name a run. "
+            "Use up to 60 letters, digits, '-', '_' and '.', and begin and end with a letter or digit.",
+            name=name,
         )
     return name.lower()
 
@@ -81,7 +94,7 @@ def read_run(folder: Folder, name: str) -> Run:
 
 
 def write_run(folder: Folder, run: Run, parts: Mapping[str, bytes]) -> Path | None:
-    """Returns where the run that had this name went, if there was one."""
+    """Store a run, and return where any earlier one of its name went."""
     home = folder.annotations / run.name
     with folder.lock():
         clear_abandoned(home)
@@ -104,7 +117,7 @@ def write_run(folder: Folder, run: Run, parts: Mapping[str, bytes]) -> Path | No
 
 
 def remove_runs(folder: Folder, names: list[str]) -> dict[str, Path]:
-    """Returns where each went. A damaged run can be removed too."""
+    """Move runs, damaged ones too, to `removed`, and return where each went."""
     with folder.lock():
         homes = {_folder_of(folder, name) for name in names}
         return {home.name: home.rename(_place_in_removed(folder, home.name)) for home in sorted(homes)}
@@ -115,11 +128,17 @@ def parquet_bytes(table: pl.DataFrame) -> bytes:
     return buffer.getvalue()
 
 
+def too_new(path: Path | str) -> RicekgError:
+    return RicekgError(
+        "run_too_new", "{path} was made by a newer ricekg. Upgrade ricekg to open it.", path=path
+    )
+
+
 def _read(path: Path) -> Run:
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] > FORMAT:
-            raise RicekgError(f"{path.parent} was made by a newer ricekg. Upgrade ricekg to open it.")
+            raise too_new(path.parent)
         entry = unsealed(stored)
         run = Run(**{item.name: entry[item.name] for item in fields(Run)})
     except (ValueError, KeyError, TypeError) as error:
@@ -132,8 +151,11 @@ def _folder_of(folder: Folder, name: str) -> Path:
     names = run_names(folder)
     if found := next((known for known in (name, name.lower()) if known in names), None):
         return folder.annotations / found
-    held = f"There are: {', '.join(names)}." if names else "`ricekg annotate` makes one."
-    raise RicekgError(f"There is no run called {name!r}. {held}")
+    if not names:
+        raise RicekgError("no_runs", "There is no run called {name!r}. {op:annotate} makes one.", name=name)
+    raise RicekgError(
+        "unknown_run", "There is no run called {name!r}. There are: {known}.", name=name, known=names
+    )
 
 
 def _place_in_removed(folder: Folder, name: str) -> Path:
@@ -150,6 +172,8 @@ def _stored_name(part: str, content: bytes) -> str:
 
 def _damaged(path: Path) -> RicekgError:
     return RicekgError(
-        f"{path} is damaged or missing. Restore it from a backup, annotate again, "
-        f"or run `ricekg predictions remove {path.parent.name}`."
+        "run_damaged",
+        "{path} is damaged or missing. Restore it from a backup, annotate again, or use {remove}.",
+        path=path,
+        remove=Call("remove_runs", {"runs": path.parent.name}),
     )

@@ -10,20 +10,21 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 import polars as pl
 
 from ricekg.annotators.cells import Column
 from ricekg.annotators.dataset import Dataset
-from ricekg.annotators.runs import FORMAT, parquet_bytes
+from ricekg.annotators.runs import parquet_bytes, too_new
 from ricekg.annotators.settings import Settings
 from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.notes import note
 from ricekg.files.documents import check_unpacked_size
 
-_SETTINGS = ("id", "clusters", "trees", "seed")
+_FORMAT = 1
+_DEFAULT_SETTINGS = Settings(id=None, clusters=None, trees=None, seed=0)
 # A changed flag in a zip's header reads as a password or an unknown method: a RuntimeError.
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
@@ -43,11 +44,11 @@ class SavedModel:
     def to_bytes(self) -> bytes:
         data = self.training
         recipe = {
-            "format": FORMAT,
+            "format": _FORMAT,
             "ricekg": version("ricekg"),
             "method": self.method,
             "model": self.model,
-            "settings": {name: getattr(self.settings, name) for name in _SETTINGS},
+            "settings": {name: self.settings.get(name, usual) for name, usual in _DEFAULT_SETTINGS.items()},
             "score": self.score,
             "label": data.label,
             "positive": data.positive,
@@ -72,8 +73,8 @@ class SavedModel:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 check_unpacked_size(content, name)
                 recipe = json.loads(archive.read("model.json"))
-                if recipe["format"] > FORMAT:
-                    raise RicekgError(f"{name} was made by a newer ricekg. Upgrade ricekg to use it.")
+                if recipe["format"] > _FORMAT:
+                    raise too_new(name)
                 rows, features = (
                     pl.read_parquet(archive.read(f"{part}.parquet")) for part in ("rows", "features")
                 )
@@ -91,11 +92,18 @@ class SavedModel:
                 label=recipe["label"],
                 positive=recipe["positive"],
             )
-            settings = Settings(**{key: recipe["settings"][key] for key in _SETTINGS})
+            settings = cast(Settings, {key: recipe["settings"][key] for key in _DEFAULT_SETTINGS})
             if recipe["ricekg"] != version("ricekg"):
-                say(f"{name} was scored with ricekg {recipe['ricekg']}; this version may fit it differently.")
+                note(
+                    "model_of_other_version",
+                    "{name} was scored with ricekg {version}; this version may fit it differently.",
+                    name=name,
+                    version=recipe["ricekg"],
+                )
             return cls(recipe["method"], recipe["model"], settings, training, recipe["score"], features)
         except _DAMAGE as error:
             raise RicekgError(
-                f"{name} is damaged, or is not a model from `ricekg annotate --save`. Save it again."
+                "model_damaged",
+                "{name} is damaged, or is not a model that {op:annotate} saved. Save it again.",
+                name=name,
             ) from error

@@ -28,7 +28,7 @@ def score_predictions(
     probability: Array | None = None,
     shares: Mapping[str, tuple[Array, Array]] | None = None,
 ) -> list[Score]:
-    """Precision, recall and F1 are those of `positive`, or else the mean over the classes.
+    """Score predictions. Precision, recall and F1 are those of `positive`, or else the mean over the classes.
 
     `probability` is that of `positive`, or of the later of two classes. `shares` are more metrics, each as
     the rows counted and the rows that they are counted among. Intervals resample whole `groups`.
@@ -72,7 +72,7 @@ def _by_class(true: Array, called: Array, scored: Array) -> Metrics:
     size = max(true.max(), called.max()) + 1
 
     def measure(weights: Array) -> dict[str, float]:
-        hits = np.bincount(true, weights * (true == called), size)
+        hits = np.bincount(true, np.where(true == called, weights, 0), size)
         actual, claimed = np.bincount(true, weights, size), np.bincount(called, weights, size)
         # A resample can miss a small class, which says nothing about the model.
         present = scored[actual[scored] > 0] if actual[scored].any() else scored
@@ -90,11 +90,12 @@ def _shares(counted: Mapping[str, tuple[Array, Array]]) -> Metrics:
 
 
 def _ranking(is_positive: Array, probability: Array) -> Metrics:
-    """Sorted once, as scikit-learn's functions would sort again for every resample."""
+    """Average precision and AUC. It sorts once, where scikit-learn would sort for every resample."""
     levels = np.unique(-probability, return_inverse=True)[1]
 
     def measure(weights: Array) -> dict[str, float]:
-        good, bad = np.bincount(levels, weights * is_positive), np.bincount(levels, weights * ~is_positive)
+        good = np.bincount(levels, np.where(is_positive, weights, 0))
+        bad = np.bincount(levels, weights) - good
         precision = _ratio(good.cumsum(), (good + bad).cumsum())
         return {
             "average_precision": float(_ratio(good @ precision, good.sum())),

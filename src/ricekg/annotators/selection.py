@@ -7,37 +7,18 @@ import polars as pl
 from sklearn.pipeline import make_pipeline
 
 from ricekg.annotators.dataset import Dataset, label_key
-from ricekg.annotators.method import (
-    DEFAULT_TREES,
-    Method,
-    Trial,
-    as_two_classes,
-    feature_rows,
-    positive_labels,
-)
-from ricekg.annotators.settings import Settings, Table
+from ricekg.annotators.method import Method, Trial, as_two_classes, feature_rows, positive_labels
+from ricekg.annotators.runs import packed_list
+from ricekg.annotators.settings import Settings, Table, seed_of, trees_of
 from ricekg.annotators.sheet import Sheet
 from ricekg.classifiers.bagged_forest import BaggedForest
 from ricekg.classifiers.oversampling import ISmote, ResampledClassifier, Smote
 from ricekg.classifiers.shortlist import ShortlistClassifier
 from ricekg.classifiers.tabular import Array, TableEncoder
-from ricekg.core.progress import say
+from ricekg.core.messages import OR, joined, phrase
+from ricekg.core.notes import note
 
-_SELECTED = {
-    "1",
-    "true",
-    "yes",
-    "y",
-    "positive",
-    "good",
-    "selected",
-    "keep",
-    "是",
-    "好",
-    "优",
-    "优良",
-    "入选",
-}
+_SELECTED = "1 true yes y positive good selected keep 是 好 优 优良 入选"
 _WEAK_TREES = 0.3
 _TRAITS_IN_A_REASON = 3
 _ROWS_FOR_IMPORTANCE = 2000
@@ -56,17 +37,22 @@ class Selection(Method):
         def usual(classes: list[str]) -> list[str]:
             if len(classes) > 2:
                 return []
-            named = [label for label in classes if label_key(label) in _SELECTED]
+            named = [label for label in classes if label_key(label) in _SELECTED.split()]
             return named or [min(classes, key=list(data.labels).count)]
 
-        wanted = positive_labels(data, settings.positive, usual)
+        wanted = positive_labels(data, settings.get("positive"), usual)
         others = sorted(set(data.labels) - {"", *wanted})
         positive, negative = (" or ".join(labels) for labels in (wanted, others))
-        say(f"Looking for rows whose {data.label} is {positive}.")
+        note(
+            "looking_for",
+            "Looking for rows whose {label} is {wanted}.",
+            label=data.label,
+            wanted=joined(wanted, OR),
+        )
         return as_two_classes(data, wanted, positive, negative)
 
     def models(self, data: Dataset, settings: Settings) -> dict[str, Any]:
-        seed, trees = settings.seed, settings.trees or DEFAULT_TREES
+        seed, trees = seed_of(settings), trees_of(settings)
         forest = BaggedForest(trees, random_state=seed)
         pruned = BaggedForest(trees, drop=_WEAK_TREES, random_state=seed)
         models = {
@@ -82,12 +68,12 @@ class Selection(Method):
         effects = _effects(fitted, data.X)
         strongest = np.argsort(-np.abs(effects), axis=1, kind="stable")[:, :_TRAITS_IN_A_REASON]
         return [
-            "; ".join(
-                f"{data.shown(trait, values[trait])} ({own[trait]:+.2f})"
+            packed_list(
+                phrase("{trait} ({effect:+.2f})", trait=data.shown(trait, values[trait]), effect=own[trait])
                 for trait in traits
                 if abs(own[trait]) >= 0.005
             )
-            or "no one trait decides"
+            or phrase("no one trait decides").packed()
             for values, own, traits in zip(data.X, effects, strongest, strict=True)
         ]
 

@@ -13,8 +13,9 @@ import polars as pl
 from ricekg.annotators.cells import bare
 from ricekg.annotators.mushroom import mushroom_header
 from ricekg.annotators.settings import Table
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.messages import Message, RicekgError, joined, phrase
+from ricekg.core.notes import note
+from ricekg.core.remedies import Parameter
 from ricekg.files.tables import loosely, read_table
 from ricekg.files.text import source_name
 
@@ -29,7 +30,9 @@ class Sheet:
     entities: Sequence[str] = ()  # each row's id in the graph, if the rows come from there
 
     @classmethod
-    def read(cls, table: Table) -> Self:
+    def read(cls, table: "Table | Sheet") -> "Sheet":
+        if isinstance(table, Sheet):
+            return table
         if not isinstance(table, str | os.PathLike):
             return cls("The table", _as_text(pl.DataFrame(table)))
         path = Path(table).expanduser()
@@ -40,13 +43,18 @@ class Sheet:
         rows = pl.DataFrame([header], cells.columns, orient="row").vstack(cells) if is_coded else cells
         if is_coded and (names := mushroom_header(rows)):
             cells = rows.rename(dict(zip(rows.columns, names, strict=True)))
-        elif is_coded or 2 * sum(bool(_DECIMAL.fullmatch(cell)) for cell in header) >= len(header):
+        elif is_coded or 2 * len(list(filter(_DECIMAL.fullmatch, header))) >= len(header):
             raise RicekgError(
-                f"{name} has values such as {header[-1]!r} where its header should be. "
-                "Give every column a name in the first row, the column of ids too."
+                "values_for_header",
+                "{name} has values such as {cell!r} where its header should be. "
+                "Give every column a name in the first row, the column of ids too.",
+                name=name,
+                cell=header[-1],
             )
         if cells.is_empty():
-            raise RicekgError(f"{name} has a header but no rows. Check that it is the right file.")
+            raise RicekgError(
+                "header_alone", "{name} has a header but no rows. Check that it is the right file.", name=name
+            )
         return cls(name, cells)
 
     @cached_property
@@ -55,7 +63,7 @@ class Sheet:
 
     @cached_property
     def has_decimal_commas(self) -> bool:
-        """1,234 is a thousand and more, unless other cells show that this table's commas mark decimals."""
+        """Whether this table's commas mark decimals. 1,234 alone is a thousand and more."""
         cells = pl.concat(self.cells.get_columns())
         numbers = cells.str.extract(r"^[-+−(]?([\d. ]*,[\d.,]+)[^\d,]*$").drop_nulls()
         is_decimal = numbers.str.contains(r"^[\d. ]*,\d+$") & ~numbers.str.contains(r"^[1-9]\d{0,2},\d{3}$")
@@ -63,7 +71,12 @@ class Sheet:
         if is_decimal.sum() > cells.str.contains(r"^[-+−]?\d+\.(\d{1,2}|\d{4,})$").sum():
             return True
         if len(unclear := numbers.filter(numbers.str.contains(r"^[1-9]\d{0,2},\d{3}$"))):
-            say(f"{self.name}: the comma in {unclear[0]} is taken to mark thousands, not decimals.")
+            note(
+                "thousands_comma",
+                "{name}: the comma in {cell} is taken to mark thousands, not decimals.",
+                name=self.name,
+                cell=unclear[0],
+            )
         return False
 
     def find(self, *wanted: str) -> str | None:
@@ -71,15 +84,23 @@ class Sheet:
         spellings = (spelling for name in wanted for spelling in (name, loosely(name), loosely(bare(name))))
         return next((self._by_spelling[key] for key in spellings if key and key in self._by_spelling), None)
 
-    def require(self, name: str, role: str) -> str:
+    def require(self, name: str, role: Parameter | Message) -> str:
         if found := self.find(name):
             return found
         raise RicekgError(
-            f"{self.name} has no column {name!r} for {role}. Its columns: {some(self.headers)}."
+            "no_such_feature",
+            "{name} has no column {wanted!r} for {role}. Its columns: {columns}.",
+            name=self.name,
+            wanted=name,
+            role=role,
+            columns=some(self.headers),
         )
 
+    def note_unused(self, columns: Sequence[str], why: Message) -> None:
+        note("columns_unused", "{name}: not used ({why}): {all}.", name=self.name, why=why, all=some(columns))
+
     def transposed(self, first_column: str, header_column: str) -> Self:
-        """`first_column` gives the new header, and the old header becomes `header_column`."""
+        """Turn the table: `first_column` gives the header, and the old header becomes `header_column`."""
         names = self.cells[first_column]
         repeat = pl.int_range(pl.len()).over(first_column)
         distinct = names.to_frame().select(
@@ -115,13 +136,13 @@ def written_header(cells: pl.DataFrame) -> list[str]:
     return header
 
 
-def some(names: Sequence[str], most: int = 20) -> str:
-    shown = ", ".join(repr(name[:40]) for name in map(str, names[:most]))
-    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
+def some(names: Sequence[str], most: int = 20) -> Message:
+    shown = joined(repr(name[:40]) for name in map(str, names[:most]))
+    return phrase("{names} and {n:,} more", names=shown, n=len(names) - most) if len(names) > most else shown
 
 
 def _as_text(frame: pl.DataFrame) -> pl.DataFrame:
     if frame.is_empty():
-        raise RicekgError("The table has no rows.")
+        raise RicekgError("empty_frame", "The table has no rows.")
     flat = frame.select(~pl.selectors.nested())
     return flat.select(pl.all().cast(pl.String).str.strip_chars().fill_null(""))

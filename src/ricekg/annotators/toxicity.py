@@ -10,7 +10,6 @@ from sklearn.ensemble import ExtraTreesClassifier
 
 from ricekg.annotators.dataset import Dataset, label_key
 from ricekg.annotators.method import (
-    DEFAULT_TREES,
     Method,
     Trial,
     as_two_classes,
@@ -18,7 +17,7 @@ from ricekg.annotators.method import (
     positive_labels,
     require_classes,
 )
-from ricekg.annotators.settings import Settings, Table
+from ricekg.annotators.settings import Settings, Table, seed_of, trees_of
 from ricekg.annotators.sheet import Sheet
 from ricekg.classifiers.poison import (
     GuardedClassifier,
@@ -27,6 +26,7 @@ from ricekg.classifiers.poison import (
     stack_learners,
 )
 from ricekg.classifiers.tabular import Array
+from ricekg.core.messages import SEMICOLONS, Message, joined, phrase
 from ricekg.files.tables import loosely
 
 POISONOUS, NO_SIGN, UNKNOWN = "poisonous", "no sign of poison in the training data", "unknown"
@@ -46,9 +46,10 @@ class Toxicity(Method):
     published = "stack"
     folds = 5
     own_settings = ("positive",)
-    caution = (
+    caution = Message(
+        "never_eat",
         "Never eat anything on the strength of this. On species that it has not seen, "
-        "such a model is little better than a guess."
+        "such a model is little better than a guess.",
     )
 
     def read(self, table: Table | Sheet, settings: Settings) -> Dataset:
@@ -64,10 +65,12 @@ class Toxicity(Method):
             is_clear = set(keys.values()) <= poison | harmless
             return [label for label, key in keys.items() if is_clear and key in poison]
 
-        return as_two_classes(data, positive_labels(data, settings.positive, usual), POISONOUS, NOT_RECORDED)
+        return as_two_classes(
+            data, positive_labels(data, settings.get("positive"), usual), POISONOUS, NOT_RECORDED
+        )
 
     def models(self, data: Dataset, settings: Settings) -> dict[str, Any]:
-        seed, trees, categorical = settings.seed, settings.trees or DEFAULT_TREES, data.categorical
+        seed, trees, categorical = seed_of(settings), trees_of(settings), data.categorical
         wanted = set(map(loosely, PUBLISHED_FEATURES))
         five = [place for place, column in enumerate(data.columns) if loosely(column.name) in wanted]
         keep = five if len(five) == len(wanted) else len(wanted)
@@ -97,10 +100,12 @@ class Toxicity(Method):
     def reasons(self, fitted: Any, data: Dataset, training: Dataset) -> list[str]:
         def reason(values: Array, unseen: Array, is_stranger: bool) -> str:
             if is_stranger and not unseen.any():
-                return "unlike every training row"
+                return phrase("unlike every training row").packed()
             shown = np.flatnonzero(unseen) if is_stranger else fitted.estimator_.chosen_
-            features = "; ".join(data.shown(feature, values[feature]) for feature in shown[:3])
-            return f"never seen in training: {features}" if is_stranger else features
+            features = joined((data.shown(feature, values[feature]) for feature in shown[:3]), SEMICOLONS)
+            return (
+                phrase("never seen in training: {all}", all=features) if is_stranger else features
+            ).packed()
 
         return list(map(reason, data.X, fitted.unseen_values(data.X), fitted.unfamiliar(data.X)))
 

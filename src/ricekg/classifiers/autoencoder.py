@@ -14,7 +14,7 @@ from ricekg.classifiers.tabular import Array
 
 
 class StackedSparseAutoencoder(TransformerMixin, BaseEstimator):
-    """For inputs between 0 and 1. A KL penalty of weight `beta` draws each unit's mean towards `sparsity`."""
+    """Encodes inputs from 0 to 1. A KL penalty of weight `beta` draws each unit's mean to `sparsity`."""
 
     def __init__(
         self,

@@ -30,7 +30,7 @@ class BaggedForest(TableClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Array | None = None) -> Self:
-        """Rows that share a number in `groups` enter or leave a tree's bag together."""
+        """Grow the trees. Rows that share a number in `groups` enter or leave a tree's bag together."""
         if not 0 <= self.drop < 1:
             raise ValueError(f"drop must be at least 0 and below 1, not {self.drop}.")
         X, y = self._training_set(X, y)

@@ -47,7 +47,7 @@ class TraitKMeans(ClusterMixin, BaseEstimator):
         self.kmeans_ = KMeans(self.n_clusters, n_init=_STARTS, tol=0, random_state=self.random_state).fit(X)
 
     def _memberships(self, X: Array) -> Array:
-        """As if each cluster were a round Gaussian of the same size."""
+        """Each row's probability for each cluster, taken as round Gaussians of one size."""
         variance = max(self.kmeans_.inertia_ / (len(self.kmeans_.labels_) * X.shape[1]), 1e-12)
         return np.asarray(softmax(-np.square(self.kmeans_.transform(X)) / (2 * variance), axis=1))
 

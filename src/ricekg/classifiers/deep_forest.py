@@ -12,7 +12,7 @@ type Stage = list[BaggedForest]
 
 
 def slices(X: Array, window: int, wrap: bool) -> Array:
-    """Shaped (rows, slices, window). With `wrap`, one more slice ends on the first feature."""
+    """Windows of X, shaped (rows, slices, window). With `wrap`, one more ends on the first feature."""
     return np.lib.stride_tricks.sliding_window_view(np.hstack([X, X[:, :1]]) if wrap else X, window, axis=1)
 
 

@@ -67,7 +67,7 @@ class ClusterGrader(_Grader):
         members = np.eye(count)[self.clusterer_.labels_] + 1e-12
         centres = members.T @ everything / members.sum(axis=0)[:, None]
         self.grades_ = NearestReference().fit(X, y, everything[len(X) :]).predict(centres)
-        # One imagined reference of the grade given, and one spread evenly, keep small counts modest.
+        # Pseudocounts keep small counts modest: one for the grade given, and one spread evenly.
         counts = np.eye(len(self.classes_))[self.grades_] + 1 / len(self.classes_)
         np.add.at(counts, (self.clusterer_.labels_[: len(X)], y), 1)
         self.shares_ = counts / counts.sum(axis=1, keepdims=True)
@@ -104,6 +104,3 @@ class AdaptiveGrader(_Grader):
             candidates.append(forest.fit(X, y))
             self.scores_.append(forest.oob_score_)
         self.estimator_ = candidates[int(np.argmax(self.scores_))]
-
-    def _probabilities(self, X: Array) -> Array:
-        return np.asarray(self.estimator_.predict_proba(X))

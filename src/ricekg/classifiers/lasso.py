@@ -27,13 +27,13 @@ class _ClassSelector(SelectorMixin, BaseEstimator):
         X, classes = StandardScaler().fit_transform(X), np.unique(y)
         self.support_ = np.zeros(X.shape[1], bool)
         for label in classes[1:] if len(classes) == 2 else classes:
-            target = (y == label) - np.mean(y == label)
-            pull = np.abs(target @ X) / len(y)
-            self.support_[pull.argmax()] = True
-            self.support_[self._choose(X, target, pull)] = True
+            target = np.where(y == label, 1.0, 0.0) - np.mean(y == label)
+            covariance = np.abs(target @ X) / len(y)
+            self.support_[covariance.argmax()] = True
+            self.support_[self._choose(X, target, covariance)] = True
         return self
 
-    def _choose(self, X: Array, target: Array, pull: Array) -> Array:
+    def _choose(self, X: Array, target: Array, covariance: Array) -> Array:
         raise NotImplementedError
 
     def _get_support_mask(self) -> Array:
@@ -47,13 +47,13 @@ class _ClassSelector(SelectorMixin, BaseEstimator):
 
 
 class LassoSelector(_ClassSelector):
-    """`penalty` is a share of the least penalty that would keep no gene, so it suits any scale and size."""
+    """The genes that the Lasso keeps. `penalty` is a share of the least one that would keep none."""
 
     def __init__(self, penalty: float = 0.5) -> None:
         self.penalty = penalty
 
-    def _choose(self, X: Array, target: Array, pull: Array) -> Array:
-        lasso = Lasso(max(self.penalty * pull.max(), 1e-12), tol=1e-3, max_iter=5000)
+    def _choose(self, X: Array, target: Array, covariance: Array) -> Array:
+        lasso = Lasso(max(self.penalty * covariance.max(), 1e-12), tol=1e-3, max_iter=5000)
         return np.flatnonzero(lasso.fit(X, target).coef_)
 
 
@@ -63,8 +63,8 @@ class CorrelationSelector(_ClassSelector):
     def __init__(self, k: int = _BROAD_GENES) -> None:
         self.k = k
 
-    def _choose(self, X: Array, target: Array, pull: Array) -> Array:
-        return np.argsort(-pull, kind="stable")[: self.k]
+    def _choose(self, X: Array, target: Array, covariance: Array) -> Array:
+        return np.argsort(-covariance, kind="stable")[: self.k]
 
 
 def normal_scores(X: Array) -> Array:

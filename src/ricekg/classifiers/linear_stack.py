@@ -39,7 +39,7 @@ class FeatureTable:
 
 @dataclass(frozen=True)
 class LinearStack:
-    """A view's table holds its own learner's weights and, beside them, its share of the joint learner's."""
+    """A fitted stack as arrays. A view's table has its own learner's weights, then the joint one's."""
 
     lexicon: Lexicon
     tables: Mapping[str, FeatureTable]
@@ -89,7 +89,7 @@ def features_by_view(terms: Sequence[Term], lexicon: Lexicon) -> dict[str, list[
 
 
 def length_scale(counts: NDArray[Any]) -> Scores:
-    """Unseen features count towards a term's length, so an unfamiliar term gets weak scores."""
+    """The factor that normalises a term's features. Unseen ones count too, which weakens its scores."""
     return np.asarray(1 / np.sqrt(np.maximum(counts, 1)).reshape(-1, 1))
 
 

@@ -50,7 +50,7 @@ class _Oversampler(BaseEstimator):
 
 
 class Smote(_Oversampler):
-    """The partner is one of the row's nearest neighbours in its class (Chawla et al. 2002)."""
+    """Oversamples towards one of a row's nearest neighbours in its class (Chawla et al. 2002)."""
 
     def __init__(self, k_neighbors: int = 5, random_state: int | None = None) -> None:
         self.k_neighbors = k_neighbors
@@ -64,7 +64,7 @@ class Smote(_Oversampler):
 
 
 class ISmote(_Oversampler):
-    """The partner is the centre of the row's k-means cluster within its class."""
+    """Oversamples towards the centre of a row's k-means cluster within its class."""
 
     def __init__(self, n_clusters: int = 5, random_state: int | None = None) -> None:
         self.n_clusters = n_clusters
@@ -86,6 +86,3 @@ class ResampledClassifier(TableClassifier):
 
     def _fit(self, X: Array, y: Array) -> None:
         self.estimator_ = clone(self.estimator).fit(*clone(self.sampler).fit_resample(X, y))
-
-    def _probabilities(self, X: Array) -> Array:
-        return np.asarray(self.estimator_.predict_proba(X))

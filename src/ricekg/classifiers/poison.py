@@ -42,14 +42,11 @@ class PoisonStack(TableClassifier):
 
     def _fit(self, X: Array, y: Array) -> None:
         folds = max(2, min(self.cv, np.bincount(y).min()))
-        self.stack_ = StackingClassifier(
+        self.estimator_ = StackingClassifier(
             list(stack_learners(self.n_estimators, self.random_state).items()),
             LogisticRegression(),
             cv=StratifiedKFold(folds, shuffle=True, random_state=self.random_state),
         ).fit(X, y)
-
-    def _probabilities(self, X: Array) -> Array:
-        return np.asarray(self.stack_.predict_proba(X))
 
 
 class ImportantFeaturesClassifier(TableClassifier):
@@ -142,9 +139,6 @@ class GuardedClassifier(TableClassifier):
         neighbours = NearestNeighbors(n_neighbors=2).fit(self.remembered_)
         distances = neighbours.kneighbors(self.remembered_[:_MOST_PROBES])[0][:, 1]
         self.radius_ = np.quantile(distances, self.quantile, method="lower")
-
-    def _probabilities(self, X: Array) -> Array:
-        return np.asarray(self.estimator_.predict_proba(X))
 
     def _placed(self, X: Array) -> Array:
         return np.asarray(self.encoder_.transform(self._marked(X)) / self.scale_)

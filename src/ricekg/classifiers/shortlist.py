@@ -30,7 +30,7 @@ class ShortlistClassifier(TableClassifier):
 
     def predict(self, X: Any) -> Array:
         is_positive = self.predict_proba(X)[:, 1] >= self.threshold_
-        return np.asarray(self.classes_[is_positive.astype(int)])
+        return np.asarray(self.classes_[np.where(is_positive, 1, 0)])
 
     def _fit(self, X: Array, y: Array) -> None:
         if len(self.classes_) > 2:
@@ -48,9 +48,8 @@ class ShortlistClassifier(TableClassifier):
         self.threshold_ = 0.5
         if (folds := min(_INNER_FOLDS, int(np.bincount(y).min()))) > 1:
             total = forest.oob_decision_function_[:, 1].copy()
-            for train, test in StratifiedKFold(folds, shuffle=True, random_state=self.random_state).split(
-                X, y
-            ):
+            splitter = StratifiedKFold(folds, shuffle=True, random_state=self.random_state)
+            for train, test in splitter.split(X, y):
                 for model in self._regressions(X[train]):
                     total[test] += model.fit(X[train], y[train]).predict_proba(X[test])[:, 1]
             self.threshold_ = _best_threshold(total / len(self.estimators_), y)
@@ -74,6 +73,6 @@ class ShortlistClassifier(TableClassifier):
 
 
 def _best_threshold(probabilities: Array, y: Array) -> float:
-    """Rows near a threshold count in part, since the F1 of a few positives jumps about."""
+    """The threshold with the best F1. Rows near it count in part, as the F1 of a few positives jumps."""
     called = expit((logit(probabilities.clip(1e-4, 1 - 1e-4))[:, None] - logit(_THRESHOLDS)) / 0.3)
     return float(_THRESHOLDS[np.argmax(y @ called / (called.sum(axis=0) + y.sum()))])

@@ -16,6 +16,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     """Checks the input, and hands subclasses floats and class numbers."""
 
     _takes_gaps = False
+    estimator_: Any  # what gives the probabilities, unless a subclass works them out itself
 
     def fit(self, X: Any, y: Any) -> Self:
         self._fit(*self._training_set(X, y))
@@ -32,7 +33,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def _probabilities(self, X: Array) -> Array:
-        raise NotImplementedError
+        return np.asarray(self.estimator_.predict_proba(X))
 
     def _training_set(self, X: Any, y: Any) -> tuple[Array, Array]:
         X, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite=not self._takes_gaps)

@@ -58,7 +58,7 @@ class TermStackClassifier(TextStack):
         self.random_state = random_state
 
     def fit(self, X: Iterable[str], y: ArrayLike, top_weight: ArrayLike | None = None) -> Self:
-        """`top_weight` is each sample's weight for the top learner: how typical it is of terms to come."""
+        """Fit all learners. `top_weight` weighs samples for the top one, by how typical they are."""
         texts, codes, rows = self._training_set(X, y)
         terms = [parse(text) for text in texts]
         keys = ["".join(term.units) for term in terms]

@@ -8,7 +8,7 @@ may be a message, a remedy, or a list of values.
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, KeysView
+from collections.abc import Collection, Iterable, Iterator, KeysView
 from string import Formatter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -141,6 +141,18 @@ class RicekgError(Exception):
 
     def __str__(self) -> str:
         return str(self.message)
+
+
+def not_one_of(name: str, value: str, choices: Iterable[str]) -> RicekgError:
+    *others, last = choices
+    listing = joined([others, last], OR) if others else last
+    given = {"name": Parameter(name), "choices": listing, "value": value}
+    return RicekgError("not_a_choice", "{name} takes {choices}, not {value!r}.", **given)
+
+
+def check_choice(name: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise not_one_of(name, value, choices)
 
 
 def _pieces(value: Any, spec: str, conversion: str | None) -> Iterator[Any]:

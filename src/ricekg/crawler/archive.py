@@ -35,7 +35,7 @@ LIST_OF = {GENE: GENE_LIST, VARIETY: VARIETY_LIST}
 
 
 class Page(NamedTuple):
-    """`path` identifies the page whichever host served it. `problem` says why it did not parse."""
+    """A raw page. `path` is the same on any host. `problem`, a packed message, is why it did not parse."""
 
     kind: str
     path: str
@@ -71,12 +71,12 @@ class Archive:
             )
 
     def check(self) -> None:
-        """Bodies have checksums of their own, which `pages` checks."""
+        """Check the rows against their index. `pages` checks the bodies, which have checksums."""
         if self._connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
             raise sqlite3.DatabaseError("its rows and its index disagree")
 
     def pages(self, kind: str) -> Iterator[Page]:
-        """Grouped by path, newest first."""
+        """The pages of a kind, grouped by path, newest first."""
         columns = ", ".join(Page._fields)
         for row in self._connection.execute(
             f"SELECT {columns} FROM pages WHERE kind = ? {_NEWEST_FIRST}", [kind]
@@ -120,9 +120,15 @@ def open_archive(path: Path) -> Iterator[Archive]:
     except (sqlite3.DatabaseError, zlib.error, UnicodeDecodeError) as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in _CANNOT_WRITE:
             raise RicekgError(
-                f"The page archive {path} cannot be used: {error}. Check permissions and free disk space."
+                "archive_unwritable",
+                "The page archive {path} cannot be used: {error}. Check permissions and free disk space.",
+                path=path,
+                error=error,
             ) from error
         raise RicekgError(
-            f"The page archive {path} is damaged ({error}). Restore it from a backup, "
-            "or move it away, and crawl or add the pages again."
+            "archive_damaged",
+            "The page archive {path} is damaged ({error}). "
+            "Restore it from a backup, or move it away, and crawl or add the pages again.",
+            path=path,
+            error=error,
         ) from error

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from ricekg.core.messages import phrase
 from ricekg.crawler.markup import LayoutError, links_on_site, parse_html, text_of
 from ricekg.crawler.site import gene_path
 
@@ -12,7 +13,7 @@ _PAGE_LINK = re.compile(r"(?:^|accessions_switch\.aspx)\?(?:[^#]*&)?p=(\d{1,9})"
 
 
 class GeneList(NamedTuple):
-    """`last_page` is the highest page that this one knows of; `total` is the site's own count of genes."""
+    """A page of the list, with the highest page that it knows of and the site's own count of genes."""
 
     paths: list[str]
     last_page: int
@@ -24,10 +25,16 @@ def parse_gene_list(html: str, url: str) -> GeneList:
     results = root.get_element_by_id("TBResult", root)
     paths = [path for link in links_on_site(results, url) if (path := gene_path(link))]
     if not paths:
-        raise LayoutError("the gene list has no links to gene pages")
+        raise LayoutError(phrase("the gene list has no links to gene pages"))
     counter = _COUNTER.search(text_of(root))
     pages = [int(match[1]) for link in root.xpath("//a/@href") if (match := _PAGE_LINK.search(link))]
     last_page = max([*pages, int(counter[2] or 1) if counter else 1])
-    if last_page > MOST_PAGES:
-        raise LayoutError(f"the gene list claims {last_page:,} pages, over the limit of {MOST_PAGES:,}")
+    check_page_count(last_page)
     return GeneList(list(dict.fromkeys(paths)), last_page, int(counter[1]) if counter else None)
+
+
+def check_page_count(count: int) -> None:
+    if count > MOST_PAGES:
+        raise LayoutError(
+            phrase("the list claims {n:,} pages, over the limit of {most:,}", n=count, most=MOST_PAGES)
+        )

@@ -6,6 +6,7 @@ from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from ricekg.core.loci import find_loci, is_rap
+from ricekg.core.messages import phrase
 from ricekg.core.names import HAN
 from ricekg.crawler.markup import Element, LayoutError, Line, lines_of, parse_html, squeeze, text_of
 
@@ -55,22 +56,22 @@ class GenePage:
 
 
 def parse_gene_page(html: str) -> GenePage:
-    """Raises LayoutError if a part that every gene page has is missing or cannot be read."""
+    """Parse a page, or raise LayoutError if a part that every gene page has cannot be read."""
     root = parse_html(html)
     general = _block(root, "常规信息")
     references = _block(root, "参考文献")
     if general is None:
-        raise LayoutError("no table headed 常规信息")
+        raise LayoutError(phrase("no table headed 常规信息"))
     if references is None:
-        raise LayoutError("no table headed 参考文献; the page may be cut short")
+        raise LayoutError(phrase("no table headed 参考文献; the page may be cut short"))
     fields = {_label(label): cell for label, cell in _labelled_cells(general)}
     for label in ("基因(座)名称", "基因符号", "所在染色体"):
         if label not in fields:
-            raise LayoutError(f"no row labelled {label}")
+            raise LayoutError(phrase("no row labelled {label}", label=label))
     names_zh, names_en = _names(fields["基因(座)名称"])
     symbols = _split(text_of(fields["基因符号"]), _BETWEEN_SYMBOLS)
     if not (symbols or names_zh or names_en):
-        raise LayoutError("the gene has neither a name nor a symbol")
+        raise LayoutError(phrase("the gene has neither a name nor a symbol"))
     place = text_of(fields["所在染色体"])
     chromosome = re.match(r"0?(1[0-2]|[1-9])(?!\d)", place)
     loci = find_loci(" ".join(_accession_lines(root)))
@@ -130,7 +131,7 @@ def _accession_lines(root: Element) -> list[str]:
     texts = (line.text for line in lines_of(root))
     after_heading = list(dropwhile(lambda text: _ACCESSIONS not in text, texts))
     if not after_heading:
-        raise LayoutError(f"no {_ACCESSIONS} heading")
+        raise LayoutError(phrase("no {title} heading", title=_ACCESSIONS))
     return list(takewhile(lambda text: not text.startswith((_SHARE_WIDGET, "·")), after_heading))
 
 
@@ -138,7 +139,7 @@ def _sections(general: Element) -> list[Section]:
     cells = [row.find("td") for row in _rows(general) if row.find("th") is None]
     lines = [line for cell in cells if cell is not None for line in lines_of(cell)]
     if not any(_ACCESSIONS in line.text for line in lines):
-        raise LayoutError(f"no description cell that ends in {_ACCESSIONS}")
+        raise LayoutError(phrase("no description cell that ends in {title}", title=_ACCESSIONS))
     sections: list[tuple[str, list[str]]] = [("", [])]
     for line in takewhile(lambda line: not line.text.startswith((_ACCESSIONS, _SHARE_WIDGET)), lines):
         title, text = _split_title(line)
@@ -150,7 +151,7 @@ def _sections(general: Element) -> list[Section]:
 
 
 def _split_title(line: Line) -> tuple[str, str]:
-    """A few pages put a 【title】 in an ordinary paragraph, or a whole paragraph in a heading."""
+    """A line as title and text. A few pages put a 【title】 in a paragraph, or the reverse."""
     if bracketed := _SECTION_TITLE.match(line.text):
         return bracketed[1].strip(), line.text[bracketed.end() :].strip()
     if line.is_heading and len(line.text) <= 30:
@@ -163,16 +164,16 @@ def _terms(root: Element) -> list[TermLink]:
     if table is None:
         links = root.xpath("//a[contains(@href, 'ontology')][not(ancestor::p)]")
         if any(_TERM_ID.fullmatch(text_of(link)) for link in links):
-            raise LayoutError("ontology links stand outside a table headed ONTOLOGY及相关基因")
+            raise LayoutError(phrase("ontology links stand outside a table headed ONTOLOGY及相关基因"))
         return []
     terms = [term for label, cell in _labelled_cells(table) for term in _row_terms(_label(label), cell)]
     if not terms and len(_rows(table)) > 1:
-        raise LayoutError("the ontology table has rows but no term links")
+        raise LayoutError(phrase("the ontology table has rows but no term links"))
     return terms
 
 
 def _row_terms(category: str, cell: Element) -> list[TermLink]:
-    """Names can hold commas and brackets, so a row is split at its links: `name(link), name(link)`."""
+    """The terms of `name(link), name(link)`, split at the links, as names can hold commas."""
     terms, before = [], ""
     for piece in cell.xpath(".//text()"):
         if piece.is_text and piece.getparent().tag == "a" and _TERM_ID.fullmatch(piece.strip()):
@@ -188,14 +189,14 @@ def _papers(table: Element) -> list[Citation]:
     cells = (row.find("td") for row in _rows(table))
     papers = [_citation(cell) for cell in cells if cell is not None and cell.find(".//br") is not None]
     if not papers and table.xpath(".//a[contains(@href, 'reference')]"):
-        raise LayoutError("the references are not laid out as authors, title and journal")
+        raise LayoutError(phrase("the references are not laid out as authors, title and journal"))
     return papers
 
 
 def _citation(cell: Element) -> Citation:
     lines = [line.text for line in lines_of(cell)]
     if len(lines) < 3:
-        raise LayoutError("a reference lacks its authors, title or journal line")
+        raise LayoutError(phrase("a reference lacks its authors, title or journal line"))
     source = _CITATION.match(lines[-1][:500])
     number = _PAPER_NUMBER.search(" ".join(cell.xpath(".//a/@href")))
     return Citation(

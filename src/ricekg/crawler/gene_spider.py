@@ -13,7 +13,7 @@ from ricekg.crawler.spider import SiteSpider
 
 
 class GeneSpider(SiteSpider):
-    name, plural = GENE, "genes"
+    name = GENE
     parse_page = staticmethod(parse_gene_page)
     _last_list_page = 1
 

@@ -8,15 +8,16 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import progress, say
+from ricekg.core.messages import SENTENCES, RicekgError, joined, phrase, unpacked
+from ricekg.core.notes import note
+from ricekg.core.progress import progress
 from ricekg.crawler.archive import GENE, open_archive
 from ricekg.crawler.site import same_site
 
 
 @dataclass(frozen=True)
 class Job:
-    """Pages crawled after `fresh_since` are not fetched again. `regions` are codes of variety lists."""
+    """A crawl. Pages crawled after `fresh_since` are not fetched again. `regions` name variety lists."""
 
     archive: str
     base_url: str
@@ -29,9 +30,9 @@ class Job:
 
 @dataclass
 class Outcome:
-    """`problems` holds an address and a reason for each page that was not fetched or did not parse.
+    """What a crawl did. Its reasons cross between processes, so they are packed messages.
 
-    `absent` holds the regional lists that the site does not have.
+    `problems` has the address and reason of each failed page, and `absent` the lists that the site lacks.
     """
 
     listed: int = 0
@@ -45,9 +46,13 @@ class Outcome:
 
 def run_crawl(job: Job) -> Outcome:
     if not same_site(job.base_url, job.base_url):
-        raise RicekgError(f"{job.base_url!r} is not a web address. Give one such as https://www.ricedata.cn.")
+        raise RicekgError(
+            "not_a_web_address",
+            "{url!r} is not a web address. Give one such as https://www.ricedata.cn.",
+            url=job.base_url,
+        )
     if not 0 <= job.delay <= 3600:
-        raise RicekgError(f"The delay must be between 0 and 3,600 seconds, not {job.delay}.")
+        raise RicekgError("bad_delay", "The delay must be between 0 and 3,600 seconds, not {n}.", n=job.delay)
     with open_archive(Path(job.archive)) as archive:
         archive.check()
     command = (sys.executable, "-P", "-m", "ricekg.crawler.process", json.dumps(asdict(job)))
@@ -55,13 +60,13 @@ def run_crawl(job: Job) -> Outcome:
     with (
         tempfile.TemporaryFile() as log,
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log) as spider,
-        progress(f"Crawling {job.base_url}") as report,
+        progress(phrase("Crawling {url}", url=job.base_url)) as report,
     ):
         assert spider.stdout
         try:
             for event in map(json.loads, spider.stdout):
-                if "say" in event:
-                    say(event["say"])
+                if "note" in event:
+                    note(unpacked(event["note"]))
                 elif "done" in event:
                     report(done := event["done"], event["total"])
                 else:
@@ -70,27 +75,50 @@ def run_crawl(job: Job) -> Outcome:
             spider.kill()
         if outcome is None:
             log.seek(0)
-            cause = log.read().decode(errors="replace").strip().rpartition("\n")[2] or "it was killed"
-            raise RicekgError(f"The crawler ended after {done:,} pages ({cause}). Run it again to resume.")
+            cause = log.read().decode(errors="replace").strip().rpartition("\n")[2] or phrase("it was killed")
+            raise RicekgError(
+                "crawler_died",
+                "The crawler ended after {n:,} pages ({cause}). Run it again to resume.",
+                n=done,
+                cause=cause,
+            )
     return _checked(outcome, job)
 
 
 def _checked(outcome: Outcome, job: Job) -> Outcome:
     for address, reason in outcome.problems[:20]:
-        say(f"  {address}: {reason}")
+        note("page_failed", "  {address}: {reason}", address=address, reason=unpacked(reason))
     if len(outcome.problems) > 20:
-        say(f"  and {len(outcome.problems) - 20:,} more")
+        note("more_pages_failed", "  and {n:,} more", n=len(outcome.problems) - 20)
     if outcome.absent:
-        say(f"{len(outcome.absent)} region(s) have no list (HTTP 404), such as {outcome.absent[0]}.")
-    kept = f"The {outcome.fetched:,} pages fetched so far are kept, and the next crawl resumes from there."
+        note(
+            "regions_without_list",
+            "{n} region(s) have no list (HTTP 404), such as {url}.",
+            n=len(outcome.absent),
+            url=outcome.absent[0],
+        )
     if outcome.stopped:
-        raise RicekgError(f"The crawl stopped: {outcome.stopped} {kept if outcome.fetched else ''}".strip())
+        stop = unpacked(outcome.stopped)
+        kept = phrase(
+            "The {n:,} pages fetched so far are kept, and the next crawl resumes from there.",
+            n=outcome.fetched,
+        )
+        why = joined([stop, kept], SENTENCES) if outcome.fetched else stop
+        raise RicekgError("crawl_stopped", "The crawl stopped: {why}", why=why)
     if not outcome.fetched + outcome.fresh:
-        cause = outcome.problems[0][1] if outcome.problems else "no pages"
+        cause = unpacked(outcome.problems[0][1]) if outcome.problems else phrase("no pages")
         raise RicekgError(
-            f"The crawl of {job.base_url} found no {job.kind} page ({cause}). Check the address. "
-            "If the site's layout has changed, please report it, and add saved pages with `ricekg add`."
+            "crawl_found_nothing",
+            "The crawl of {url} found no page to use ({cause}). Check the address. "
+            "If the site's layout has changed, please report it, and add saved pages with {op:add}.",
+            url=job.base_url,
+            cause=cause,
         )
     if outcome.claimed and outcome.claimed > outcome.listed:
-        say(f"Warning: the site counts {outcome.claimed:,} genes, but its list linked to {outcome.listed:,}.")
+        note(
+            "genes_unlisted",
+            "Warning: the site counts {claimed:,} genes, but its list linked to {listed:,}.",
+            claimed=outcome.claimed,
+            listed=outcome.listed,
+        )
     return outcome

@@ -13,6 +13,7 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
 
+from ricekg.core.messages import Message, phrase
 from ricekg.crawler.site import same_site
 
 if TYPE_CHECKING:
@@ -67,15 +68,19 @@ class Manners:
         if self._spider.outcome.stopped:
             raise IgnoreRequest("the crawl has stopped")
         if not same_site(request.url, self._spider.job.base_url):
-            raise IgnoreRequest(f"it redirects off the site, to {request.url[:100]}")
+            raise IgnoreRequest(phrase("it redirects off the site, to {url}", url=request.url[:100]).packed())
         if urlsplit(request.url).hostname in ("127.0.0.1", "localhost", "::1"):
             request.meta["proxy"] = None
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         if response.status in (401, 403):
             self._spider.stop(
-                f"the site refused access (HTTP {response.status}) to {request.url}. "
-                "Try later with a longer --delay, or ask the site for permission."
+                phrase(
+                    "the site refused access (HTTP {status}) to {url}. "
+                    "Try later with a longer {param:delay}, or ask the site for permission.",
+                    status=response.status,
+                    url=request.url,
+                )
             )
             raise IgnoreRequest(f"HTTP {response.status}")
         if response.status in (408, 429) or response.status >= 500:
@@ -91,20 +96,27 @@ class Manners:
         return await self._again(request, f"{type(exception).__name__}: {str(exception)[:150]}", 0)
 
     async def _again(self, request: Request, cause: str, asked_wait: float) -> Request:
-        tries = request.meta.get("tries", 0)
+        tries, failure = request.meta.get("tries", 0), {"url": request.url, "cause": cause}
         if asked_wait > LONGEST_WAIT:
             self._spider.stop(
-                f"the site asks for a pause of {asked_wait / 60:,.0f} minutes ({cause}). Try again then."
+                phrase(
+                    "the site asks for a pause of {n:,.0f} minutes ({cause}). Try again then.",
+                    n=asked_wait / 60,
+                    cause=cause,
+                )
             )
         elif tries < RETRIES:
             wait = max(asked_wait, max(2 * self._pace, _SHORTEST_BACKOFF) * 2**tries)
-            self._spider.tell(say=f"{request.url}: {cause}; trying again in {wait:.3g} s")
+            again = Message(
+                "page_retried", "{url}: {cause}; trying again in {wait:.3g} s", **failure, wait=wait
+            )
+            self._spider.tell(note=again.packed())
             await asyncio.sleep(wait)
             return request.replace(dont_filter=True, priority=100, meta=request.meta | {"tries": tries + 1})
         elif request.meta.get("dont_obey_robotstxt"):
             # Scrapy would go on without the rules; RFC 9309 says to stay away.
             self._spider.stop(
-                f"{request.url} could not be read ({cause}). Check the address and your connection."
+                phrase("{url} could not be read ({cause}). Check the address and your connection.", **failure)
             )
         raise IgnoreRequest(cause)
 

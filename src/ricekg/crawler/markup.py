@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 
 from lxml import etree, html
 
+from ricekg.core.messages import RicekgError, phrase
 from ricekg.crawler.site import same_site
 
 type Element = html.HtmlElement
@@ -18,7 +19,7 @@ _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _INVISIBLE = ("script", "style", "iframe", "noscript", "object", "template")
 
 
-class LayoutError(Exception):
+class LayoutError(RicekgError):
     """Raised by a parser when a page is not laid out as expected. The message says what is missing."""
 
 
@@ -33,9 +34,9 @@ def parse_html(text: str) -> Element:
     try:
         root = html.document_fromstring(text.encode("utf-8", "replace"), parser=parser)
     except etree.ParserError as error:
-        raise LayoutError("the page is empty") from error
+        raise LayoutError(phrase("the page is empty")) from error
     if any(fault.type_name == "ERR_RESOURCE_LIMIT" for fault in parser.error_log):
-        raise LayoutError("its tags nest too deeply")
+        raise LayoutError(phrase("its tags nest too deeply"))
     etree.strip_elements(root, *_INVISIBLE, with_tail=False)
     return root
 

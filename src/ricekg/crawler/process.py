@@ -12,6 +12,7 @@ from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess
 from twisted.python.failure import Failure
 
+from ricekg.core.messages import phrase
 from ricekg.crawler.archive import open_archive
 from ricekg.crawler.gene_spider import GeneSpider
 from ricekg.crawler.job import Job, Outcome
@@ -38,8 +39,10 @@ def _crawl(job: Job) -> None:
     assert isinstance(spider, SiteSpider)
     if spider.lost_list_page and outcome.listed:
         spider.stop(
-            f"a page of the {job.kind} list could not be read ({spider.lost_list_page}), "
-            f"so {spider.plural} are missing."
+            phrase(
+                "a page of the list could not be read ({url}), so its entries are missing.",
+                url=spider.lost_list_page,
+            )
         )
     spider.tell(**asdict(outcome))
 

@@ -46,5 +46,5 @@ def _problem(parse: Callable[[str], object], text: str) -> str | None:
     try:
         parse(text)
     except LayoutError as error:
-        return str(error)
+        return error.message.packed()
     return None

@@ -25,7 +25,7 @@ def variety_list_path(region: str, page: int) -> str:
 
 
 def same_site(url: str, base_url: str) -> bool:
-    """The site answers with and without `www.`, and on both http and https."""
+    """Whether `url` is on the site, which answers with or without `www.`, on http and https."""
     return _site(url) is not None and _site(url) == _site(base_url)
 
 

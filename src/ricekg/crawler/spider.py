@@ -10,6 +10,7 @@ from scrapy.http import Response, TextResponse
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
+from ricekg.core.messages import Message, phrase, unpacked
 from ricekg.crawler.archive import Archive, Page, timestamp
 from ricekg.crawler.job import Job, Outcome
 from ricekg.crawler.markup import LayoutError
@@ -20,9 +21,8 @@ _UNPARSED_IN_A_ROW = 25
 
 
 class SiteSpider(Spider):
-    """`name` is the kind of page that a subclass collects, and `parse_page` its parser."""
+    """Collects the pages of the kind `name`, which `parse_page` parses."""
 
-    plural: str
     parse_page: Callable[[str], object]
 
     def __init__(self, job: Job, archive: Archive, outcome: Outcome) -> None:
@@ -46,15 +46,20 @@ class SiteSpider(Spider):
             self.outcome.problems.append((request.url, reason))
             if request.callback != self.read_page:
                 self.lost_list_page = request.url
-            self._unreachable += "tries" in request.meta
+            if "tries" in request.meta:
+                self._unreachable += 1
             if self._unreachable >= _UNREACHABLE_IN_A_ROW:
                 self.stop(
-                    f"{self._unreachable} pages in a row could not be fetched ({reason}). Try again later."
+                    phrase(
+                        "{n} pages in a row could not be fetched ({cause}). Try again later.",
+                        n=self._unreachable,
+                        cause=unpacked(reason),
+                    )
                 )
         self._report()
 
-    def stop(self, reason: str) -> None:
-        self.outcome.stopped = self.outcome.stopped or reason
+    def stop(self, reason: Message) -> None:
+        self.outcome.stopped = self.outcome.stopped or reason.packed()
 
     def tell(self, **event: object) -> None:
         print(json.dumps(event), flush=True)
@@ -90,8 +95,9 @@ class SiteSpider(Spider):
         try:
             parsed = parse(page.text)
         except LayoutError as error:
-            page = page._replace(problem=str(error))
-            self.outcome.problems.append((response.url, f"kept, but does not parse: {error}"))
+            page = page._replace(problem=error.message.packed())
+            reason = phrase("kept, but does not parse: {error}", error=error)
+            self.outcome.problems.append((response.url, reason.packed()))
         self._archive.store(page)
         self._unreachable = 0
         if kind == self.name:
@@ -99,7 +105,10 @@ class SiteSpider(Spider):
         # Pages that failed before are all that a later crawl asks for, so they must not block new ones.
         if self._unparsed >= _UNPARSED_IN_A_ROW and not self.outcome.fresh:
             self.stop(
-                f"{self._unparsed} pages in a row did not parse. The layout has changed; please report it."
+                phrase(
+                    "{n} pages in a row did not parse. The layout has changed; please report it.",
+                    n=self._unparsed,
+                )
             )
         return parsed
 

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from ricekg.core.messages import phrase
 from ricekg.crawler.markup import Element, LayoutError, lines_of, parse_html, squeeze, text_of
 from ricekg.crawler.site import variety_path
 from ricekg.layers.varieties.naming import split_aliases
@@ -31,7 +32,7 @@ class PageApproval(NamedTuple):
 
 
 class VarietyPage(NamedTuple):
-    """`header` and `paragraphs` are keyed as in `notice.sections`. `links` maps names to pages."""
+    """A parsed page. Its texts are keyed as in `notice.sections`; `links` maps names to pages."""
 
     name: str
     aliases: list[str]
@@ -51,10 +52,10 @@ def parse_variety_page(html: str) -> VarietyPage:
     ends = [*(heading.start() for heading in headings), len(text)]
     header = _labelled(text[: ends[0]], notice.OTHER)
     if not header and not headings:
-        raise LayoutError("it has none of the labels of a variety page, such as 亲本来源")
+        raise LayoutError(phrase("it has none of the labels of a variety page, such as 亲本来源"))
     name, aliases = split_aliases(title or next(map(text_of, root.iter("h1", "h2", "title")), ""))
     if not name:
-        raise LayoutError("the variety page has no name in its title")
+        raise LayoutError(phrase("the variety page has no name in its title"))
     approvals = [
         _approval(heading, text[heading.end() : end]) for heading, end in zip(headings, ends[1:], strict=True)
     ]
@@ -69,7 +70,7 @@ def _visible_text(body: Element) -> str:
 
 
 def _labelled(text: str, first: str) -> dict[str, str]:
-    """A notice to readers, or the footer, ends a paragraph as a label does."""
+    """The text under each label. A notice to readers, or the footer, ends it as a label does."""
     own, *after_notices = _FURNITURE.split(text)
     paragraphs = notice.sections(own, first)
     for part in after_notices:
@@ -90,7 +91,7 @@ def _approval(heading: re.Match[str], text: str) -> PageApproval:
 
 
 def _trimmed(paragraphs: dict[str, str]) -> dict[str, str]:
-    """A short field is one line: what follows it is the page's own furniture."""
+    """Cut a short field to one line: what follows it is the page's own furniture."""
     trimmed = {}
     for key, text in paragraphs.items():
         lines = text.lstrip(":： \n").split("\n")

@@ -16,9 +16,9 @@ from ricekg.crawler.variety_page import parse_variety_page
 
 
 class VarietySpider(SiteSpider):
-    """Paging links are followed. Where there are none, pages are counted up while they bring more."""
+    """Follows paging links. Where there are none, it counts pages up while they bring more."""
 
-    name, plural = VARIETY, "varieties"
+    name = VARIETY
     parse_page = staticmethod(parse_variety_page)
 
     def __init__(self, *arguments: Any) -> None:
@@ -43,7 +43,7 @@ class VarietySpider(SiteSpider):
             yield from self._page_requests(listing.paths)
             brings_more = not self._seen[region].issuperset(listing.paths) and number < MOST_PAGES
             self._seen[region].update(listing.paths)
-            last = listing.last_page or number + brings_more
+            last = listing.last_page or (number + 1 if brings_more else number)
             for following in range(self._last_asked[region] + 1, last + 1):
                 yield self._list_request(region, following, is_linked=listing.last_page is not None)
                 self._last_asked[region] = following

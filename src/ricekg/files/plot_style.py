@@ -1,9 +1,12 @@
 """Settings under which users' labels are drawn as they are written."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from matplotlib import rc_context
 from matplotlib.font_manager import get_font_names
+
+from ricekg.core.language import speaking
 
 # Users' labels may be Chinese, which matplotlib's own font lacks.
 _CHINESE_FONTS = {
@@ -17,6 +20,10 @@ _CHINESE_FONTS = {
 }
 
 
-def plain_labels() -> AbstractContextManager[None]:
-    fonts = ["DejaVu Sans", *sorted(_CHINESE_FONTS.intersection(get_font_names()))]
-    return rc_context({"font.family": fonts, "text.parse_math": False})
+@contextmanager
+def plain_labels() -> Iterator[None]:
+    """Draw labels as they are written. With no Chinese font, ricekg's own are in English."""
+    chinese = sorted(_CHINESE_FONTS.intersection(get_font_names()))
+    settings = rc_context({"font.family": ["DejaVu Sans", *chinese], "text.parse_math": False})
+    with settings, speaking(None if chinese else "en"):
+        yield

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from ricekg.core.folder import Folder
 from ricekg.core.language import LANGUAGES, language_of
-from ricekg.core.messages import OR, Message, RicekgError, joined
+from ricekg.core.messages import Message, RicekgError, not_one_of
 from ricekg.core.notes import collecting
 from ricekg.core.operations import Access, Help, PathLike, Result, Rows, Texts, register
-from ricekg.core.remedies import Parameter
 from ricekg.kg.snapshots import Snapshot, current_snapshot
 
 if TYPE_CHECKING:
@@ -113,13 +112,6 @@ class WorkspaceBase:
         return Graph(self._snapshot())
 
 
-def not_one_of(name: str, value: str, choices: Iterable[str]) -> RicekgError:
-    *others, last = choices
-    listing = joined([others, last], OR) if others else last
-    given = {"name": Parameter(name), "choices": listing, "value": value}
-    return RicekgError("not_a_choice", "{name} takes {choices}, not {value!r}.", **given)
-
-
 def flatten(items: Iterable[Any]) -> list[Any]:
     """One list, whether a method was given `f("a", "b")`, `f(["a", "b"])` or a data frame's column."""
     nested = ([item] if isinstance(item, str) or not isinstance(item, Iterable) else item for item in items)
@@ -139,7 +131,7 @@ def listed(items: Iterable[Texts], file: PathLike | None, headers: tuple[str, ..
     return texts(items) + read_list(Path(file).expanduser(), headers)
 
 
-def frame(rows: Iterable[Iterable[Any]], **schema: Any) -> Rows:
+def frame(rows: Iterable[Iterable[Any]], /, **schema: Any) -> Rows:
     import polars as pl
 
     return pl.DataFrame([tuple(row) for row in rows], schema=schema, orient="row")

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.notes import note
 from ricekg.nlp.cluster_tasks import other_code, pack, read_batch, reading_code
 from ricekg.nlp.passages import Passage, Reading, decode_reading
 from ricekg.nlp.reader import Settings
@@ -34,7 +34,7 @@ def read_on_cluster(
     with _connected(scheduler) as client:
         import dask
 
-        say(f"Dask workers reading the text: {len(client.nthreads())}.")
+        note("dask_workers", "Dask workers reading the text: {n}.", n=len(client.nthreads()))
         code, job = reading_code(), secrets.token_hex(8)
         # Unlike scattered data, a task's result outlives the workers that hold it. Unlike a plug-in, it
         # leaves the cluster when this process ends, however it ends.
@@ -55,14 +55,19 @@ def _connected(scheduler: str) -> Iterator["Client"]:
         from distributed.utils import silence_logging_cmgr
     except ImportError as error:
         raise RicekgError(
-            "--scheduler needs Dask. In ricekg's folder, run: pip install -c constraints.txt '.[cluster]'"
+            "dask_missing",
+            "{param:scheduler} needs Dask. In ricekg's folder, run: "
+            "pip install -c constraints.txt '.[cluster]'",
         ) from error
     try:
         client = Client(scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False, direct_to_workers=False)
     except (OSError, ValueError, TypeError, RuntimeError, AssertionError) as error:
         raise RicekgError(
-            f"No Dask scheduler answers at {scheduler} ({error}). "
-            "Check that it runs and that the address is like tcp://host:8786; tls:// needs your certificates."
+            "no_scheduler",
+            "No Dask scheduler answers at {address} ({error}). Check that it runs and that the address is "
+            "like tcp://host:8786; tls:// needs your certificates.",
+            address=scheduler,
+            error=error,
         ) from error
     # Dask would log a traceback for each fault that is explained here.
     with silence_logging_cmgr(logging.CRITICAL), client:
@@ -73,11 +78,14 @@ def _connected(scheduler: str) -> Iterator["Client"]:
         except KilledWorker as error:
             _require_same_code(client)
             raise RicekgError(
-                "Several Dask workers died on the same text. Give each 2 GB of memory, and see their logs."
+                "workers_died",
+                "Several Dask workers died on the same text. Give each 2 GB of memory, and see their logs.",
             ) from error
         except (CancelledError, OSError) as error:
             raise RicekgError(
-                f"The Dask scheduler at {scheduler} was lost. Start it again, then repeat the command."
+                "scheduler_lost",
+                "The Dask scheduler at {address} was lost. Start it again, then repeat the command.",
+                address=scheduler,
             ) from error
 
 
@@ -86,7 +94,9 @@ def _require_workers(client: "Client", seconds: float) -> None:
         client.wait_for_workers(1, timeout=seconds)
     except TimeoutError as error:
         raise RicekgError(
-            "The Dask cluster has no workers. Start some with `dask worker ADDRESS`, then repeat the command."
+            "no_workers",
+            "The Dask cluster has no workers. "
+            "Start some with `dask worker ADDRESS`, then repeat the command.",
         ) from error
 
 
@@ -103,7 +113,7 @@ def _require_same_code(client: "Client") -> None:
 
 
 def _result(client: "Client", future: "Future[str]") -> str:
-    """Dask would wait for ever on a cluster that has lost all its workers."""
+    """Wait for a task's result, or refuse once all workers are lost: Dask would wait for ever."""
     while True:
         with suppress(TimeoutError):
             return str(future.result(timeout=_SECONDS_TO_CONNECT))

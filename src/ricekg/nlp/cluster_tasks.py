@@ -24,8 +24,10 @@ def reading_code() -> str:
 
 def other_code(address: str) -> RicekgError:
     return RicekgError(
-        f"The Dask process at {address} does not have this version of ricekg. "
-        "Install the same version on the scheduler and on every worker, and restart them."
+        "worker_has_other_code",
+        "The Dask process at {address} does not have this version of ricekg. "
+        "Install the same version on the scheduler and on every worker, and restart them.",
+        address=address,
     )
 
 
@@ -51,7 +53,7 @@ def _reader(packed: bytes) -> "Reader":
 
 
 def read_batch(code: str, packed: bytes, batch: str) -> str:
-    """Runs on a worker, which may have joined after the others were checked."""
+    """Read passages on a worker, which may have joined after the others were checked."""
     if code != reading_code():
         from distributed import get_worker
 

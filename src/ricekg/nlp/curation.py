@@ -20,14 +20,14 @@ FEWEST_PAGES = 60
 # Half of the F1 that is within reach, which is the threshold that maximises it.
 LEAST_CHANCE = 0.25
 _NEWTON_STEPS = 8
-_PRIOR_PAGES = 3
+_PSEUDOCOUNT = 3
 
 
 type Filing = dict[tuple[str, Relation], list[Relation]]
 
 
 class Page(NamedTuple):
-    """`stated` are its gene's links to traits, in reading order. `titles` are the gene's names."""
+    """A gene's page. `stated` are its links to traits, in reading order; `titles` are the gene's names."""
 
     stated: Sequence[Relation]
     curated: Set[str]
@@ -112,22 +112,21 @@ def _candidates(key: str, page: Page, terms: _SiteTerms) -> list[_Candidate]:
 def _chances(
     candidates: list[_Candidate], pages: Mapping[str, Page], terms: _SiteTerms
 ) -> NDArray[np.float64]:
-    """Of being listed, by logistic regression. A page's own curated links never enter its features."""
+    """Each candidate's chance of being listed. A page's own curated links never enter its features."""
     uses = Counter(term for page in pages.values() for term in page.curated)
-    teaches = np.array([bool(pages[item.page].curated) and "TO:" in item.term for item in candidates])
+    is_training = np.array([bool(pages[item.page].curated) and "TO:" in item.term for item in candidates])
     is_curated = np.array([item.term in pages[item.page].curated for item in candidates])
     ways = [(item.term, item.is_implied) for item in candidates]
-    offered = Counter(way for way, counts in zip(ways, teaches, strict=True) if counts)
+    offered = Counter(way for way, counts in zip(ways, is_training, strict=True) if counts)
     accepted = Counter(way for way, counts in zip(ways, is_curated, strict=True) if counts)
-    usual = (is_curated.sum() + 1) / (teaches.sum() + 2)
+    prior = (np.count_nonzero(is_curated) + 1) / (np.count_nonzero(is_training) + 2)
     traits_on = Counter(item.page for item in candidates if not item.is_implied)
     rows = []
-    for item, way, is_offered, is_accepted in zip(
-        candidates, ways, teaches.tolist(), is_curated.tolist(), strict=True
-    ):
-        page, other_uses = pages[item.page], uses[item.term] - is_accepted
-        rate = (accepted[way] - is_accepted + _PRIOR_PAGES * usual) / (
-            offered[way] - is_offered + _PRIOR_PAGES
+    for item, way, is_offered, is_accepted in zip(candidates, ways, is_training, is_curated, strict=True):
+        own_offers, own_listings = 1 if is_offered else 0, 1 if is_accepted else 0
+        page, other_uses = pages[item.page], uses[item.term] - own_listings
+        rate = (accepted[way] - own_listings + _PSEUDOCOUNT * prior) / (
+            offered[way] - own_offers + _PSEUDOCOUNT
         )
         wordings = terms.names[item.term] | {link.object.text for link in item.links}
         rows.append(
@@ -147,16 +146,16 @@ def _chances(
             ]
         )
     features = np.array(rows, dtype=float)
-    return _logistic(features @ _fit(features[teaches], is_curated[teaches]))
+    return _logistic(features @ _fit(features[is_training], is_curated[is_training].astype(float)))
 
 
-def _fit(features: NDArray[np.float64], is_curated: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """Ridge-penalised Newton steps: importing scikit-learn would take longer than the rest of this file."""
+def _fit(features: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Fit a ridge logistic regression. Importing scikit-learn would take longer than all of this file."""
     weights, ridge = np.zeros(features.shape[1]), np.eye(features.shape[1])
     for _ in range(_NEWTON_STEPS):
         chance = _logistic(features @ weights)
         curvature = (features.T * (chance * (1 - chance))) @ features + ridge
-        weights += np.linalg.solve(curvature, features.T @ (is_curated - chance) - weights)
+        weights += np.linalg.solve(curvature, features.T @ (y - chance) - weights)
     return weights
 
 

@@ -12,7 +12,7 @@ import polars as pl
 
 from ricekg.core.cache import Cache
 from ricekg.core.fingerprint import digest
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, check_choice, phrase
 from ricekg.core.progress import progress
 from ricekg.nlp.cluster import read_on_cluster
 from ricekg.nlp.mentions.names import usable_names
@@ -44,9 +44,7 @@ class Extractor:
         method: Method = "default",
         corrections: Mapping[str, tuple[str | None, str | None]] = MappingProxyType({}),
     ) -> None:
-        methods = get_args(Method.__value__)
-        if method not in methods:
-            raise RicekgError(f"There is no extraction method {method!r}. Choose {' or '.join(methods)}.")
+        check_choice("method", method, get_args(Method.__value__))
         self._settings = Settings(
             usable_names(names), typer or default_typer(), _checked(corrections), method == "noun-rule"
         )
@@ -62,8 +60,11 @@ class Extractor:
         for passage in passages:
             if len(passage.text) > LONGEST_PASSAGE:
                 raise RicekgError(
-                    f"A text of {len(passage.text):,} characters is over the limit of {LONGEST_PASSAGE:,}. "
-                    "Split it into several documents."
+                    "text_too_long",
+                    "A text of {n:,} characters is over the limit of {most:,}. "
+                    "Split it into several documents.",
+                    n=len(passage.text),
+                    most=LONGEST_PASSAGE,
                 )
         keys = {passage: digest(json.dumps(passage)) for passage in passages}
         store = Cache.of(Reader, cache, self._fingerprint) if cache else None
@@ -71,7 +72,7 @@ class Extractor:
         readings = {one: decode_reading(json.loads(kept[key])) for one, key in keys.items() if key in kept}
         new = [passage for passage in keys if passage not in readings]
         total, done = _size(new), 0
-        with progress("Reading text") if total >= _SHOW_PROGRESS_FROM else nullcontext() as report:
+        with progress(phrase("Reading text")) if total >= _SHOW_PROGRESS_FROM else nullcontext() as report:
             batches = list(_batches(new))
             for batch, results in zip(batches, self._read_batches(batches, total), strict=True):
                 fresh = dict(zip(batch, results, strict=True))
@@ -123,10 +124,16 @@ def _checked(
 ) -> dict[str, tuple[str | None, str | None]]:
     for term, (type_, _) in corrections.items():
         if not term.strip():
-            raise RicekgError("A correction has an empty term. Give the words as the text has them.")
+            raise RicekgError(
+                "empty_correction", "A correction has an empty term. Give the words as the text has them."
+            )
         if type_ not in (*MENTION_TYPES, "Other", None):
             raise RicekgError(
-                f"{term} cannot be a {type_}. The types are {', '.join(MENTION_TYPES)} and Other."
+                "unknown_mention_type",
+                "{term} cannot be a {type}. The types are {known} and Other.",
+                term=term,
+                type=type_,
+                known=MENTION_TYPES,
             )
     return {term.strip(): verdict for term, verdict in corrections.items()}
 

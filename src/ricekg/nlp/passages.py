@@ -18,7 +18,7 @@ class Passage(NamedTuple):
 
 
 class Mention(NamedTuple):
-    """`id` is None where no entity fits, or where several do and nothing decides."""
+    """A typed span. `id` is None where no entity fits, or where several do and nothing decides."""
 
     start: int
     end: int
@@ -29,7 +29,7 @@ class Mention(NamedTuple):
 
 
 class Relation(NamedTuple):
-    """`start` and `end` bound the sentence. `effect` is as it is said, not inverted for a mutant."""
+    """A link in the sentence from `start` to `end`. `effect` is as said, not inverted for a mutant."""
 
     subject: Mention
     type: str
@@ -48,7 +48,7 @@ class Reading(NamedTuple):
 
 
 def decode_reading(lists: list[Any]) -> Reading:
-    """From the nested lists that JSON makes of a reading."""
+    """Restore a reading from the nested lists that JSON makes of it."""
     mentions, relations, doubtful = lists
     return Reading(
         [Mention(*fields) for fields in mentions],

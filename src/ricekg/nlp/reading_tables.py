@@ -40,14 +40,8 @@ def relation_table(documents: Sequence[Document], readings: Sequence[Reading]) -
     rows = [
         (
             *(document.id, link.subject.text, link.subject.id, link.type, link.object.text, link.object.id),
-            *(
-                link.effect,
-                link.perturbation,
-                link.hedged,
-                link.start,
-                link.end,
-                document.text[link.start : link.end],
-            ),
+            *(link.effect, link.perturbation, link.hedged),
+            *(link.start, link.end, document.text[link.start : link.end]),
         )
         for document, reading in zip(documents, readings, strict=True)
         for link in reading.relations

@@ -42,7 +42,7 @@ def sample_pages() -> dict[str, bytes]:
 
 
 def gene_list_pages(rows: Iterable[ListRow]) -> dict[str, bytes]:
-    """With no rows there is still a first page, which says that nothing was found."""
+    """The pages of the list. With no rows there is still one, which says that nothing was found."""
     batches = list(batched(rows, ROWS_PER_PAGE)) or [()]
     total = sum(map(len, batches))
     return {
@@ -124,7 +124,7 @@ def _general(gene: SampleGene, older: bool) -> str:
 
 
 def _description(gene: SampleGene, older: bool) -> str:
-    """The newer layout shows every usual heading, even over an empty section."""
+    """A gene's description. The newer layout shows every usual heading, even over an empty section."""
     sections = gene.sections if older else dict.fromkeys(_USUAL_SECTIONS, "") | gene.sections
     own_symbol = re.compile(rf"\b{re.escape(escape(gene.symbols[0]))}\b", re.ASCII)
     return "\n".join(

@@ -17,7 +17,7 @@ _PARAGRAPHS = {"description": "特征特性", "yield": "产量表现"}
 
 
 def variety_pages() -> dict[str, bytes]:
-    """Keyed as `serve` expects. Lines that were never approved are put on the national list."""
+    """The variety pages, keyed as `serve` expects. Lines never approved go on the national list."""
     facts = tomllib.loads(files(__package__).joinpath("varieties.toml").read_text(encoding="utf-8"))
     pages, listed = {}, defaultdict(list)
     for number, variety in enumerate(facts["variety"], FIRST_PAGE):

@@ -10,10 +10,9 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, not_one_of
 from ricekg.core.names import HAN
 from ricekg.files.plot_style import plain_labels
-from ricekg.kg.workspace_base import not_one_of
 
 PLOT_FORMATS = ("png", "svg", "pdf")
 _PANELS = {"TO": "Trait Ontology", "GO": "Gene Ontology", "PO": "Plant Ontology"}

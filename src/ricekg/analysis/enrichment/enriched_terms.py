@@ -6,13 +6,12 @@ import polars as pl
 
 from ricekg.analysis.enrichment.significance import at_least, benjamini_hochberg
 from ricekg.analysis.gene_lists.matching import AMBIGUOUS, UNMATCHED, match_genes
-from ricekg.core.messages import SEMICOLONS, Message, RicekgError, _, joined, phrase
+from ricekg.core.messages import SEMICOLONS, Message, RicekgError, _, joined, not_one_of, phrase
 from ricekg.core.notes import note
 from ricekg.kg.derived import kept_on_disk, once_per_graph
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import annotations, broader
 from ricekg.kg.layer import CURATED
-from ricekg.kg.workspace_base import not_one_of
 
 ONTOLOGIES = ("TO", "GO", "PO")
 _NAMED_IN_NOTE = 10

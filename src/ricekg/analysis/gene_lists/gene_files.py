@@ -7,12 +7,11 @@ import polars as pl
 
 from ricekg.analysis.gene_lists.matching import genes_among, pieces_of
 from ricekg.core.loci import is_rap, parse_locus
-from ricekg.core.messages import OR, RicekgError, joined, phrase
+from ricekg.core.messages import OR, RicekgError, joined, not_one_of, phrase
 from ricekg.core.notes import note
 from ricekg.files.sheets import HEADER_WITHIN_ROWS, SEPARATORS, open_table
 from ricekg.files.tables import loosely, read_headless, read_list, read_placed
 from ricekg.kg.graph import Graph
-from ricekg.kg.workspace_base import not_one_of
 
 _HEADERS = (
     *("gene", "genes", "gene id", "locus", "locus id", "RAP", "RAP locus", "RAP id", "MSU", "MSU locus"),

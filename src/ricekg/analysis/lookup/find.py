@@ -6,12 +6,11 @@ from collections.abc import Sequence
 import polars as pl
 
 from ricekg.core.language import current_language
-from ricekg.core.messages import RicekgError, _, phrase
+from ricekg.core.messages import RicekgError, _, not_one_of, phrase
 from ricekg.core.names import lookup_key, plain
 from ricekg.files.text import over_limit
 from ricekg.kg.graph import BRIEF, Graph, one_of
 from ricekg.kg.schema import KINDS
-from ricekg.kg.workspace_base import not_one_of
 
 MOST_NAMES = 200_000
 LONGEST_NAME = 1_000

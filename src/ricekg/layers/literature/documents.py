@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ricekg.core.messages import Message
 from ricekg.core.names import minted_id
 from ricekg.files.documents import read_documents
 from ricekg.kg.inputs.records import Name, Paper, Passage, Record, Skipped
@@ -13,7 +14,7 @@ def read(file: RawFile) -> Iterator[Record]:
     for document in documents:
         address = f"{file.name}#{document.id}" if file.name.lower().endswith(".jsonl") else file.name
         if not document.text.strip():
-            yield Skipped(address, "document has no text")
+            yield Skipped(address, Message("empty_document", "document has no text"))
             continue
         key = minted_id("document", document.text)
         yield Paper(key, document.title or address, is_document=True)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ricekg.core.loci import parse_locus
+from ricekg.core.messages import Message
 from ricekg.core.names import minted_id, name_key
 from ricekg.kg.assembly.edges import EVIDENCE_SCHEMA
 from ricekg.kg.corrections import Correction
@@ -23,6 +24,7 @@ from ricekg.nlp.passages import Mention, Reading, Relation
 from ricekg.nlp.sentences import sentences
 from ricekg.nlp.term_types import LABELS, Knowledge, Typer, default_typer
 
+_UNLINKED = Message("unlinked_gene", "extracted link names a gene that fits none or several")
 REVIEW_SCHEMA = {
     "term": pl.String,
     "type": pl.String,
@@ -34,7 +36,7 @@ REVIEW_SCHEMA = {
 
 
 class Extracted(NamedTuple):
-    """`records` declare the new terms and what was skipped. `review` has each occurrence of a new term."""
+    """Links from text. `records` hold new terms and skips, and `review` each use of a new term."""
 
     evidence: pl.DataFrame
     records: Records
@@ -59,7 +61,7 @@ def knowledge_of(names: pl.DataFrame, records: Records, corrections: list[Correc
 
 
 def names_for_reading(names: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
-    """Pedigrees call lines 136, B5 or 统一. In prose such a name is far more often something else."""
+    """The names to look for in prose. A pedigree's 136, B5 or 统一 is mostly something else there."""
     is_telling = pl.col("name").str.contains(r"\p{Han}") & (pl.col("name").str.len_chars() > 2)
     is_donor = pl.col("id").is_in(evidence.filter(type="HAS_DONOR")["object"].implode())
     is_usable = (is_telling | is_donor | pl.col("sources").list.contains("lexicon")) & ~pl.col(
@@ -132,7 +134,7 @@ def extract_links(
 def _as_curators_would(
     stated: dict[str, list[Relation]], names_of: dict[str, list[str]], records: Records, keys: pl.DataFrame
 ) -> Filing:
-    """Only the pages' own tables teach, so no database's annotation of a gene decides what its text says."""
+    """File stated traits as the pages' own tables do. No other database decides what a text says."""
     traits = keys.filter(pl.col("id").str.contains("TO:", literal=True))
     links = records[Link].filter(pl.col("subject").is_in(list(stated)), tier=CURATED)
     curated = dict(links.join(traits, left_on="object", right_on="key").group_by("subject").agg("id").rows())
@@ -197,7 +199,8 @@ class _Harvest:
                 self.evidence.append((ends[0], relation.type, ends[1], *origin, sentence, *facts, places))
                 in_graph.add(relation.object)
             if not pairs:
-                self._skip(passage, source, relation, "extracted link names a gene that fits none or several")
+                record = f"{passage.address}: {relation.subject.text} {relation.type} {relation.object.text}"
+                self.records[source].append(Skipped(record, _UNLINKED))
         if passage.paper:
             first_mentions = {(mention.id or mention.text): mention for mention in reversed(reading.mentions)}
             for mention in first_mentions.values():
@@ -226,12 +229,8 @@ class _Harvest:
                 yield relation._replace(type="ASSOCIATED_WITH")
             yield from filed
 
-    def _skip(self, passage: Passage, source: str, relation: Relation, reason: str) -> None:
-        record = f"{passage.address}: {relation.subject.text} {relation.type} {relation.object.text}"
-        self.records[source].append(Skipped(record, reason))
-
     def _node(self, mention: Mention, source: str) -> Iterator[str]:
-        """A new term becomes a node. So does a locus, but not a symbol, which alone is no identity."""
+        """Yield a mention's node, made if it is a new term or a locus. A symbol alone is no identity."""
         if mention.id in self._kinds:
             yield str(mention.id)
         elif locus := parse_locus(mention.id or ""):

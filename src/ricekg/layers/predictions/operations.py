@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 from importlib.resources import files
+from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 from ricekg.annotators.settings import Names, Settings, Table
 from ricekg.core import topics
 from ricekg.core.messages import RicekgError
-from ricekg.core.operations import Access, Help, PathLike, Rows, Texts, operation
-from ricekg.core.progress import say
+from ricekg.core.notes import note
+from ricekg.core.operations import OPERATIONS, Access, Help, PathLike, Rows, Texts, operation
 from ricekg.kg.workspace_base import WorkspaceBase, frame, texts
 
 if TYPE_CHECKING:
@@ -24,21 +25,6 @@ RunName = Annotated[str, Help("As {op:runs} names it.")]
 _PREDICTIONS = "row name label prediction probability id kind reason note run"
 
 
-class TableSettings(TypedDict, total=False):
-    id: Annotated[str | None, Help("The column that names each row.")]
-    label: Annotated[str | None, Help("The column to predict. Default: class, label or grade.")]
-    labels: Annotated[Table | None, Help("A second table that holds the labels, by id.")]
-    features: Annotated[Names, Help("Columns to learn from, as a,b. Default: all others.")]
-    exclude: Annotated[Names, Help("Columns not to learn from, as a,b.")]
-    group: Annotated[str | None, Help("Rows with one value of this column are held out together.")]
-    positive: Annotated[Names, Help("selection, toxicity: labels to look for, as a,b.")]
-    references: Annotated[Table | None, Help("quality: graded rows, or each grade's means.")]
-    clusters: Annotated[int | None, Help("quality: how many clusters.")]
-    folds: Annotated[int | None, Help("Default: 10, or 5 for toxicity and quality.")]
-    trees: Annotated[int | None, Help("Trees per forest. Default: 100; TBDForest's paper has 500.")]
-    seed: Annotated[int, Help("Seeds the folds and the models.")]
-
-
 class Annotators(WorkspaceBase, topic=topics.LEARNING):
     @operation("model metric value low high")
     def evaluate(
@@ -48,12 +34,12 @@ class Annotators(WorkspaceBase, topic=topics.LEARNING):
         *,
         models: Annotated[Names, Help("Only these, as a,b. Default: all.")] = (),
         plots: Annotated[PathLike | None, Help("A folder for the plots.")] = None,
-        **settings: Unpack[TableSettings],
+        **settings: Unpack[Settings],
     ) -> Rows:
         """Score how well a table can be predicted, comparing models on the same folds."""
         from ricekg.annotators.evaluation import evaluate
 
-        sheet, chosen = self._sheet(method, table, Settings(**settings))
+        sheet, chosen = self._sheet(method, table, settings)
         return evaluate(method, sheet, chosen, models, Path(plots).expanduser() if plots else None)
 
     @operation(_PREDICTIONS, access=Access.CHANGES)
@@ -67,7 +53,7 @@ class Annotators(WorkspaceBase, topic=topics.LEARNING):
         using: Annotated[PathLike | None, Help("Apply a run's model, or a file from {param:save}.")] = None,
         save: Annotated[PathLike | None, Help("Also save the model, with its training rows.")] = None,
         kind: Annotated[str | None, Help("Match rows only to this kind, such as Gene.")] = None,
-        **settings: Unpack[TableSettings],
+        **settings: Unpack[Settings],
     ) -> Rows:
         """Predict every row of a table, and write the predictions into the graph.
 
@@ -81,12 +67,20 @@ class Annotators(WorkspaceBase, topic=topics.LEARNING):
         name, kind = name and runs.checked_name(name), kind and kind_named(kind)
         target = Path(save).expanduser() if save else None
         if target and (target.is_dir() or not target.parent.is_dir()):
-            raise RicekgError(f"Cannot save the model as {target}. Name a file in a folder that exists.")
+            raise RicekgError(
+                "cannot_save_model",
+                "Cannot save the model as {path}. Name a file in a folder that exists.",
+                path=target,
+            )
         if using and model != "default":
-            raise RicekgError("A saved model is already chosen. Leave out --model.")
-        sheet, chosen = self._sheet(method, table, given := Settings(**settings))
+            raise RicekgError(
+                "model_already_chosen", "A saved model is already chosen. Leave out {param:model}."
+            )
+        sheet, chosen = self._sheet(method, table, settings)
         if using:
-            result = apply_saved(method, sheet, given, self._saved_model(using))
+            saved = self._saved_model(using)
+            OPERATIONS["annotate"].check_bounds(saved.settings)
+            result = apply_saved(method, sheet, settings, saved)
         else:
             result = annotate(method, sheet, chosen, model)
         run = replace(result.run, name=name or result.run.name, kind=kind)
@@ -97,7 +91,9 @@ class Annotators(WorkspaceBase, topic=topics.LEARNING):
         }
         self._folder.prepare(sample=self.is_sample)
         former = runs.write_run(self._folder, run, parts)
-        say(f"Kept as the run {run.name}." + (f" The one it replaces is in {former}." if former else ""))
+        note("run_kept", "Kept as the run {name}.", name=run.name)
+        if former:
+            note("run_replaced", "The one it replaces is in {path}.", path=former)
         if target:
             with replacing(target) as temporary:
                 temporary.write_bytes(parts[runs.MODEL])
@@ -107,29 +103,26 @@ class Annotators(WorkspaceBase, topic=topics.LEARNING):
     @operation("name method model table label rows metric score data_hash date", access=Access.READS_OWN_WORK)
     def runs(self) -> Rows:
         """List the annotators' runs."""
-        import polars as pl
-
         from ricekg.annotators.runs import read_runs
 
         self._folder.require()
         schema = dict.fromkeys(("name", "method", "model", "table", "label"), str)
         kinds = {**schema, "rows": int, "metric": str, "score": float, "data_hash": str, "date": str}
-        rows = [[getattr(run, key) for key in kinds] for run in read_runs(self._folder)]
-        return pl.DataFrame(rows, kinds, orient="row")
+        return frame(map(attrgetter(*kinds), read_runs(self._folder)), **kinds)
 
     @operation(_PREDICTIONS, access=Access.READS_OWN_WORK)
     def predictions(self, run: RunName) -> Rows:
         """Give a run's predictions, each with its node. Selection's come best first."""
         import polars as pl
 
-        from ricekg.annotators.runs import PREDICTIONS, read_run
+        from ricekg.annotators.runs import read_run
         from ricekg.layers.predictions.predicted_links import subjects_by_row
 
         self._folder.require()
         stored, graph = read_run(self._folder, run), self._graph()
         subjects = subjects_by_row(graph.table("evidence"), stored)
         nodes = subjects.join(graph.nodes(subjects["id"], ("id", "kind")), on="id")
-        rows = stored.read(self._folder, PREDICTIONS).join(nodes, on="row", how="left", maintain_order="left")
+        rows = stored.predictions(self._folder).join(nodes, on="row", how="left", maintain_order="left")
         return rows.select(pl.exclude("reason", "note", "entity"), "reason", "note", run=pl.lit(stored.name))
 
     @operation("feature outcome measure value", access=Access.READS_OWN_WORK)
@@ -154,6 +147,8 @@ class Annotators(WorkspaceBase, topic=topics.LEARNING):
         from ricekg.annotators.registry import method_named
         from ricekg.annotators.sheet import Sheet
 
+        if unknown := settings.keys() - Settings.__optional_keys__:
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         name = method_named(method).name
         word = table if isinstance(table, str) and not Path(table).is_file() else None
         if word == VARIETY_TABLE:
@@ -162,7 +157,7 @@ class Annotators(WorkspaceBase, topic=topics.LEARNING):
 
             return approval_sheet(name, approvals(self._graph()), settings)
         if word == SAMPLE_TABLE:
-            say("This table is invented. Its predictions mean nothing.")
+            note("invented_table", "This table is invented. Its predictions mean nothing.")
             table = Path(str(files("ricekg.sample") / "tables" / f"invented_{name}.csv"))
         return Sheet.read(table), settings
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from ricekg.annotators.runs import DEVIATION, FEATURES, PREDICTIONS, STABILITY, Run, read_runs
+from ricekg.annotators.runs import DEVIATION, FEATURES, STABILITY, Run, read_runs
 from ricekg.core.folder import Folder
+from ricekg.core.language import speaking
 from ricekg.core.names import lookup_key, minted_id, plain
 from ricekg.kg.assembly.edges import EDGE, EVIDENCE_SCHEMA, merge_edges
 from ricekg.kg.layer import PREDICTED
@@ -50,7 +51,8 @@ def _outcome_prefix(run: Run) -> str:
 
 
 def _statements(folder: Folder, run: Run, names: pl.DataFrame) -> Tables:
-    rows = _with_subjects(run, run.read(folder, PREDICTIONS), names)
+    with speaking("en"):
+        rows = _with_subjects(run, run.predictions(folder), names)
     features = run.read(folder, FEATURES)
     levels = features.filter(measure=DEVIATION).select(
         "feature", level=pl.when(pl.col("value") > 0).then(pl.lit("high")).otherwise(pl.lit("low"))

@@ -32,7 +32,7 @@ _PADDED = re.compile(
 
 
 def is_whole_word(text: Text, span: Span) -> bool:
-    """One or two Chinese characters match by chance, as 根 in 根据; the tagger's words tell."""
+    """Whether a match fits the tagger's words. One or two characters match by chance: 根 in 根据."""
     length = span.end - span.start
     if length > 2 or not has_han(text.folded, span.start, span.end):
         return True
@@ -51,7 +51,7 @@ def is_process(text: Text, span: Span) -> bool:
 
 
 def trim(text: Text, span: Span) -> bool:
-    """A trait is named without its direction of change: 株高 in 株高降低."""
+    """Take a trait's direction of change off its name: 株高 in 株高降低."""
     match = _PADDED.fullmatch(text.folded, span.start, span.end) if span.type == "Phenotype" else None
     if not match or match.span("trait") == match.span():
         return False

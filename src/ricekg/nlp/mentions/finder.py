@@ -106,7 +106,7 @@ class MentionFinder:
 
 
 def _join_chemicals(spans: list[Span]) -> list[Span]:
-    """A new piece that touches a known chemical makes one longer name with it: 二甲基 and 亚砜."""
+    """Join a new piece and the known chemical that it touches into one name: 二甲基 and 亚砜."""
     joined: list[Span] = []
     for span in spans:
         last = joined[-1] if joined else None

@@ -42,7 +42,7 @@ def link(text: Text, spans: list[Span], vocabulary: Vocabulary) -> None:
 
 
 def term_id(text: Text, span: Span, vocabulary: Vocabulary) -> str | None:
-    """Tries the term as written, then with each other name of its core: Zn含量 as 锌含量."""
+    """A term's id, as it is written or with another name of its core: Zn含量 as 锌含量."""
     if id_ := vocabulary.term(text.of(span), span.type):
         return id_
     core = span.core
@@ -93,7 +93,7 @@ def _gene(text: Text, span: Span, vocabulary: Vocabulary, own: set[str]) -> str 
 
 
 def _stands_for_own_gene(text: Text, span: Span, vocabulary: Vocabulary, own: set[str]) -> bool:
-    """On a gene's page, a symbol that no source knows may be its mutant, its line or a slip of the pen."""
+    """Whether a symbol that no source knows is the page's gene: its mutant, its line or a misspelling."""
     written = text.of(span)
     key = _without_species(gene_key(written))
     if (line := _LINE.fullmatch(written)) and _without_species(gene_key(line[1])) in own:
@@ -111,12 +111,12 @@ def _stands_for_own_gene(text: Text, span: Span, vocabulary: Vocabulary, own: se
 
 
 def _is_slip(key: str, name: str) -> bool:
-    """Two swapped letters. A changed letter or digit makes a relative: PIN1a and PIN1b."""
+    """Whether two letters are swapped. A changed letter or digit makes a relative: PIN1a and PIN1b."""
     return (
         len(key) >= _SHORTEST_MISSPELT
         and sorted(key) == sorted(name)
         and re.findall(r"\d+", key) == re.findall(r"\d+", name)
-        and sum(first != second for first, second in zip(key, name, strict=True)) == 2
+        and sum(1 for first, second in zip(key, name, strict=True) if first != second) == 2
     )
 
 

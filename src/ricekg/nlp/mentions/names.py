@@ -67,7 +67,12 @@ def _ranked(table: pl.DataFrame) -> pl.DataFrame:
 
 def _graph(names: pl.DataFrame) -> pl.DataFrame:
     if missing := [column for column in _SCHEMA if column not in names.columns]:
-        raise RicekgError(f"The table of names lacks {', '.join(missing)}. It needs {', '.join(_SCHEMA)}.")
+        raise RicekgError(
+            "names_lack_columns",
+            "The table of names lacks {missing}. It needs {needed}.",
+            missing=missing,
+            needed=list(_SCHEMA),
+        )
     if "sources" in names.columns:
         # A graph repeats the lexicon, and those copies must not pass for the site's own names.
         names = names.filter(~pl.col("sources").eq_missing(["lexicon"]))

@@ -52,7 +52,7 @@ def new_noun_phrases(text: Text, known: list[Span]) -> Iterator[Span]:
 
 
 def _is_fragment(text: Text, run: list[Token]) -> bool:
-    """A lone first character after a content word is the end of a name that the tagger cut: 无定|形氧化铁."""
+    """Whether it starts with the end of a name that the tagger cut: 无定|形氧化铁."""
     before = text.token_at(run[0].start - 1) if run[0].start else None
     return len(run[0].text) == 1 and before is not None and before.tag not in ("u", "p", "c", "w", "q", "r")
 

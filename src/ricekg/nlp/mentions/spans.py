@@ -59,7 +59,7 @@ class Text:
 
 
 def prepare(passages: Sequence[Passage]) -> list[Text]:
-    """English needs no tags, so an English job never loads the tagger."""
+    """Fold and tag passages. English needs no tags, so an English job never loads the tagger."""
     folded = [fold(passage.text) for passage in passages]
     chinese = [text for text in folded if has_han(text)]
     tokens = dict(zip(chinese, tag_many(chinese), strict=True)) if chinese else {}

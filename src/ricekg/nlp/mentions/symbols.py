@@ -52,7 +52,7 @@ _LEAST_SHARE = 0.25
 
 
 def symbols(text: Text, vocabulary: Vocabulary) -> list[Span]:
-    """A symbol that is plainly a gene in enough places is that gene throughout the passage."""
+    """Find gene symbols. One that is plainly a gene in enough places is so throughout the passage."""
     words = list(_words(text.folded, vocabulary))
     own = {gene_key(name) for name in text.passage.subject_names}
     plain = {(start, word) for start, word in words if _is_gene(word, start, text, vocabulary, own)}

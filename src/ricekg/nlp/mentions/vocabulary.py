@@ -140,7 +140,7 @@ def gene_key(name: str) -> str:
 
 
 def _case_fits(written: str, name: str) -> bool:
-    """Abbreviations and formulas must match in case: As is arsenic, but as and AS are not."""
+    """Whether the letter case fits. Abbreviations and formulas must match: As is arsenic, AS is not."""
     is_abbreviation = len(name) <= 2 or (len(name) <= 5 and not name[1:].islower())
     is_acronym = written.isupper() and " " not in written  # BLAST is no disease
     return written == name or not (is_abbreviation or is_acronym)

@@ -95,7 +95,7 @@ def claims(text: Text, clause: Clause, vocabulary: Vocabulary) -> Iterator[Claim
 
 
 def _describes_another_gene(clause: Clause, place: Place) -> bool:
-    """In `A binds B, a regulator of grain length` the trait is B's."""
+    """Whether the trait is another gene's, as B's in `A binds B, a regulator of grain length`."""
     aside = _ASIDE.search(place.before)
     return aside is not None and all(gene.end != clause.start + aside.start() + 1 for gene in clause.subjects)
 

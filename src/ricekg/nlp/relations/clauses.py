@@ -176,7 +176,7 @@ def _agents(text: Text, clause: Clause, earlier: list[Span], perturbation: Pertu
 
 
 def _is_partner(clause: Clause, previous: Span, gene: Span) -> bool:
-    """In A与B、C互作 only A is the subject."""
+    """Whether a gene is a partner and no subject, as B and C in A与B、C互作."""
     return "与" in clause.before(gene.start)[previous.end - clause.start :] and "互" in clause.outline
 
 
@@ -215,7 +215,7 @@ def _implied_subject(text: Text, clause: Clause, is_first: bool) -> list[Span]:
 
 
 def _take_perturbation(text: Text, clause: Clause, named: list[Span]) -> Perturbation | None:
-    """A wording beside the genes leaves the outline: the loss in `loss of SD1` is no change in a trait."""
+    """Take the genes' perturbation out of the outline: `loss of SD1` is no change in a trait."""
     more, less = cues.OVEREXPRESSION.search(clause.outline), cues.MUTANT.search(clause.outline)
     ways: set[Perturbation] = {"overexpression"} if more else set()
     if less and not (more and less[0] == "突变"):

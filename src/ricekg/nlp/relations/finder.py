@@ -26,7 +26,7 @@ _UMBRELLAS = {
 
 
 def find_relations(text: Text, spans: list[Span], vocabulary: Vocabulary) -> list[Relation]:
-    """A sentence gives each relation once, however often it names the two ends."""
+    """The relations that a text states. A sentence gives each once, however often it names its ends."""
     relations: dict[tuple[object, ...], Relation] = {}
     for relation in _stated(text, spans, vocabulary):
         subject, object_ = (end.id or end.text.lower() for end in (relation.subject, relation.object))
@@ -38,7 +38,7 @@ def find_relations(text: Text, spans: list[Span], vocabulary: Vocabulary) -> lis
 
 
 def _most_specific(relations: list[Relation], vocabulary: Vocabulary) -> list[Relation]:
-    """Where a passage says 稻瘟病抗性 of a gene, its 抗病性 is that same trait and no second one."""
+    """Drop an umbrella trait (抗病性) where the passage gives the gene a specific one (稻瘟病抗性)."""
     broader = {
         (relation.subject.id, vocabulary.term(name, "Phenotype"))
         for relation in relations
@@ -61,9 +61,10 @@ def _umbrellas(names: str) -> list[str]:
 
 def _stated(text: Text, spans: list[Span], vocabulary: Vocabulary) -> Iterator[Relation]:
     starts = [span.start for span in spans]
+    genes_needed = 1 if text.passage.subject else 2  # a page's own gene can be one end
     for start, end in sentences(text.folded):
         inside = spans[bisect_left(starts, start) : bisect_left(starts, end)]
-        if all(span.type == "Gene" for span in inside) and len(inside) < 2 - bool(text.passage.subject):
+        if all(span.type == "Gene" for span in inside) and len(inside) < genes_needed:
             continue
         if text.folded[end - 1] == "?":
             continue

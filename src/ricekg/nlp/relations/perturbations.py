@@ -7,7 +7,7 @@ from ricekg.nlp.passages import Perturbation
 
 
 class Change(NamedTuple):
-    """The wording takes the last `before` characters ahead of the gene and the first `after` behind it."""
+    """A gene's perturbation, worded in the `before` characters ahead of it and the `after` behind."""
 
     perturbation: Perturbation
     before: int
@@ -115,7 +115,7 @@ _PATTERNS = [
 
 
 def change_around(before: str, after: str) -> Change | None:
-    """`before` and `after` are a clause's outline on either side of a gene, or of a list of genes."""
+    """Find a perturbation in a clause's outline on either side of a gene, or of a list of genes."""
     for perturbation, ahead, behind in _PATTERNS:
         if (end := behind.match(after)) and (start := ahead.search(before)):
             if _IS_A_RESPONSE.match(after, end.end()):

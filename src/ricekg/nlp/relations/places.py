@@ -54,7 +54,7 @@ def places(clause: Clause) -> Iterator[Place]:
 
 
 def is_negated(place: Place) -> bool:
-    """A denial at the end of a list covers all of it, unless an item has a verb of its own."""
+    """Whether it is denied. A denial at a list's end covers each item that has no verb of its own."""
     has_own_verb = CHANGE_AFTER.match(place.after) or cues.SHOWS.search(place.before)
     scope = (_NEXT_ITEM if has_own_verb else _NEXT_STATEMENT).split(place.after)[0]
     return bool(cues.NEGATION.search(place.before) or cues.NEGATION.search(scope))

@@ -12,7 +12,7 @@ from ricekg.core.messages import RicekgError
 from ricekg.nlp.tagger.places import BEGIN, END, ENDING, MIDDLE, SINGLE, STARTING
 from ricekg.nlp.tagger.viterbi import IMPOSSIBLE, LABELS, Grammar, Integers
 
-REINSTALL = "Install it with: pip install --force-reinstall thulac==0.2.2"
+REINSTALL = "pip install --force-reinstall thulac==0.2.2"
 
 
 class Model(NamedTuple):
@@ -34,7 +34,11 @@ DICTIONARIES = (("ns.dat", "ns", 2), ("idiom.dat", "i", 2), ("singlepun.dat", "w
 def load_model() -> Model:
     package = find_spec("thulac")
     if package is None or package.origin is None:
-        raise RicekgError(f"The thulac package, which holds the Chinese model, is missing. {REINSTALL}")
+        raise RicekgError(
+            "thulac_missing",
+            "The thulac package, which holds the Chinese model, is missing. Install it with: {pip}",
+            pip=REINSTALL,
+        )
     return read_model(Path(package.origin).with_name("models"))
 
 
@@ -47,7 +51,13 @@ def read_model(folder: Path) -> Model:
         features = _mapped(folder / "model_c_dat.bin").reshape(-1, 2)
         dictionaries = tuple(_mapped(folder / name).reshape(-1, 2) for name, _, _ in DICTIONARIES)
     except (OSError, ValueError) as error:
-        raise RicekgError(f"THULAC's model in {folder} is damaged ({error}). {REINSTALL}") from error
+        raise RicekgError(
+            "thulac_damaged",
+            "THULAC's model in {folder} is damaged ({error}). Install it with: {pip}",
+            folder=folder,
+            error=error,
+            pip=REINSTALL,
+        ) from error
 
     places = np.array([(BEGIN, MIDDLE, END, SINGLE)[int(label[0])] for label in labels], np.int32)
     tags = np.array([label[1:] for label in labels])

@@ -114,7 +114,7 @@ def _add_best_paths(scores: Integers, allowed: Integers, grammar: Grammar) -> No
     for position in range(len(scores)):
         open_places = int32(0)
         for label in range(LABELS):
-            open_places = int32(open_places | places[label] * (arriving[label] > REACHABLE))
+            open_places = int32(open_places | (places[label] if arriving[label] > REACHABLE else 0))
         # Where the punctuation rules contradict each other, the model decides alone.
         permitted = int32(open_places & allowed[position] or open_places)
         top = best_ending = int32(IMPOSSIBLE)
@@ -151,7 +151,7 @@ def _add_best_paths(scores: Integers, allowed: Integers, grammar: Grammar) -> No
 
 @njit(cache=True, nogil=True)
 def _trace_back(scores: Integers, arrivals: Integers, labels: Integers) -> None:
-    """Ties go to the first label, as in THULAC."""
+    """Follow the best path backwards. Ties go to the first label, as in THULAC."""
     for position in range(len(scores) - 1, -1, -1):
         if position + 1 < len(scores):
             following = labels[position + 1]

@@ -11,7 +11,7 @@ type Words = NDArray[np.int64]
 
 @njit(cache=True, nogil=True)
 def split_words(labels: Integers, ends_word: NDArray[np.bool_]) -> Words:
-    """The end of a line, labelled -1, is a word too, so that nothing is joined across it."""
+    """Cut labelled text into words. A line's end, labelled -1, is one too, so nothing joins across it."""
     words = np.empty((len(labels), 3), np.int64)
     count = start = 0
     for position, label in enumerate(labels):

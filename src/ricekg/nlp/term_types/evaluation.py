@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ricekg.classifiers.term_views import lexicon_key
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, check_choice, phrase
 from ricekg.core.progress import progress
 from ricekg.nlp.term_types.examples import (
     checked_examples,
@@ -18,7 +18,7 @@ from ricekg.nlp.term_types.examples import (
     stable_sample,
     written_terms,
 )
-from ricekg.nlp.term_types.training import MODELS, check_model, fit_default, fit_published, has_rice_labels
+from ricekg.nlp.term_types.training import MODELS, fit_default, fit_published, has_rice_labels
 
 if TYPE_CHECKING:
     import polars as pl
@@ -48,7 +48,7 @@ def evaluate_typing(
     Without terms, a sample of the shipped ones is scored. Plots are written to the folder `plots`.
     """
     for model in models:
-        check_model(model)
+        check_choice("model", model, MODELS)
     if terms is None:
         written = written_terms()
         examples = {term: written[term] for term in stable_sample(written, _SHIPPED_SAMPLE)}
@@ -56,16 +56,19 @@ def evaluate_typing(
         examples = checked_examples(terms, [] if labels is None else labels)
     held_out = _held_out_terms(examples, split, folds, seed)
     if plots is not None:
-        _make_folder(plots)
+        plots.mkdir(parents=True, exist_ok=True)
     contexts = {spelling(term): text for term, text in (contexts or {}).items()}
 
     truth = [examples[term] for test in held_out for term in test]
     predicted: dict[str, list[str]] = defaultdict(list)
-    with progress("Evaluating entity typing") as report:
+    with progress(phrase("Evaluating entity typing")) as report:
         for done, test in enumerate(held_out, 1):
             train = without(examples, test)
             if len(set(train.values())) < 2:
-                raise RicekgError("Too few terms: a fold is left with one label to learn. Label more terms.")
+                raise RicekgError(
+                    "too_few_terms",
+                    "Too few terms: a fold is left with one label to learn. Label more terms.",
+                )
             for model, answers in _predictions(train, test, models or MODELS, contexts, grid_search):
                 predicted[model] += answers.tolist()
             report(done, len(held_out))
@@ -102,15 +105,19 @@ def score_table(truth: Sequence[str], predicted: Mapping[str, Sequence[str]]) ->
 
 def _held_out_terms(examples: Mapping[str, str], split: str, folds: int, seed: int) -> list[list[str]]:
     """Stratified folds, dealt like cards so that a label with one term is no obstacle."""
-    if split not in SPLITS:
-        raise RicekgError(f"There is no split {split!r}. Use {' or '.join(SPLITS)}.")
+    check_choice("split", split, SPLITS)
     deck = sorted(examples)
     random.Random(seed).shuffle(deck)
     deck.sort(key=examples.__getitem__)
     if split == "7:3":
         return [[term for place, term in enumerate(deck) if place % 10 in (1, 4, 7)]]
     if not 2 <= folds <= len(deck):
-        raise RicekgError(f"Cannot make {folds} folds of {len(deck)} terms. Choose from 2 to {len(deck)}.")
+        raise RicekgError(
+            "bad_fold_count",
+            "Cannot make {folds} folds of {n} terms. Choose from 2 to {n}.",
+            folds=folds,
+            n=len(deck),
+        )
     return [deck[start::folds] for start in range(folds)]
 
 
@@ -138,10 +145,3 @@ def _with_base(name: str, stack: TextStack, texts: list[str]) -> Iterator[tuple[
     yield name, stack.predict(texts)
     for learner, answers in stack.predict_base(texts).items():
         yield f"{name}/{learner}", answers
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RicekgError(f"Cannot make the folder {folder}: {error.strerror}. Choose another.") from error

@@ -57,7 +57,7 @@ def lexicon_kinds() -> dict[str, str]:
 
 
 def lexicon_labels(kinds: Mapping[str, str]) -> dict[str, str]:
-    """Organs, stages and varieties are Other."""
+    """The label of each of the lexicon's names. Organs, stages and varieties are Other."""
     return {name: kind if kind in LABELS else "Other" for name, kind in kinds.items()}
 
 
@@ -84,15 +84,27 @@ def stable_sample(terms: Iterable[str], size: int) -> list[str]:
 def rice_label(label: str) -> str:
     if known := _LABEL_OF.get(label.strip().lower()):
         return known
-    raise RicekgError(f"{label!r} is not an entity type. Use one of {', '.join(LABELS)}.")
+    raise RicekgError(
+        "unknown_term_type", "{label!r} is not an entity type. Use one of {known}.", label=label, known=LABELS
+    )
 
 
 def checked_examples(terms: Sequence[str], labels: Sequence[str]) -> dict[str, str]:
     """A user's labelled terms, each once. Labels that differ only in letter case are one label."""
     if len(terms) != len(labels):
-        raise RicekgError(f"There are {len(terms)} terms but {len(labels)} labels. Give each term one label.")
+        raise RicekgError(
+            "labels_unpaired",
+            "There are {terms} terms but {labels} labels. Give each term one label.",
+            terms=len(terms),
+            labels=len(labels),
+        )
     if len(terms) > MAX_TERMS:
-        raise RicekgError(f"{len(terms):,} labelled terms exceed the limit of {MAX_TERMS:,}. Use a sample.")
+        raise RicekgError(
+            "too_many_terms",
+            "{n:,} labelled terms exceed the limit of {most:,}. Use a sample.",
+            n=len(terms),
+            most=MAX_TERMS,
+        )
     label_of = dict(_LABEL_OF)
     examples: dict[str, str] = {}
     for number, pair in enumerate(zip(terms, labels, strict=True), 1):
@@ -101,13 +113,25 @@ def checked_examples(terms: Sequence[str], labels: Sequence[str]) -> dict[str, s
             continue
         if not term or not label:
             raise RicekgError(
-                f"Row {number} ({term or label}) needs a term and a label. Complete or remove it."
+                "half_labelled_row",
+                "Row {row} ({cell}) needs a term and a label. Complete or remove it.",
+                row=number,
+                cell=term or label,
             )
         term, label = spelling(term), label_of.setdefault(label.lower(), label)
         if examples.setdefault(term, label) != label:
-            raise RicekgError(f"{term} is labelled both {examples[term]} and {label}. Keep one of them.")
+            raise RicekgError(
+                "term_labelled_twice",
+                "{term} is labelled both {first} and {second}. Keep one of them.",
+                term=term,
+                first=examples[term],
+                second=label,
+            )
     if not 2 <= (count := len(set(examples.values()))) <= MAX_LABELS:
         raise RicekgError(
-            f"The terms need 2 to {MAX_LABELS} different labels, and have {count}. Check the label column."
+            "label_count",
+            "The terms need 2 to {most} different labels, and have {n}. Check the label column.",
+            most=MAX_LABELS,
+            n=count,
         )
     return examples

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from sklearn.metrics import ConfusionMatrixDisplay
 
-from ricekg.core.messages import RicekgError
+from ricekg.classifiers.confusion import confusion_figure
+from ricekg.core.messages import _
 from ricekg.files.plot_style import plain_labels
 from ricekg.nlp.term_types.training import MODELS
 
@@ -20,14 +20,9 @@ def write_plots(
     with plain_labels():
         figures = {"accuracy": _accuracy(scores), "scores": _scores_by_label(scores)}
         for model in predicted.keys() & MODELS:
-            figures[f"confusion-{model}"] = _confusion(model, truth, predicted[model])
-        try:
-            for name, figure in figures.items():
-                figure.savefig(folder / f"{name}.png", dpi=120)
-        except OSError as error:
-            raise RicekgError(
-                f"Cannot write to {folder}: {error.strerror}. Choose another folder."
-            ) from error
+            figures[f"confusion-{model}"] = confusion_figure(model, truth, predicted[model])
+        for name, figure in figures.items():
+            figure.savefig(folder / f"{name}.png", dpi=120)
 
 
 def _accuracy(scores: pl.DataFrame) -> Figure:
@@ -37,7 +32,7 @@ def _accuracy(scores: pl.DataFrame) -> Figure:
     colours = ["lightgrey" if "/" in model else "seagreen" for model in rows["model"]]
     bars = axes.barh(rows["model"].to_list(), rows["value"].to_list(), color=colours)
     axes.bar_label(bars, fmt="{:.1%}", padding=3)
-    axes.set(xlim=(0, 1.12), xlabel="Accuracy", title="Stacks (green) and their base learners (grey)")
+    axes.set(xlim=(0, 1.12), xlabel=_("Accuracy"), title=_("Stacks (green) and their base learners (grey)"))
     axes.invert_yaxis()
     return figure
 
@@ -59,14 +54,3 @@ def _heat_map(axes: Axes, table: pl.DataFrame) -> None:
     axes.set_yticks(range(len(values)), table[:, 0].to_list())
     for (row, column), value in np.ndenumerate(values):
         axes.text(column, row, f"{value:.2f}", ha="center", va="center", color="w" if value > 0.6 else "k")
-
-
-def _confusion(model: str, truth: Sequence[str], predicted: Sequence[str]) -> Figure:
-    side = 3 + 0.5 * len(set(truth))
-    figure = Figure((side, side), layout="constrained")
-    axes = figure.subplots()
-    ConfusionMatrixDisplay.from_predictions(
-        truth, predicted, ax=axes, cmap="Greens", colorbar=False, xticks_rotation="vertical"
-    )
-    axes.set_title(f"The {model} stack")
-    return figure

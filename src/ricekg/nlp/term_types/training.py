@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.messages import check_choice
+from ricekg.core.notes import note
 from ricekg.nlp.term_types.examples import (
     LABELS,
     checked_examples,
@@ -43,7 +43,7 @@ def train_typer(
     If every label is one of `LABELS`, the default model also learns from the shipped terms, unless
     `use_shipped` is false. Where the two disagree, the given label is used.
     """
-    check_model(model)
+    check_choice("model", model, MODELS)
     examples = checked_examples(terms, labels)
     kinds = {}
     if model == "default" and use_shipped and has_rice_labels(examples):
@@ -51,7 +51,13 @@ def train_typer(
         examples = written_terms() | examples
     for label, count in Counter(examples.values()).items():
         if count < _FOLDS:
-            say(f"{label} has only {count} of the {_FOLDS} terms needed for reliable probabilities.")
+            note(
+                "rare_label",
+                "{label} has only {n} of the {least} terms needed for reliable probabilities.",
+                label=label,
+                n=count,
+                least=_FOLDS,
+            )
     if model == "published":
         from ricekg.nlp.term_types.published import PublishedModel
 
@@ -59,11 +65,6 @@ def train_typer(
         return Typer(model, PublishedModel.of(published), published.classes_.tolist(), examples)
     stack = fit_default(examples, kinds, {}, grid_search)
     return Typer(model, stack.stack_, stack.classes_.tolist(), lexicon_labels(kinds) | examples)
-
-
-def check_model(model: str) -> None:
-    if model not in MODELS:
-        raise RicekgError(f"There is no typing model {model!r}. Use {' or '.join(MODELS)}.")
 
 
 def has_rice_labels(examples: Mapping[str, str]) -> bool:

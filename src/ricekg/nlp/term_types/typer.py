@@ -79,7 +79,7 @@ class Typer:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever the answers could."""
+        """A digest that changes whenever the answers could."""
         return digest(*(array.tobytes() for array in self._arrays().values()))
 
     def to_bytes(self) -> bytes:
@@ -93,7 +93,12 @@ class Typer:
             with replacing(Path(path)) as temporary:
                 temporary.write_bytes(self.to_bytes())
         except OSError as error:
-            raise RicekgError(f"Cannot write {path}: {error.strerror}. Choose another path.") from error
+            raise RicekgError(
+                "cannot_save_typer",
+                "Cannot write {path}: {cause}. Choose another path.",
+                path=path,
+                cause=error.strerror,
+            ) from error
 
     def _arrays(self) -> dict[str, NDArray[Any]]:
         from ricekg.classifiers.linear_stack import pack_json
@@ -110,7 +115,10 @@ def load_typer(path: Path) -> Typer:
         typer.classify(["株高"])  # arrays that do not fit together fail here, not in use
     except _DAMAGE as error:
         raise RicekgError(
-            f"{path} is not a typing model that this version can read ({error}). Train the model again."
+            "typer_damaged",
+            "{path} is not a typing model that this version can read ({error}). Train the model again.",
+            path=path,
+            error=error,
         ) from error
     return typer
 
