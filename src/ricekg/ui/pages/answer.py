@@ -5,7 +5,7 @@ from collections.abc import Callable
 import polars as pl
 
 from ricekg.analysis.ask.operations import Answer
-from ricekg.core.messages import Message, _, verbatim
+from ricekg.core.messages import Message, _
 from ricekg.ui.evidence import cited
 from ricekg.ui.markup import Row, aside, entity_link, joined, link, notice, show_notes, tag
 from ricekg.ui.pages import candidates
@@ -25,12 +25,11 @@ def show(answer: Answer, notes: list[Message]) -> None:
     if {"rank", "placement"} <= set(rows.columns):
         candidates.show(rows)
     elif len(rows):
-        table(rows, "answer", _columns(rows, answer.command), _cells(rows))
-    own = [text for text in answer.notes if text not in map(str, notes)]
-    show_notes([*map(verbatim, own), *notes])
+        table(rows, "answer", _columns(rows, str(answer.call.arguments)), _cells(rows))
+    show_notes(notes)
 
 
-def _columns(rows: pl.DataFrame, command: str) -> list[str]:
+def _columns(rows: pl.DataFrame, arguments: str) -> list[str]:
     """Choose the first columns that hold anything, then those that the question names, and the evidence."""
     filled = [column.name for column in rows.select(pl.exclude(f"^({_DETAIL})$")) if column.count()]
     if {"chromosome", "start"} <= set(filled):
@@ -42,7 +41,7 @@ def _columns(rows: pl.DataFrame, command: str) -> list[str]:
     asked = [
         name
         for name in filled
-        if name == "evidence" or name.removesuffix("_min").removesuffix("_max") in command
+        if name == "evidence" or name.removesuffix("_min").removesuffix("_max") in arguments
     ]
     return list(dict.fromkeys(filled[:_MOST_COLUMNS] + asked))
 
