@@ -5,7 +5,7 @@ import io
 from typing import NamedTuple
 
 from ricekg.core.folder import Folder
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import Message, RicekgError, phrase
 from ricekg.kg.schema import RELATIONSHIPS
 
 ACTIONS = ("accept", "retype", "merge", "reject")
@@ -42,25 +42,25 @@ class Correction(NamedTuple):
     def about(self) -> tuple[str, ...]:
         return (self.term,) if self.term else (self.subject, self.relationship, self.object)
 
-    def problem(self) -> str | None:
+    def problem(self) -> Message | None:
         types = TERM_TYPES if self.term else LINK_TYPES
         if self.action not in ACTIONS:
-            return f"the action {self.action!r} is not one of {', '.join(ACTIONS)}"
+            return phrase("the action {action!r} is not one of {known}", action=self.action, known=ACTIONS)
         if not all(self.about):
-            return "it needs a term, or a subject, relationship and object"
+            return phrase("it needs a term, or a subject, relationship and object")
         if not self.term and self.relationship not in RELATIONSHIPS:
-            return f"{self.relationship!r} is not a relationship type"
+            return phrase("{name!r} is not a relationship type", name=self.relationship)
         if self.action == "merge" and not self.target:
-            return "merge needs a target id"
+            return phrase("merge needs a target id")
         needs_type = self.action == "retype" or (self.action == "accept" and self.term)
         is_typed_merge = self.action == "merge" and self.term and self.type
         if (needs_type or is_typed_merge) and self.type not in types:
-            return f"the type {self.type!r} is not one of {', '.join(types)}"
+            return phrase("the type {type!r} is not one of {known}", type=self.type, known=types)
         return None
 
 
 def read_corrections(folder: Folder) -> list[Correction]:
-    """Of two rows about the same thing, the later one holds."""
+    """Read the corrections. Of two rows about the same thing, the later one holds."""
     if not folder.corrections.exists():
         return []
     from ricekg.files.tables import read_table
@@ -75,7 +75,11 @@ def read_corrections(folder: Folder) -> list[Correction]:
         correction = Correction(**cells)
         if problem := correction.problem():
             raise RicekgError(
-                f"{folder.corrections}, correction {number}: {problem}. Edit or delete that row."
+                "bad_correction",
+                "{file}, correction {number}: {problem}. Edit or delete that row.",
+                file=folder.corrections,
+                number=number,
+                problem=problem,
             )
         latest[correction.about] = correction
     return list(latest.values())

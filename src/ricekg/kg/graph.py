@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from ricekg.core.messages import RicekgError
+from ricekg.kg.schema import SIDE_TABLES
 from ricekg.kg.snapshots import Snapshot
 
 BRIEF = ("id", "name", "name_zh", "kind")
@@ -16,6 +18,13 @@ class Graph:
         self.snapshot = snapshot
 
     def table(self, name: str) -> pl.LazyFrame:
+        """One of the graph's own tables, or a layer's side table, which is there once a source fills it."""
+        if name in SIDE_TABLES and name not in self.snapshot.manifest["files"]:
+            raise RicekgError(
+                "no_side_table",
+                "The graph has no {what}. Use {op:add} for a source of them, then {op:build}.",
+                what=SIDE_TABLES[name],
+            )
         return self.snapshot.scan(name)
 
     def nodes(self, ids: Sequence[str] | pl.Series, columns: Sequence[str] = BRIEF) -> pl.DataFrame:

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ricekg.core.messages import Message
 from ricekg.kg.inputs.source import Source
 
 CURATED, EXTRACTED, PREDICTED = "curated", "extracted", "predicted"
+TIERS = (CURATED, EXTRACTED, PREDICTED)  # the strongest first
 GENE = ("Gene",)
 ANY_TERM = "any term"  # at a relationship's end: every kind that `is_term`
+_PYTHON_TYPES = {"text": str, "integer": int, "number": float, "boolean": bool, "list": list[str]}
 
 
 class Property(NamedTuple):
@@ -21,6 +23,10 @@ class Property(NamedTuple):
     @property
     def meaning(self) -> Message:
         return Message("", self.english)
+
+    @property
+    def dtype(self) -> Any:
+        return _PYTHON_TYPES[self.type]
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,7 @@ class Kind:
     colour: str = "#a8b0aa"
     is_term: bool = False
     has_position: bool = False
+    is_predicted: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,7 +48,8 @@ class Relationship:
     """A type of link. `label` reads from the subject, and `inverse` from the object.
 
     A symmetric one is stored once, whichever way its sources state it. Routes use it only if it has a
-    `route_cost`, which adds to that of a step, and the ranker only if it `ranks`.
+    `route_cost`, which adds to that of a step, and the ranker only if it `ranks`. A link whose source names
+    no type gets the one that `is_default` for its object's kind.
     """
 
     name: str
@@ -52,6 +60,7 @@ class Relationship:
     inverse: Message | None = None
     biolink: str = "related_to"
     is_symmetric: bool = False
+    is_default: bool = False
     properties: tuple[str, ...] = ()
     route_cost: float | None = None
     ranks: bool = False
@@ -61,12 +70,14 @@ class Relationship:
 class Layer:
     """One subject's share of the graph. Layers are listed by `order`, then by name.
 
-    `side_tables` names the tables that it keeps beside the graph, with what each holds.
+    `side_tables` names the tables that it keeps beside the graph, with what each holds. A layer whose
+    sources give one thing several keys has a `resolver`, named like a reader, from `Records` to `Identity`.
     """
 
     name: str
     order: int = 50
     sources: tuple[Source, ...] = ()
+    resolver: str | None = None
     kinds: tuple[Kind, ...] = ()
     relationships: tuple[Relationship, ...] = ()
     node_properties: Mapping[str, Property] = field(default_factory=dict)

@@ -24,6 +24,8 @@ RELATIONSHIPS = {
     for layer in LAYERS
     for link in layer.relationships
 }
+SYMMETRIC = tuple(link.name for link in RELATIONSHIPS.values() if link.is_symmetric)
+SIDE_TABLES = {name: holds for layer in LAYERS for name, holds in layer.side_tables.items()}
 NODE_PROPERTIES = {
     "id": Property("text", "RAP locus, else MSU locus, else `source:number`; a term's ontology id; `PMID:n`"),
     "kind": Property("text", "the node's label other than `Entity`"),
@@ -32,10 +34,10 @@ NODE_PROPERTIES = {
     "aliases": Property("list", "every other name and id"),
     "detail": Property("text", "descriptions and definitions from all sources"),
     "sources": Property("list", "the sources that know it"),
-    "chromosome": Property("integer", "genes: 1 to 12"),
-    "start": Property("integer", "genes: first base on IRGSP-1.0"),
-    "end": Property("integer", "genes: last base on IRGSP-1.0"),
-    "strand": Property("text", "genes: `+` or `-`"),
+    "chromosome": Property("integer", "1 to 12"),
+    "start": Property("integer", "first base on IRGSP-1.0"),
+    "end": Property("integer", "last base on IRGSP-1.0"),
+    "strand": Property("text", "`+` or `-`"),
     **{name: one for layer in LAYERS for name, one in layer.node_properties.items()},
 }
 EDGE_PROPERTIES = {
@@ -45,6 +47,7 @@ EDGE_PROPERTIES = {
     "papers": Property("list", "ids of the papers named in the evidence"),
     "effects": Property("list", "as sentences say it, such as `decreases (mutant)`"),
     "hedged": Property("boolean", "true if every statement says may or might"),
-    "score": Property("number", "predictions: the model's cross-validated score"),
+    "score": Property("number", "the highest that a source gives; a model's cross-validated score"),
+    "sign": Property("text", "`+` or `-` where a source gives one, and `mixed` if sources disagree"),
     **{name: one for layer in LAYERS for name, one in layer.edge_properties.items()},
 }

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import Message, RicekgError, phrase
 from ricekg.kg.schema import KINDS, RELATIONSHIPS
 
 
@@ -18,20 +18,26 @@ def check_graph(nodes: pl.DataFrame, edges: pl.DataFrame) -> None:
         orient="row",
     )
     ends = edges.select("subject", "type", "object")
-    _refuse("repeated ids", nodes.filter(pl.col("id").is_duplicated()).select("id"))
-    _refuse("nodes of unknown kind", nodes.filter(~pl.col("kind").is_in(list(KINDS))).select("id", "kind"))
-    _refuse("repeated relationships", ends.filter(ends.is_duplicated()))
+    _refuse(phrase("repeated ids"), nodes.filter(pl.col("id").is_duplicated()).select("id"))
+    _refuse(
+        phrase("nodes of unknown kind"), nodes.filter(~pl.col("kind").is_in(list(KINDS))).select("id", "kind")
+    )
+    _refuse(phrase("repeated relationships"), ends.filter(ends.is_duplicated()))
     for end in ("subject", "object"):
         ends = ends.join(
             nodes.select(pl.col("id").alias(end), pl.col("kind").alias(f"{end}_kind")), on=end, how="left"
         )
-    _refuse("dangling relationships", ends.filter(pl.any_horizontal(pl.all().is_null())))
-    _refuse("relationships outside the schema", ends.join(allowed, on=allowed.columns, how="anti"))
+    _refuse(phrase("dangling relationships"), ends.filter(pl.any_horizontal(pl.all().is_null())))
+    _refuse(phrase("relationships outside the schema"), ends.join(allowed, on=allowed.columns, how="anti"))
 
 
-def _refuse(fault: str, rows: pl.DataFrame) -> None:
+def _refuse(fault: Message, rows: pl.DataFrame) -> None:
     if len(rows):
         raise RicekgError(
-            f"The new graph has {len(rows):,} {fault}, such as {rows.row(0)}, so the previous one stays. "
-            "Remove the input that you added last, and please report this."
+            "faulty_graph",
+            "The new graph has {n:,} {fault}, such as {example}, so the previous one stays. "
+            "Remove the input that you added last, and please report this.",
+            n=len(rows),
+            fault=fault,
+            example=str(rows.row(0)),
         )

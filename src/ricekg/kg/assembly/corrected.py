@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ricekg.core.messages import Message
 from ricekg.kg.assembly.edges import EDGE
 from ricekg.kg.assembly.identity import text_table
 from ricekg.kg.corrections import Correction
@@ -9,15 +10,17 @@ from ricekg.kg.inputs.records import Name, Records
 from ricekg.kg.layer import CURATED, EXTRACTED
 from ricekg.kg.schema import RELATIONSHIPS
 
+_IDLE = Message("idle_correction", "correction fits nothing in this graph")
+
 
 def merged_names(corrections: list[Correction]) -> Records:
-    """A term that the user merges into an entity becomes one of its names."""
+    """Make each term that the user merges into an entity one of its names."""
     merged = (item for item in corrections if item.term and item.action == "merge")
     return Records.collect("review", (Name(item.target, item.term, "synonym") for item in merged))
 
 
 def with_current_ids(corrections: list[Correction], keys: pl.DataFrame) -> list[Correction]:
-    """A correction follows its gene or term when that is merged into another."""
+    """Point each correction at what its gene or term has since been merged into."""
     held = [one for item in corrections for one in (item.subject, item.object, item.target)]
     moved = keys.filter(pl.col("key").is_in(held), ~pl.col("key").is_in(pl.col("id").implode()))
     now = dict(moved.unique().unique("key", keep="none").select("key", "id").iter_rows())
@@ -54,15 +57,8 @@ def apply_corrections(
             verdicts.append((*item.about, item.action, new_type, new_object))
         else:
             idle.append(item)
-    skipped = text_table(
-        (
-            ("review", " ".join((one.action, *one.about)), "correction fits nothing in this graph")
-            for one in idle
-        ),
-        "source",
-        "record",
-        "reason",
-    )
+    unused = (("review", " ".join((one.action, *one.about)), _IDLE) for one in idle)
+    skipped = text_table(unused, "source", "record", "reason")
     if not verdicts:
         return evidence, skipped
     table = text_table(verdicts, *EDGE, "action", "new_type", "new_object").with_columns(

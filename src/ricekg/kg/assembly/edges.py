@@ -2,10 +2,14 @@
 
 import polars as pl
 
+from ricekg.core.messages import Message
+from ricekg.kg.assembly.identity import with_stated_properties
 from ricekg.kg.inputs.records import Link, Records
-from ricekg.kg.layer import CURATED, EXTRACTED
+from ricekg.kg.layer import PREDICTED, TIERS
+from ricekg.kg.schema import EDGE_PROPERTIES, RELATIONSHIPS, SYMMETRIC
 
 EDGE = ("subject", "type", "object")
+# Evidence also has a column for each declared property, such as `score`, that any statement gives.
 EVIDENCE_SCHEMA: dict[str, pl.DataType | type[pl.DataType]] = {
     **dict.fromkeys(
         (*EDGE, "tier", "source", "address", "paper", "sentence", "effect", "perturbation"), pl.String
@@ -15,19 +19,19 @@ EVIDENCE_SCHEMA: dict[str, pl.DataType | type[pl.DataType]] = {
     "mentions": pl.List(pl.Struct({"start": pl.Int64, "end": pl.Int64, "kind": pl.String})),
 }
 _TYPE_BY_OBJECT = {
-    "Phenotype": "AFFECTS",
-    "Function": "HAS_FUNCTION",
-    "Domain": "HAS_DOMAIN",
-    "GeneFamily": "MEMBER_OF",
-    "Paper": "DESCRIBED_IN",
+    kind: link.name for link in RELATIONSHIPS.values() if link.is_default for kind in link.objects
 }
+_NO_ENDS = Message("link_without_ends", "link has no two distinct ends")
+_STRONGEST_TIER = pl.col("tier").cast(pl.Enum(TIERS)).min().cast(pl.String)
 
 
 def stated_evidence(
     records: Records, keys: pl.DataFrame, nodes: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The sources' links between node ids, and those that could not be placed."""
-    links = records[Link].with_columns(record=pl.concat_str("subject", "object", separator=" -> "))
+    links = with_stated_properties(records[Link], EDGE_PROPERTIES)
+    links = links.drop(name for name in ("score", "sign") if not links[name].count())
+    links = links.with_columns(record=pl.concat_str("subject", "object", separator=" -> "))
     for column in ("subject", "object", "paper"):
         resolved = links.join(keys, left_on=column, right_on="key", how="left")
         links = resolved.with_columns(pl.col("id").alias(column)).drop("id")
@@ -43,18 +47,35 @@ def stated_evidence(
         hedged=False,
         mentions=None,
     )
-    unplaced = links.filter(~is_placed).select(
-        "source", "record", reason=pl.lit("link has no two distinct ends")
-    )
-    return typed.select(list(EVIDENCE_SCHEMA)).cast(pl.Schema(EVIDENCE_SCHEMA)), unplaced
+    unplaced = links.filter(~is_placed).select("source", "record", reason=pl.lit(_NO_ENDS.packed()))
+    return typed.select(*EVIDENCE_SCHEMA, *properties_in(typed)).cast(pl.Schema(EVIDENCE_SCHEMA)), unplaced
+
+
+def properties_in(evidence: pl.DataFrame) -> list[str]:
+    return [name for name in EDGE_PROPERTIES if name in evidence.columns and name not in EVIDENCE_SCHEMA]
+
+
+def one_way(evidence: pl.DataFrame, nodes: pl.DataFrame) -> pl.DataFrame:
+    """Turn symmetric links to start at a kind that their type starts at, and then at the lesser id."""
+    subject, other = pl.col("subject"), pl.col("object")
+    for name in SYMMETRIC:
+        starts = nodes.filter(pl.col("kind").is_in(RELATIONSHIPS[name].subjects))["id"].implode()
+        is_turned = (
+            (pl.col("type") == name) & other.is_in(starts) & ((other < subject) | ~subject.is_in(starts))
+        )
+        evidence = evidence.with_columns(
+            subject=pl.when(is_turned).then(other).otherwise(subject),
+            object=pl.when(is_turned).then(subject).otherwise(other),
+        )
+    return evidence
 
 
 def in_order(evidence: pl.DataFrame) -> pl.DataFrame:
-    """Without repeats; within a relationship, curated statements come first.
+    """Sort the evidence and drop repeats. Within a relationship, curated statements come first.
 
     A sentence that states a link twice is one statement, with the mentions of both.
     """
-    statement = [column for column in EVIDENCE_SCHEMA if column != "mentions"]
+    statement = [column for column in evidence.columns if column != "mentions"]
     mentions = (
         evidence.drop_nulls("mentions")
         .explode("mentions")
@@ -69,30 +90,33 @@ def in_order(evidence: pl.DataFrame) -> pl.DataFrame:
 
 
 def merge_edges(evidence: pl.DataFrame) -> pl.DataFrame:
-    """`evidence` is `in_order`."""
+    """Make one relationship of all the statements of each, which are `in_order`."""
     statement = pl.concat_str("source", "address", "paper", "sentence", separator=" | ", ignore_nulls=True)
     effect = pl.coalesce(pl.format("{} ({})", "effect", "perturbation"), "effect", "perturbation")
     return (
-        evidence.select(
-            *EDGE,
-            "source",
-            "paper",
-            "hedged",
-            evidence=statement,
-            effects=effect,
-            is_curated=pl.col("tier") == CURATED,
-        )
+        evidence.with_columns(evidence=statement, effects=effect)
         .group_by(EDGE, maintain_order=True)
         .agg(
-            tier=pl.col("is_curated").any(),
+            _STRONGEST_TIER,
             sources=pl.col("source"),
             evidence=pl.col("evidence"),
             papers=pl.col("paper").drop_nulls(),
             effects=pl.col("effects").drop_nulls(),
             hedged=pl.col("hedged").all(),
+            **merged_properties(evidence),
         )
-        .with_columns(
-            pl.col("sources", "evidence", "papers", "effects").list.unique(maintain_order=True),
-            tier=pl.when("tier").then(pl.lit(CURATED)).otherwise(pl.lit(EXTRACTED)),
-        )
+        .with_columns(pl.col("sources", "evidence", "papers", "effects").list.unique(maintain_order=True))
     )
+
+
+def merged_properties(evidence: pl.DataFrame) -> dict[str, pl.Expr]:
+    """How a relationship gets each property from its statements. A prediction lends none to a finding."""
+    is_finding = pl.col("tier") != PREDICTED
+    merged = {}
+    for name in properties_in(evidence):
+        stated = pl.col(name).filter(is_finding | ~is_finding.any()).drop_nulls()
+        if name == "sign":
+            merged[name] = pl.when(stated.n_unique() > 1).then(pl.lit("mixed")).otherwise(stated.first())
+        else:
+            merged[name] = stated.max() if name == "score" else stated.first()
+    return merged

@@ -20,13 +20,18 @@ def check_nothing_lost(folder: Folder, last: Snapshot) -> None:
         file = folder.root / name
         if file == folder.corrections and (spare := folder.spares / file.name).exists():
             raise RicekgError(
-                f"{file} is gone, and the graph in use was built with it. Copy {spare} back, "
-                "or run `ricekg build --force` to go on without it."
+                "corrections_gone",
+                "{file} is gone, and the graph in use was built with it. Copy {spare} back, "
+                "or run {op:build force} to go on without it.",
+                file=file,
+                spare=spare,
             )
         if not _was_removed(folder, file):
             raise RicekgError(
-                f"{file} is gone or empty, and the graph in use was built with it. Restore it, "
-                "or run `ricekg build --force` to go on without it."
+                "input_gone",
+                "{file} is gone or empty, and the graph in use was built with it. Restore it, "
+                "or run {op:build force} to go on without it.",
+                file=file,
             )
 
 

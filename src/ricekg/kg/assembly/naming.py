@@ -2,8 +2,10 @@
 
 import polars as pl
 
+from ricekg.core.messages import Message
 from ricekg.kg.assembly.identity import Conflict, name_keys
 from ricekg.kg.inputs.records import Gene, Name, Records
+from ricekg.kg.layer import PREDICTED
 from ricekg.layers.genome.usual_symbols import with_usual_symbols
 
 _SOURCE_RANK = {"ontology": 0, "rapdb": 1, "funricegenes": 2, "oryzabase": 3, "ricedata": 4, "sample": 4}
@@ -54,7 +56,8 @@ def name_uses(records: Records, keys: pl.DataFrame, nodes: pl.DataFrame) -> pl.D
 
 
 def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
-    """For look-up. A name weighs more the more sources give it, and the more its bearer is studied."""
+    """Weigh each name for look-up, by how many sources give it and how much its bearer is studied."""
+    evidence = evidence.filter(pl.col("tier") != PREDICTED)
     studied = pl.concat(
         [
             evidence.filter(type="DESCRIBED_IN").select(id="subject", other="object"),
@@ -69,10 +72,9 @@ def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
     sources = uses["source"].unique().sort().to_list()
     bits = {source: 1 << place for place, source in enumerate(sources)}
     bit = pl.col("source").replace_strict(bits, default=0, return_dtype=pl.Int64)
+    own_bit = pl.when("copied").then(0).otherwise(bit)
     spellings = (
-        uses.with_columns(
-            field_weight=field_weight, given=bit, own=bit * ~pl.col("copied"), official=is_official
-        )
+        uses.with_columns(field_weight=field_weight, given=bit, own=own_bit, official=is_official)
         .group_by("key", "name", "id", "kind")
         .agg(pl.col("given", "own").bitwise_or(), pl.col("primary", "official").any(), pl.max("field_weight"))
     )
@@ -85,8 +87,8 @@ def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
             "id",
             weight=(
                 pl.col("own").bitwise_count_ones()
-                + pl.col("primary") / 2
-                + pl.col("official")
+                + pl.when("primary").then(0.5).otherwise(0)
+                + pl.when("official").then(1).otherwise(0)
                 + pl.col("field_weight")
                 + pl.col("fame").fill_null(0)
             ).round(3),
@@ -170,6 +172,10 @@ def shared_symbols(uses: pl.DataFrame) -> list[Conflict]:
         .explode("id")
     )
     return [
-        Conflict(gene, "symbol", f"{name} is the symbol of {claims}")
+        Conflict(
+            gene,
+            "symbol",
+            Message("shared_symbol", "{name} is the symbol of {genes}", name=name, genes=claims),
+        )
         for _, gene, name, claims in shared.iter_rows()
     ]

@@ -3,6 +3,7 @@
 import json
 import shutil
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ricekg.core.cache import Cache, code_digest
 from ricekg.core.fingerprint import digest
 from ricekg.core.folder import Folder
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import Message, RicekgError, phrase, unpacked
 from ricekg.core.progress import Report, progress
 from ricekg.crawler.archive import LIST_OF, open_archive, timestamp
 from ricekg.kg.assembly.losses import check_nothing_lost, irreplaceable
@@ -43,7 +44,9 @@ def build(
         inputs = inputs_digest(folder, corrections)
         if inputs is None:
             raise RicekgError(
-                f"{folder.root} has no inputs to build from. Run `ricekg update` or `ricekg add`."
+                "no_inputs",
+                "{path} has no inputs to build from. Run {op:update} or {op:add}.",
+                path=folder.root,
             )
         discard_damaged(folder)
         if (current := current_snapshot(folder)) and not force and current.is_whole:
@@ -59,18 +62,18 @@ def build(
         seconds: dict[str, float] = {}
 
         @contextmanager
-        def stage(label: str) -> Iterator[Report]:
+        def stage(label: Message) -> Iterator[Report]:
             started = time.perf_counter()
             with progress(label) as report:
                 yield report
-            seconds[label] = round(time.perf_counter() - started, 2)
+            seconds[label.text("en")] = round(time.perf_counter() - started, 2)
 
         with new_snapshot(folder) as draft:
             manifest = {"format": FORMAT, "inputs": inputs, "method": method, "sample": folder.is_sample}
             manifest["held"] = irreplaceable(folder)
             manifest |= _write_tables(folder, draft, corrections, method, stage, scheduler)
             if load_store:
-                with stage("Loading the Cypher store") as report:
+                with stage(phrase("Loading the Cypher store")) as report:
                     ensure_store(draft, None if force else current, report)
             manifest |= {"built": timestamp()[:19], "seconds": seconds}
             (draft.path / "manifest.json").write_text(
@@ -123,7 +126,7 @@ def _write_tables(
 
     # Predictions join the graph last, so a new run of an annotator needs no other step done again.
     before = inputs_digest(folder, corrections, with_runs=False)
-    with stage("Reading inputs") as report:
+    with stage(phrase("Reading inputs")) as report:
         records = load_records(folder, report)
     tables = Cache.of(build, folder.cache / _ASSEMBLED, str(before), method).tables(assembled)
     (draft.path / TYPER_FILE).write_bytes(tables.pop(TYPER_FILE).item())
@@ -131,10 +134,11 @@ def _write_tables(
     check_graph(tables["nodes"], tables["edges"])
     if tables["nodes"].is_empty():
         raise RicekgError(
+            "empty_graph",
             "The inputs give no genes, terms, varieties or papers, so no graph was made. "
-            "Add a database or gene pages that parse; `ricekg sources` lists what there is."
+            "Add a database or gene pages that parse; {op:sources} lists what there is.",
         )
-    with stage("Writing the snapshot"):
+    with stage(phrase("Writing the snapshot")):
         for name, table in tables.items():
             # Small row groups let a look-up read only the part of a sorted table that it needs.
             table.rechunk().write_parquet(draft.file(name), row_group_size=20_000, compression_level=1)
@@ -143,6 +147,20 @@ def _write_tables(
             "content": digest(*(draft.file(name).read_bytes() for name in tables)),
             "counts": _counts(tables, records[Link]),
         }
+
+
+def _skipped_by_message(skipped: "pl.DataFrame") -> "pl.Series":
+    """Head each skipped record with its source and message. One example stands for a message's wordings."""
+    wordings = defaultdict(list)
+    for source, reason in skipped.select("source", "reason").unique(maintain_order=True).iter_rows():
+        wordings[source, unpacked(reason).id or reason].append(reason)
+    headings = {}
+    for (source, _), reasons in wordings.items():
+        first = unpacked(reasons[0])
+        shown = phrase("{example} (and the like)", example=first) if len(reasons) > 1 else first
+        heading = phrase("{source}: {reason}", source=source, reason=shown).packed()
+        headings |= {source + reason: heading for reason in reasons}
+    return (skipped["source"] + skipped["reason"]).replace(headings)
 
 
 def _counts(tables: dict[str, "pl.DataFrame"], links: "pl.DataFrame") -> list[tuple[str, str, int]]:
@@ -160,7 +178,7 @@ def _counts(tables: dict[str, "pl.DataFrame"], links: "pl.DataFrame") -> list[tu
         *count("relationships by tier", edges["tier"]),
         *count("relationships by source", edges["sources"].explode()),
         *count("links read", links["source"]),
-        *count("skipped", tables["skipped"]["source"] + ": " + tables["skipped"]["reason"]),
+        *count("skipped", _skipped_by_message(tables["skipped"])),
         *count("conflicts", tables["conflicts"]["about"]),
         *count(
             "waiting for review",

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import polars as pl
 
-from ricekg.core.progress import say
+from ricekg.core.messages import Message, phrase
+from ricekg.core.notes import note
 from ricekg.kg.assembly.corrected import apply_corrections, merged_names, with_current_ids
-from ricekg.kg.assembly.edges import EDGE, in_order, merge_edges, stated_evidence
-from ricekg.kg.assembly.identity import Conflict, name_keys, text_table
+from ricekg.kg.assembly.edges import EDGE, in_order, merge_edges, one_way, stated_evidence
+from ricekg.kg.assembly.identity import Conflict, name_keys, resolve_nodes, text_table
 from ricekg.kg.assembly.naming import name_uses, shared_symbols, shown_names, weighted_names
 from ricekg.kg.corrections import Correction
 from ricekg.kg.inputs.records import (
@@ -17,6 +18,7 @@ from ricekg.kg.inputs.records import (
     Description,
     Gene,
     Mapping,
+    Node,
     Paper,
     Passage,
     Records,
@@ -24,8 +26,7 @@ from ricekg.kg.inputs.records import (
     Term,
     collector_paused,
 )
-from ricekg.kg.schema import NODE_PROPERTIES
-from ricekg.layers.genome.gene_identity import resolve_genes
+from ricekg.kg.schema import NODE_PROPERTIES, TERM_KINDS
 from ricekg.layers.literature.extracted_links import (
     REVIEW_SCHEMA,
     extract_links,
@@ -34,16 +35,16 @@ from ricekg.layers.literature.extracted_links import (
     names_for_reading,
     workspace_typer,
 )
-from ricekg.layers.literature.paper_identity import resolve_papers
-from ricekg.layers.ontologies.term_identity import resolve_terms, separate_site_terms
+from ricekg.layers.ontologies.term_identity import separate_site_terms
 from ricekg.layers.ontologies.trait_phrases import phrase_links
 from ricekg.layers.varieties.pedigree_links import joined_mentions, resolve_varieties
 from ricekg.nlp.extraction import Method
 from ricekg.nlp.term_types import Knowledge, Typer, default_typer
 
-type Stage = Callable[[str], AbstractContextManager[object]]
+type Stage = Callable[[Message], AbstractContextManager[object]]
 
 _DESCRIPTION_ORDER = {"ricedata": 0, "sample": 0, "ontology": 0, "rapdb": 1, "oryzabase": 2}
+_UNUSED_ARTICLE = Message("unused_article", "entry describes nothing in the graph; used as context only")
 
 
 def assemble(
@@ -55,57 +56,57 @@ def assemble(
     stage: Stage,
     scheduler: str | None = None,
 ) -> tuple[dict[str, pl.DataFrame], Typer]:
-    """The tables, and the classifier that typed their new terms."""
-    with stage("Merging genes, terms and papers"), collector_paused():
+    """Make the tables, and give them with the classifier that typed their new terms."""
+    with stage(phrase("Merging genes, terms and papers")), collector_paused():
         records, conflicts = separate_site_terms(records)
         records = Records.merge([records, phrase_links(records)])
         varieties = resolve_varieties(records)
         records = Records.merge([records, varieties.records, merged_names(corrections)])
-        conflicts += varieties.conflicts
-        identities = [resolve(records) for resolve in (resolve_genes, resolve_terms, resolve_papers)]
-        keys = pl.concat(identity.keys for identity in identities)
+        keys, nodes, of_identity = resolve_nodes(records)
+        conflicts += varieties.conflicts + of_identity
         corrections = with_current_ids(corrections, keys)
-        nodes = pl.concat((identity.nodes for identity in identities), how="diagonal")
         evidence, unplaced = stated_evidence(records, keys, nodes)
-    with stage("Indexing names"):
+    with stage(phrase("Indexing names")):
         uses = name_uses(records, keys, nodes)
         names = weighted_names(uses, evidence)
-    with stage("Training the classifier"):
+    with stage(phrase("Training the classifier")):
         # With nothing to learn from, as in a table of varieties, the model fitted once per user will do.
         if not typer and knowledge_of(names, records, corrections) == Knowledge():
             typer = default_typer()
         typer = typer or workspace_typer(names, records, corrections, cache)
-    with stage("Extracting links from text"):
+    with stage(phrase("Extracting links from text")):
         kinds = dict(nodes.select("id", "kind").iter_rows())
         review = pl.DataFrame(schema=REVIEW_SCHEMA)
         if len(records[Passage]):
             if "Gene" not in nodes["kind"]:
-                say("No gene source is loaded, so symbols in text cannot be linked. Run `ricekg fetch`.")
-            extractor = extractor_for(names_for_reading(names, evidence), typer, corrections, method)
+                note(
+                    "no_gene_source",
+                    "No gene source is loaded, so symbols in text cannot be linked. Run {op:fetch}.",
+                )
+            readable = names.filter(pl.col("kind").is_in(["Gene", *TERM_KINDS]))
+            extractor = extractor_for(names_for_reading(readable, evidence), typer, corrections, method)
             extractor.on_cluster(scheduler)
             found = joined_mentions(extract_links(records, keys, kinds, extractor, cache), varieties.records)
             del extractor  # its automaton is large, and the next stage is the peak of memory
-            new = [resolve(found.records) for resolve in (resolve_genes, resolve_terms)]
-            new_keys = pl.concat(identity.keys for identity in new)
-            new_nodes = pl.concat([nodes.clear(), *(identity.nodes for identity in new)], how="diagonal")
+            new_keys, new_nodes, _ = resolve_nodes(found.records)
             new_uses = name_uses(found.records, new_keys, new_nodes).join(nodes, on="id", how="anti")
             names = pl.concat([names, weighted_names(new_uses, found.evidence)])
             uses, keys = pl.concat([uses, new_uses]), pl.concat([keys, new_keys]).unique()
-            nodes = pl.concat([nodes, new_nodes.join(nodes, on="id", how="anti")])
+            nodes = pl.concat([nodes, new_nodes.join(nodes, on="id", how="anti")], how="diagonal")
             records, review = Records.merge([records, found.records]), found.review
-            evidence = pl.concat([evidence, found.evidence])
-    with stage("Joining the graph"):
+            evidence = pl.concat([evidence, found.evidence], how="diagonal")
+    with stage(phrase("Joining the graph")):
         evidence, idle = apply_corrections(evidence, corrections, kinds)
-        evidence = in_order(evidence)
-        edges = merge_edges(evidence).join(varieties.edges, on=EDGE, how="left", maintain_order="left")
-        nodes = _with_properties(_in_use(nodes, edges), varieties.nodes)
+        evidence = in_order(one_way(evidence, nodes))
+        edges = _with_properties(merge_edges(evidence), varieties.edges, *EDGE)
+        nodes = _with_properties(_in_use(nodes, edges), varieties.nodes, "id")
         names, uses = (table.join(nodes, on="id", how="semi") for table in (names, uses))
         descriptions, unused_articles = _descriptions(records, keys, names)
         shown = shown_names(uses, nodes, evidence)
         nodes = _described(nodes, shown, descriptions, _sources(records, keys, evidence, descriptions))
-        conflicts += (conflict for identity in identities for conflict in identity.conflicts)
         skipped = pl.concat([records[Skipped].select(unplaced.columns), unplaced, idle, unused_articles])
     return {
+        **records.side_tables,
         **varieties.tables,
         "nodes": nodes,
         "edges": edges,
@@ -125,10 +126,11 @@ def _in_use(nodes: pl.DataFrame, edges: pl.DataFrame) -> pl.DataFrame:
     return nodes.filter(is_current | pl.col("id").is_in(linked.implode()))
 
 
-def _with_properties(nodes: pl.DataFrame, properties: pl.DataFrame) -> pl.DataFrame:
-    """Papers and approvals both have a `year`."""
-    joined = nodes.join(properties, on="id", how="left")
-    return joined.with_columns(year=pl.coalesce("year", "year_right")).drop("year_right")
+def _with_properties(table: pl.DataFrame, properties: pl.DataFrame, *key: str) -> pl.DataFrame:
+    """Add `properties` to `table`, which may have the same ones for other rows, as papers have a `year`."""
+    shared = [name for name in properties.columns if name in table.columns and name not in key]
+    joined = table.join(properties, on=key, how="left", maintain_order="left")
+    return joined.with_columns(pl.coalesce(name, f"{name}_right") for name in shared).drop("^.*_right$")
 
 
 def _descriptions(
@@ -136,9 +138,7 @@ def _descriptions(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each text that describes a node, and the encyclopaedia entries that describe none."""
     articles = records[Article].with_columns(name_keys(records[Article]["title"]))
-    titles = names.filter(~pl.col("kind").is_in(["Gene", "Paper"]), pl.col("field") != "related").select(
-        "key", "id"
-    )
+    titles = names.filter(pl.col("kind").is_in(TERM_KINDS), pl.col("field") != "related").select("key", "id")
     stated = (
         records[Description]
         .join(keys, on="key")
@@ -153,16 +153,17 @@ def _descriptions(
         .sort("id", order, "address", "text")
     )
     unused = articles.join(titles, on="key", how="anti").select(
-        "source", record="title", reason=pl.lit("entry describes nothing in the graph; used as context only")
+        "source", record="title", reason=pl.lit(_UNUSED_ARTICLE.packed())
     )
     return described, unused
 
 
-def _sources(records: Records, keys: pl.DataFrame, *tables: pl.DataFrame) -> pl.DataFrame:
-    evidence, descriptions = tables
+def _sources(
+    records: Records, keys: pl.DataFrame, evidence: pl.DataFrame, descriptions: pl.DataFrame
+) -> pl.DataFrame:
     declared = pl.concat(
         [
-            *(records[kind].select("key", "source") for kind in (Gene, Term, Paper)),
+            *(records[kind].select("key", "source") for kind in (Gene, Term, Node, Paper)),
             *(records[Mapping].select("source", key=side).select("key", "source") for side in ("rap", "msu")),
         ]
     )
@@ -187,4 +188,8 @@ def _described(
     )
     for table in (shown, detail.with_columns(pl.col("detail").list.join("\n\n")), sources):
         nodes = nodes.join(table, on="id", how="left")
-    return nodes.with_columns(name=pl.coalesce("title", "name")).select(list(NODE_PROPERTIES)).sort("id")
+    columns = (
+        name if name in nodes.columns else pl.lit(None, one.dtype).alias(name)
+        for name, one in NODE_PROPERTIES.items()
+    )
+    return nodes.with_columns(name=pl.coalesce("title", "name")).select(columns).sort("id")

@@ -22,11 +22,21 @@ class Format(NamedTuple):
     def paths(self, output: Path) -> list[Path]:
         """The data files, then the notice of licences."""
         if str(output) == "-":
-            raise RicekgError("An export comes with a file of licences, so it cannot be piped. Name a file.")
+            raise RicekgError(
+                "export_piped", "An export comes with a file of licences, so it cannot be piped. Name a file."
+            )
         if not output.parent.is_dir():
-            raise RicekgError(f"The folder {output.parent} does not exist. Make it, or choose another.")
+            raise RicekgError(
+                "no_export_folder",
+                "The folder {path} does not exist. Make it, or choose another.",
+                path=output.parent,
+            )
         if self.files and output.exists() and not output.is_dir():
-            raise RicekgError(f"This format is several files, and {output} is not a folder. Name a folder.")
+            raise RicekgError(
+                "export_needs_folder",
+                "This format is several files, and {path} is not a folder. Name a folder.",
+                path=output,
+            )
         if self.files:
             paths = [output / name for name in (*self.files, "licences.txt")]
         else:
@@ -34,7 +44,11 @@ class Format(NamedTuple):
             paths = [output, output.with_name(f"{output.name}.licences.txt")]
         for path in paths:
             if path.exists() and not path.is_file():
-                raise RicekgError(f"{path} is not a regular file, so it cannot be replaced. Name another.")
+                raise RicekgError(
+                    "export_not_a_file",
+                    "{path} is not a regular file, so it cannot be replaced. Name another.",
+                    path=path,
+                )
         return paths
 
 
@@ -51,11 +65,16 @@ _OTHER_NAMES = {"rdf": "turtle", "ttl": "turtle", "csv": "neo4j", "neo4j-csv": "
 def format_named(name: str) -> Format:
     if format := FORMATS.get(_OTHER_NAMES.get(name.lower(), name.lower())):
         return format
-    raise RicekgError(f"There is no export format called {name!r}. Choose from: {', '.join(FORMATS)}.")
+    raise RicekgError(
+        "unknown_export_format",
+        "There is no export format called {name!r}. Choose from: {known}.",
+        name=name,
+        known=list(FORMATS),
+    )
 
 
 def write_files(format: Format, export: Export, paths: list[Path]) -> None:
-    """No file takes its place until all are written."""
+    """Write the export. No file takes its place until all are written."""
     try:
         paths[0].parent.mkdir(exist_ok=True)
         with ExitStack() as drafts, ExitStack() as opened:
@@ -65,5 +84,8 @@ def write_files(format: Format, export: Export, paths: list[Path]) -> None:
             notice.write(export.notice.encode())
     except OSError as error:
         raise RicekgError(
-            f"Cannot write {paths[0]}: {error.strerror or error}. Check the permissions and free disk space."
+            "export_unwritable",
+            "Cannot write {path}: {cause}. Check the permissions and free disk space.",
+            path=paths[0],
+            cause=error.strerror or str(error),
         ) from error

@@ -5,7 +5,7 @@ from typing import BinaryIO
 import polars as pl
 
 from ricekg.core.messages import RicekgError
-from ricekg.core.progress import say
+from ricekg.core.notes import note
 from ricekg.kg.export.writing import Export, printable, write_lines
 from ricekg.kg.graph import one_of
 from ricekg.kg.hierarchy import NESTING, reach
@@ -32,10 +32,18 @@ def write(export: Export, file: BinaryIO) -> None:
     system = "MSU" if export.msu else "RAP"
     if sets.is_empty():
         raise RicekgError(
-            f"No gene with a {system} locus is linked to a term here, so there is no gene set. "
-            "A query must return the genes and their terms, like `RETURN g, r, t`."
+            "no_gene_sets",
+            "No gene with a {system} locus is linked to a term here, so there is no gene set. "
+            "A query must return the genes and their terms, like `RETURN g, r, t`.",
+            system=system,
         )
     name = printable(pl.col("name")).str.replace_all(r"\s+", " ")
     write_lines(file, sets, pl.col("other"), "\t", name, "\t", pl.col("locus"))
     unplaced = links.join(loci, on="subject", how="anti")["subject"].n_unique()
-    say(f"{len(sets):,} gene set(s). {unplaced:,} gene(s) have no {system} locus and are in none.")
+    note(
+        "gene_sets",
+        "{sets:,} gene set(s). {n:,} gene(s) have no {system} locus and are in none.",
+        sets=len(sets),
+        n=unplaced,
+        system=system,
+    )

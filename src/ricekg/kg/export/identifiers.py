@@ -32,7 +32,9 @@ _BASE = re.compile(r"""[A-Za-z][A-Za-z0-9+.-]*:(?:[^\x00-\x20<>"{}|^`\\]*[/#:])?
 def checked_base(base: str | None) -> str:
     if base is not None and not (_BASE.fullmatch(base) and base.isprintable()):
         raise RicekgError(
-            f"The base must be an IRI that ends in /, # or :, like https://example.org/rice/, not {base!r}."
+            "bad_base",
+            "The base must be an IRI that ends in /, # or :, like https://example.org/rice/, not {base!r}.",
+            base=base,
         )
     return base or DEFAULT_BASE
 

@@ -1,16 +1,14 @@
 """The graph without some of its sources. What cannot be traced to a source that stays is left out too."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import polars as pl
 
 from ricekg.core.names import minted_id
-from ricekg.kg.export.selection import EDGE, Selection
+from ricekg.kg.assembly.edges import EDGE
+from ricekg.kg.export.selection import Selection, without_statements
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.layer import EXTRACTED
-from ricekg.kg.schema import NODE_PROPERTIES
-
-type Merge = Callable[[pl.DataFrame], pl.DataFrame]
 
 _SITE = ("ricedata", "sample")
 # These attach things to nodes that other sources brought, so they alone keep no node.
@@ -27,14 +25,13 @@ _TRACED = ("name", "name_zh", "symbol", "aliases", "detail", "sources")
 _FIELD_ORDER = ["symbol", "name", "name_zh", "synonym"]
 
 
-def without(graph: Graph, selection: Selection, sources: Sequence[str], merge: Merge) -> Selection:
-    """`merge` is the build's own way from evidence to relationships."""
+def without(graph: Graph, selection: Selection, sources: Sequence[str]) -> Selection:
     names = graph.table("names").filter(one_of("id", selection.nodes["id"])).collect()
     is_touched = _has_any(sources) | one_of("id", names.filter(_has_any(sources))["id"])
     touched = selection.nodes.filter(is_touched)
     redone = _redone(graph, touched, names.join(touched, on="id", how="semi"), sources)
     nodes = pl.concat([selection.nodes.filter(~is_touched), redone.select(selection.nodes.columns)])
-    kept = Selection(nodes, _edges(graph, selection.edges, sources, merge)).closed()
+    kept = Selection(nodes, without_statements(graph, selection.edges, _is_stated_by(sources))).closed()
     return _renumbered(kept, sources)
 
 
@@ -46,18 +43,12 @@ def _other_than(sources: Sequence[str]) -> pl.Expr:
     return pl.col("sources").list.filter(~pl.element().is_in(list(sources)))
 
 
-def _edges(graph: Graph, edges: pl.DataFrame, sources: Sequence[str], merge: Merge) -> pl.DataFrame:
+def _is_stated_by(sources: Sequence[str]) -> pl.Expr:
     is_gone = one_of("source", sources)
     if set(sources) & set(_SITE):
         # The lexicon files the site's own traits under broader ones, quoting the site's names.
         is_gone |= (pl.col("source") == "lexicon") & (pl.col("tier") == EXTRACTED)
-    evidence = graph.table("evidence")
-    touched = evidence.filter(is_gone).select(EDGE).unique().collect()
-    left = evidence.join(touched.lazy(), on=EDGE, how="semi", maintain_order="left").filter(~is_gone)
-    # A verdict on a sentence goes with the sentence.
-    merged = merge(left.filter((pl.col("source") != "review").any().over(EDGE)).collect())
-    redone = edges.drop(set(merged.columns) - set(EDGE)).join(merged, on=EDGE).select(edges.columns)
-    return pl.concat([edges.join(touched, on=EDGE, how="anti"), redone])
+    return is_gone
 
 
 def _redone(graph: Graph, nodes: pl.DataFrame, names: pl.DataFrame, sources: Sequence[str]) -> pl.DataFrame:
@@ -71,7 +62,7 @@ def _redone(graph: Graph, nodes: pl.DataFrame, names: pl.DataFrame, sources: Seq
     )
     cleared = [
         name
-        for name in NODE_PROPERTIES
+        for name in nodes.columns
         if name not in _TRACED and set(_GIVEN_BY.get(name, sources)) & set(sources)
     ]
     return (
@@ -128,7 +119,7 @@ def _names_left(nodes: pl.DataFrame, names: pl.DataFrame, sources: Sequence[str]
 
 
 def _renumbered(selection: Selection, sources: Sequence[str]) -> Selection:
-    """A node that stays, but goes by the number of a source that does not, gets an id of ours."""
+    """Give an id of ours to each node that goes by the number of a source that is left out."""
     nodes, edges = selection
     is_theirs = one_of("prefix", sources)
     numbered = nodes.with_columns(prefix=pl.col("id").str.extract("^([^:]*):")).filter(is_theirs)

@@ -1,21 +1,26 @@
 """Writing the graph for other programs."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from ricekg.core import topics
-from ricekg.core.messages import RicekgError
+from ricekg.core.language import speaking
+from ricekg.core.messages import RicekgError, phrase
+from ricekg.core.notes import note
 from ricekg.core.operations import Help, PathLike, Rows, Texts, operation
-from ricekg.core.progress import progress, say
+from ricekg.core.progress import progress
+from ricekg.kg.inputs.registry import unknown_source
 from ricekg.kg.layer import PREDICTED
 from ricekg.kg.snapshots import current_snapshot
 from ricekg.kg.stores.operations import Cypher, Params, Timeout
 from ricekg.kg.workspace_base import frame, texts
 
 if TYPE_CHECKING:
-    from ricekg.kg.export.credits import Credit
+    import networkx as nx
+
+    from ricekg.kg.export.selection import Selection
 
 _SITE = "ricedata"
 
@@ -37,44 +42,48 @@ class Exports(Cypher, topic=topics.SHARING):
         timeout: Timeout = 60,
     ) -> Rows:
         """Write the graph, or a query's part of it, for other programs, with its sources' licences."""
-        from ricekg.kg.assembly.edges import merge_edges
         from ricekg.kg.export import leaving_out
-        from ricekg.kg.export.credits import notice, sources_in
+        from ricekg.kg.export.credits import CREDITS, notice, sources_in
         from ricekg.kg.export.formats import FORMATS, format_named, write_files
         from ricekg.kg.export.identifiers import checked_base
-        from ricekg.kg.export.selection import Selection, in_answer, of_tiers
+        from ricekg.kg.export.selection import of_tiers
         from ricekg.kg.export.writing import Export
 
-        chosen, base, known = format_named(format), checked_base(base), _credits()
+        chosen, base = format_named(format), checked_base(base)
         if predictions and chosen is FORMATS["gmt"]:
-            raise RicekgError("A gene set cannot mark a prediction as one. Choose another format for those.")
+            raise RicekgError(
+                "gmt_predictions",
+                "A gene set cannot mark a prediction as one. Choose another format for those.",
+            )
         if msu and chosen is not FORMATS["gmt"]:
-            raise RicekgError("Only gmt takes --msu. The other formats hold each gene's MSU loci anyway.")
-        if params and query is None:
-            raise RicekgError("Parameters need a query. Add --query.")
-        left_out = _sources_named(texts([without]), known)
+            raise RicekgError(
+                "msu_not_gmt",
+                "Only gmt takes {param:msu}. The other formats hold each gene's MSU loci anyway.",
+            )
+        left_out = _sources_named(texts([without]), list(CREDITS))
         if _SITE in left_out and self._is_mirrored:
             raise RicekgError(
+                "without_site_on_neo4j",
                 "Neo4j holds no inputs to build a graph without ricedata.cn from. "
-                "Export from the workspace that built the graph, with --store embedded."
+                "Export from the workspace that built the graph, with {param:store=embedded}.",
             )
         paths = chosen.paths(Path(output or chosen.default_name).expanduser())
         build = self._snapshot().number
         holder = self._built_without_site() if _SITE in left_out else self
         graph = holder._graph()
 
-        with progress(f"Exporting {format}") as report:
-            selection = Selection(graph.table("nodes").collect(), graph.table("edges").collect())
-            if query is not None:
-                rows = holder.query(query, params, timeout=timeout).iter_rows()
-                selection = in_answer(selection, (cell for row in rows for cell in row))
+        with progress(phrase("Exporting {format}", format=format)) as report:
+            selection = holder._selection(query, params, timeout)
             if left_out:
-                selection = leaving_out.without(graph, selection, left_out, merge_edges)
+                selection = leaving_out.without(graph, selection, left_out)
             predicted = len(selection.edges.filter(tier=PREDICTED))
-            selection = of_tiers(selection, curated_only, predictions)
+            selection = of_tiers(graph, selection, curated_only, predictions)
             if selection.nodes.is_empty():
-                raise RicekgError("Nothing is left to export. Leave fewer sources out, or add --predictions.")
-            credits = {name: known[name] for name in sorted(sources_in(graph, selection) - set(left_out))}
+                raise RicekgError(
+                    "empty_export",
+                    "Nothing is left to export. Leave fewer sources out, or add {param:predictions}.",
+                )
+            credits = {name: CREDITS[name] for name in sorted(sources_in(graph, selection) - set(left_out))}
             facts = {
                 "Exported by ricekg from build": str(build),
                 "Holds": "the whole graph" if query is None else "the subgraph of a query",
@@ -83,24 +92,63 @@ class Exports(Cypher, topic=topics.SHARING):
             }
             write_files(chosen, Export(*selection, credits, notice(credits, facts), base, msu, report), paths)
 
-        say(f"Exported from {len(selection.nodes):,} nodes and {len(selection.edges):,} relationships.")
+        nodes, edges = map(len, selection)
+        note("exported", "Exported from {nodes:,} nodes and {n:,} relationships.", nodes=nodes, n=edges)
         if predicted and not predictions:
-            say(f"Left out {predicted:,} prediction(s), which are not findings.")
+            note("predictions_left_out", "Left out {n:,} prediction(s), which are not findings.", n=predicted)
         if _SITE in credits:
-            say(
-                "This holds data of ricedata.cn, which reserves all rights. To share, add --without ricedata."
+            note(
+                "rights_reserved",
+                "This holds data of ricedata.cn, which reserves all rights. "
+                "To share, add {param:without=ricedata}.",
             )
         return frame(((str(path), path.stat().st_size) for path in paths), file=str, bytes=int)
 
+    def to_networkx(
+        self,
+        query: str | None = None,
+        params: Params = None,
+        *,
+        curated_only: bool = False,
+        predictions: bool = False,
+        timeout: Timeout = 60,
+    ) -> "nx.MultiDiGraph[str]":
+        """Give the graph, or a query's part of it, as `export` selects it. An edge's key is its type."""
+        import networkx as nx
+
+        from ricekg.kg.export.selection import of_tiers
+
+        with speaking(self.lang):
+            selection = self._selection(query, params, timeout)
+            nodes, edges = of_tiers(self._graph(), selection, curated_only, predictions)
+        graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
+        graph.add_nodes_from((node.pop("id"), node) for node in _filled(nodes))
+        graph.add_edges_from(
+            (one.pop("subject"), one.pop("object"), one["type"], one) for one in _filled(edges)
+        )
+        return graph
+
+    def _selection(self, query: str | None, params: Params, timeout: Timeout) -> "Selection":
+        from ricekg.kg.export.selection import Selection, in_answer
+
+        if params and query is None:
+            raise RicekgError("params_without_query", "Parameters need a query. Add {param:query}.")
+        graph = self._graph()
+        whole = Selection(graph.table("nodes").collect(), graph.table("edges").collect())
+        if query is None:
+            return whole
+        rows = self.query(query, params, timeout=timeout).iter_rows()
+        return in_answer(whole, (cell for row in rows for cell in row))
+
     def _built_without_site(self) -> Self:
-        """A source sways which records are merged and which names are shown. Only a build undoes that."""
+        """Build a twin without ricedata.cn, which sways what is merged and which names are shown."""
         from ricekg.kg.assembly.pipeline import build, inputs_digest
         from ricekg.kg.corrections import read_corrections
 
         own = self._folder
         if own.is_sample or not own.pages.exists():
             return self
-        twin = type(self)(own.cache / f"without-{_SITE}", store="embedded")
+        twin = type(self)(own.cache / f"without-{_SITE}", store="embedded", lang=self.lang)
         folder = twin._folder
         with own.lock():
             folder.prepare()
@@ -114,21 +162,22 @@ class Exports(Cypher, topic=topics.SHARING):
             held = current_snapshot(folder)
             # Forced, or a build would take what the user has since removed for lost.
             force = not (held and held.is_whole and held.manifest["inputs"] == inputs)
-            say("The export comes from a build of the workspace's inputs without ricedata.cn.")
+            note(
+                "built_without_site",
+                "The export comes from a build of the workspace's inputs without ricedata.cn.",
+            )
             build(folder, self._snapshot().manifest["method"], force, load_store=False)
         return twin
 
 
-def _credits() -> dict[str, "Credit"]:
-    from ricekg.kg.export.credits import OWN_SOURCES, Credit
-    from ricekg.kg.inputs.registry import SOURCES
-
-    return {name: Credit(one.licence, one.citation) for name, one in SOURCES.items()} | OWN_SOURCES
+def _filled(table: Rows) -> Iterator[dict[str, Any]]:
+    for row in table.iter_rows(named=True):
+        yield {name: value for name, value in row.items() if value is not None}
 
 
-def _sources_named(given: list[str], known: Mapping[str, "Credit"]) -> list[str]:
-    """A misspelt source is refused, since it would stay in the export unnoticed."""
+def _sources_named(given: list[str], known: list[str]) -> list[str]:
+    """Check the sources' names, since a misspelt one would stay in the export unnoticed."""
     names = {name.strip().lower() for item in given for name in item.split(",")}
-    if unknown := sorted(names - known.keys()):
-        raise RicekgError(f"There is no source called {unknown[0]!r}. Choose from: {', '.join(known)}.")
+    if unknown := sorted(names - set(known)):
+        raise unknown_source(unknown[0], known)
     return sorted(names)

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ricekg.core.messages import RicekgError
-from ricekg.kg.graph import one_of
+from ricekg.kg.assembly.edges import EDGE, merge_edges
+from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.layer import CURATED, PREDICTED
-
-EDGE = ("subject", "type", "object")
-_OF_PREDICTIONS = ("Sample", "Outcome")
+from ricekg.kg.schema import KINDS
 
 
 class Selection(NamedTuple):
@@ -31,8 +30,9 @@ def in_answer(whole: Selection, cells: Iterable[Any]) -> Selection:
     nodes = whole.nodes.filter(one_of("id", ids))
     if nodes.is_empty():
         raise RicekgError(
+            "nothing_queried",
             "The query returned no nodes, relationships or ids, so there is nothing to export. "
-            "Try it with `ricekg query`, and end it like `RETURN g, r, t`."
+            "Try it with {op:query}, and end it like `RETURN g, r, t`.",
         )
     returned = pl.DataFrame(triples, schema=dict.fromkeys(EDGE, pl.String), orient="row")
     edges = whole.edges.join(returned, on=EDGE, how="semi", maintain_order="left") if triples else whole.edges
@@ -52,11 +52,24 @@ def _entities(values: Iterable[Any]) -> Iterator[str | tuple[str, ...]]:
                 yield from _entities([value["id"]] if "id" in value and "kind" in value else value.values())
 
 
-def of_tiers(selection: Selection, curated_only: bool, predictions: bool) -> Selection:
+def of_tiers(graph: Graph, selection: Selection, curated_only: bool, predictions: bool) -> Selection:
     nodes, edges = selection
     if not predictions:
-        nodes = nodes.filter(~one_of("kind", _OF_PREDICTIONS))
-        edges = edges.filter(pl.col("tier") != PREDICTED)
+        nodes = nodes.filter(~one_of("kind", [name for name, kind in KINDS.items() if kind.is_predicted]))
+        edges = without_statements(graph, edges, pl.col("tier") == PREDICTED)
     if curated_only:
         edges = edges.filter(one_of("tier", [CURATED, PREDICTED]))
     return Selection(nodes, edges).closed()
+
+
+def without_statements(graph: Graph, edges: pl.DataFrame, is_gone: pl.Expr) -> pl.DataFrame:
+    """Merge the relationships again from their other statements. One that has no other goes."""
+    evidence = graph.table("evidence")
+    touched = evidence.filter(is_gone).select(EDGE).unique().collect()
+    if touched.is_empty():
+        return edges
+    left = evidence.join(touched.lazy(), on=EDGE, how="semi", maintain_order="left").filter(~is_gone)
+    # A verdict on a sentence goes with the sentence.
+    merged = merge_edges(left.filter((pl.col("source") != "review").any().over(EDGE)).collect())
+    redone = edges.drop(set(merged.columns) - set(EDGE)).join(merged, on=EDGE).select(edges.columns)
+    return pl.concat([edges.join(touched, on=EDGE, how="anti"), redone]).sort(EDGE)

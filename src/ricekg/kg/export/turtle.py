@@ -5,9 +5,9 @@ from typing import BinaryIO
 
 import polars as pl
 
+from ricekg.kg.assembly.edges import EDGE
 from ricekg.kg.export import biolink
 from ricekg.kg.export.identifiers import Identifiers
-from ricekg.kg.export.selection import EDGE
 from ricekg.kg.export.writing import Export, filled, joined, listed, quoted, write_lines
 from ricekg.kg.layer import PREDICTED
 

@@ -7,7 +7,7 @@ from typing import BinaryIO
 import polars as pl
 
 from ricekg.core.progress import Report
-from ricekg.kg.export.credits import Credit
+from ricekg.kg.inputs.source import Source
 
 _BATCH = 50_000
 # XML cannot hold these, and other readers stumble on them.
@@ -21,7 +21,7 @@ class Export:
 
     nodes: pl.DataFrame
     edges: pl.DataFrame
-    credits: Mapping[str, Credit]
+    credits: Mapping[str, Source]
     notice: str
     base: str
     msu: bool

@@ -1,17 +1,24 @@
-"""What adapters yield. A `key` is the source's own handle on a thing; the build turns keys into node ids."""
+"""What readers yield. A `key` is the source's own handle on a thing; the build turns keys into node ids.
+
+Light to import, so that a layer in one file can hold its reader.
+"""
 
 import gc
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from types import NoneType, UnionType
-from typing import Any, NamedTuple, get_args, get_type_hints
-
-import polars as pl
+from types import NoneType
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args, get_type_hints
 
 from ricekg.core.loci import chromosome_of, is_rap
 from ricekg.core.messages import Message, packed_cell
 from ricekg.kg.layer import CURATED
+
+if TYPE_CHECKING:
+    import polars as pl
+
+type Properties = dict[str, Any]
 
 
 class Gene(NamedTuple):
@@ -57,6 +64,14 @@ class Term(NamedTuple):
     defined: bool = False
     obsolete: bool = False
     namespace: str | None = None
+
+
+class Node(NamedTuple):
+    """An entity of a layer's own kind, with declared properties. Its `key` is its id."""
+
+    key: str
+    kind: str
+    properties: Properties | None = None
 
 
 class Redirect(NamedTuple):
@@ -109,7 +124,7 @@ class Article(NamedTuple):
 
 
 class Link(NamedTuple):
-    """With no `type`, the kind of the object decides it."""
+    """With no `type`, the kind of the object decides it. `properties` are those that a layer declares."""
 
     subject: str
     type: str | None
@@ -118,6 +133,9 @@ class Link(NamedTuple):
     tier: str = CURATED
     paper: str | None = None
     sentence: str | None = None
+    score: float | None = None
+    sign: str | None = None
+    properties: Properties | None = None
 
 
 class Passage(NamedTuple):
@@ -185,57 +203,63 @@ class Skipped(NamedTuple):
     reason: Message
 
 
+class SideTable(NamedTuple):
+    """Rows for a table that a layer declares. All files' rows are stored together, with their `source`."""
+
+    name: str
+    rows: "pl.DataFrame"
+
+
 type Record = (
-    Gene
-    | Mapping
-    | CrossReference
-    | Position
-    | Term
-    | Redirect
-    | Paper
-    | Citation
-    | Name
-    | Description
-    | Article
-    | Link
-    | Passage
-    | Variety
-    | Approval
-    | Observation
-    | Cell
-    | Skipped
-)
+    Gene | Mapping | CrossReference | Position | Term | Node | Redirect | Paper | Citation | Name
+    | Description | Article | Link | Passage | Variety | Approval | Observation | Cell | Skipped | SideTable
+)  # fmt: skip
 
 
 class Records:
-    """One table per type of record, each with a `source` column."""
+    """One table per type of record and per side table, each with a `source` column."""
 
-    def __init__(self, tables: dict[str, pl.DataFrame]) -> None:
+    def __init__(self, tables: dict[str, "pl.DataFrame"]) -> None:
         self.tables = tables
 
     @classmethod
     def collect(cls, source: str, records: Iterable[Record]) -> "Records":
-        by_type: dict[type, list[Record]] = defaultdict(list)
+        by_type: dict[type, list[Any]] = defaultdict(list)
         with collector_paused():
             for record in records:
                 by_type[type(record)].append(record)
-            return cls({kind.__name__: _table(kind, rows, source) for kind, rows in by_type.items()})
+            sides = [cls({name: _with_source(rows, source)}) for name, rows in by_type.pop(SideTable, ())]
+            own = cls({kind.__name__: _table(kind, rows, source) for kind, rows in by_type.items()})
+        return cls.merge([own, *sides])
 
     @classmethod
     def merge(cls, parts: Iterable["Records"]) -> "Records":
+        import polars as pl
+
         by_name = defaultdict(list)
         for part in parts:
             for name, table in part.tables.items():
                 by_name[name].append(table)
-        return cls({name: pl.concat(tables, rechunk=True) for name, tables in by_name.items()})
+        return cls(
+            {
+                name: pl.concat(tables, how="diagonal_relaxed", rechunk=True)
+                for name, tables in by_name.items()
+            }
+        )
 
-    def __getitem__(self, record_type: type) -> pl.DataFrame:
+    def __getitem__(self, record_type: type) -> "pl.DataFrame":
         table = self.tables.get(record_type.__name__)
         return _table(record_type, [], "") if table is None else table
 
+    @property
+    def side_tables(self) -> dict[str, "pl.DataFrame"]:
+        record_types = {kind.__name__ for kind in get_args(Record.__value__)}
+        return {name: table for name, table in self.tables.items() if name not in record_types}
+
     def __len__(self) -> int:
-        """The number of things read, not counting their names and links."""
-        return max(len(self[kind]) for kind in (Gene, Mapping, Term, Paper, Article, Variety))
+        """The number of things read. Where there are none, that of links, positions or side tables' rows."""
+        things = max(len(self[kind]) for kind in (Gene, Mapping, Term, Node, Paper, Article, Variety))
+        return things or max(map(len, (self[Link], self[Position], *self.side_tables.values())))
 
 
 @contextmanager
@@ -250,14 +274,26 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _table(record_type: type, rows: list[Record], source: str) -> pl.DataFrame:
+def _table(record_type: type, rows: list[Record], source: str) -> "pl.DataFrame":
+    import polars as pl
+
     schema = {field: _without_none(hint) for field, hint in get_type_hints(record_type).items()}
     columns = dict(zip(schema, zip(*rows, strict=True), strict=False))
     series = [_series(field, columns.get(field, ()), hint) for field, hint in schema.items()]
-    return pl.DataFrame(series).with_columns(source=pl.lit(source))
+    return _with_source(pl.DataFrame(series), source)
 
 
-def _series(field: str, values: tuple[Any, ...], hint: Any) -> pl.Series:
+def _with_source(table: "pl.DataFrame", source: str) -> "pl.DataFrame":
+    import polars as pl
+
+    return table.with_columns(source=pl.lit(source))
+
+
+def _series(field: str, values: tuple[Any, ...], hint: Any) -> "pl.Series":
+    import polars as pl
+
+    if hint is Properties:
+        return pl.Series(field, [json.dumps(value) if value else None for value in values], pl.String)
     if hint is Message:
         return pl.Series(field, [packed_cell(value) for value in values], pl.String)
     if hint != list[str]:
@@ -268,6 +304,6 @@ def _series(field: str, values: tuple[Any, ...], hint: Any) -> pl.Series:
 
 
 def _without_none(hint: Any) -> Any:
-    if isinstance(hint, UnionType):
+    if NoneType in get_args(hint):
         return next(option for option in get_args(hint) if option is not NoneType)
     return hint

@@ -5,6 +5,7 @@ from collections import defaultdict
 import polars as pl
 
 from ricekg.core.loci import chromosome_of, is_rap
+from ricekg.core.messages import Message, phrase
 from ricekg.kg.assembly.identity import Conflict, Identity, text_table
 from ricekg.kg.inputs.records import CrossReference, Gene, Mapping, Position, Records
 from ricekg.layers.genome.gene_twins import twins
@@ -47,11 +48,21 @@ class _LocusMap:
             ):
                 gaps.append((rap, msu))
                 if msu in self.listed:
-                    detail = f"{key} pairs it with {msu}, which RAP-DB's map leaves unpaired; merged"
+                    detail = Message(
+                        "unpaired_msu_locus",
+                        "{key} pairs it with {msu}, which RAP-DB's map leaves unpaired; merged",
+                        key=key,
+                        msu=msu,
+                    )
                     self.conflicts.append(Conflict(rap, "MSU locus", detail))
             else:
-                official = ", ".join(sorted(mapped)) or "no RAP locus"
-                detail = f"{key} pairs it with {msu}, which RAP-DB's map gives to {official}; the map is kept"
+                detail = Message(
+                    "disputed_msu_locus",
+                    "{key} pairs it with {msu}, which RAP-DB's map gives to {official}; the map is kept",
+                    key=key,
+                    msu=msu,
+                    official=sorted(mapped) or phrase("no RAP locus"),
+                )
                 self.conflicts.append(Conflict(rap, "MSU locus", detail))
         return gaps
 
@@ -84,7 +95,12 @@ def resolve_genes(records: Records) -> Identity:
     for key, (gene, evidence) in twins(records, keys).items():
         same[key] = gene
         chromosomes[gene] = chromosomes.get(gene) or chromosomes[key]
-        detail = f"{key} has no locus, and is taken for this gene; they agree in {evidence}"
+        detail = Message(
+            "twin_gene",
+            "{key} has no locus, and is taken for this gene; they agree in {shared}",
+            key=key,
+            shared=evidence,
+        )
         conflicts.append(Conflict(gene, "no locus", detail))
     keys = {(key, same.get(gene, gene)) for key, gene in keys}
     cloned = {(same.get(gene, gene), is_cloned) for gene, is_cloned in cloned}
@@ -113,13 +129,28 @@ def _disagreements(key: str, genes: set[str], chromosome: int | None, referenced
     conflicts = []
     for gene in genes:
         if len(genes) > 1:
-            detail = f"{key} covers {', '.join(sorted(genes))}; its names and links are on each"
+            detail = Message(
+                "gene_on_several_loci",
+                "{key} covers {loci}; its names and links are on each",
+                key=key,
+                loci=sorted(genes),
+            )
             conflicts.append(Conflict(gene, "several loci", detail))
         if chromosome and chromosome_of(gene) not in (chromosome, None):
-            detail = f"{key} puts it on chromosome {chromosome}; the locus decides"
+            detail = Message(
+                "other_chromosome",
+                "{key} puts it on chromosome {n}; the locus decides",
+                key=key,
+                n=chromosome,
+            )
             conflicts.append(Conflict(gene, "chromosome", detail))
         if referenced and not referenced & genes:
-            detail = f"RAP-DB gives {key} to {', '.join(sorted(referenced))}; Oryzabase's own locus is kept"
+            detail = Message(
+                "disputed_rap_locus",
+                "RAP-DB gives {key} to {loci}; Oryzabase's own locus is kept",
+                key=key,
+                loci=sorted(referenced),
+            )
             conflicts.append(Conflict(gene, "RAP locus", detail))
     return conflicts
 

@@ -11,7 +11,7 @@ _STEM = pl.col("key").str.strip_prefix("os").alias("stem")
 def with_usual_symbols(
     shown: pl.DataFrame, uses: pl.DataFrame, nodes: pl.DataFrame, evidence: pl.DataFrame
 ) -> pl.DataFrame:
-    """`shown`, with a symbol replaced where the titles of the gene's papers prefer another one."""
+    """Replace a symbol of `shown` where the titles of the gene's papers prefer another one."""
     symbols = uses.filter(field="symbol").with_columns(_STEM)
     spellings = symbols.select("id", "name", "stem").unique()
     titles = pl.col("title").str.replace_all("-[a-z]{4,}", " ")  # Hd1-mediated

@@ -14,13 +14,14 @@ LAYER = Layer(
                  suffixes=(".txt", ".md", ".markdown", ".html", ".htm", ".jsonl", ".pdf", ".docx")),
         )),
     ),
+    resolver="literature.paper_identity:resolve_papers",
     kinds=(
         Kind("Paper", phrase("Paper"), phrase("a paper, or a document of yours"), "Publication", "#8a949c"),
     ),
     relationships=(
         Relationship("DESCRIBED_IN", GENE, ("Paper",), phrase("a database cites the paper for the gene"),
                      phrase("described in"), phrase("describes"), biolink="mentioned_by", route_cost=1.5,
-                     ranks=True),
+                     ranks=True, is_default=True),
         Relationship("MENTIONS", ("Paper",), ("Gene", ANY_TERM), phrase("your document names it"),
                      phrase("mentions"), phrase("mentioned in"), biolink="mentions", route_cost=1.5),
     ),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from ricekg.core.messages import Message
 from ricekg.core.names import minted_id
 from ricekg.kg.assembly.identity import Conflict, Identity, text_table
 from ricekg.kg.inputs.records import Paper, Records
@@ -39,17 +40,20 @@ def resolve_papers(records: Records) -> Identity:
     conflicts = []
     for paper in map(Paper._make, ordered.iter_rows()):
         title = _title_key(paper.title or "")
-        ids = [f"PMID:{paper.pmid}"] * bool(paper.pmid) + [f"DOI:{(paper.doi or '').lower()}"] * bool(
-            paper.doi
-        )
+        numbers = {"PMID": paper.pmid, "DOI": paper.doi and paper.doi.lower()}
+        ids = [f"{prefix}:{number}" for prefix, number in numbers.items() if number]
         if paper.is_document or not (ids or title):
             ids = [paper.key]
         merged = next((by_id[known] for known in ids if known in by_id), None)
         if not merged and not paper.is_document:
             fitting = [other for other in by_title.get(title, ()) if _may_be(paper, other, title)]
             if len(fitting) > 1:
-                namesakes = ", ".join(other.id for other in fitting)
-                detail = f"{paper.key} fits {namesakes} by title; joined to the first"
+                detail = Message(
+                    "papers_of_one_title",
+                    "{key} fits {papers} by title; joined to the first",
+                    key=paper.key,
+                    papers=[other.id for other in fitting],
+                )
                 conflicts.append(Conflict(fitting[0].id, "paper", detail))
             merged = fitting[0] if fitting else None
         if not merged:
@@ -85,7 +89,7 @@ def _may_be(paper: Paper, other: _Merged, title: str) -> bool:
         return False
     # A title that is short, or that one source lists twice, may be "Personal communication": ask the authors.
     is_same_source = paper.key.partition(":")[0] == first.key.partition(":")[0]
-    weight = len(title) + 3 * sum(not character.isascii() for character in title)
+    weight = sum(1 if character.isascii() else 4 for character in title)
     if is_same_source or weight < _SHORTEST_TELLING_TITLE:
         return _title_key(paper.authors or "")[:4] == _title_key(first.authors or "")[:4]
     return True

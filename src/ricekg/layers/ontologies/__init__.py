@@ -25,6 +25,7 @@ LAYER = Layer(
                "An encyclopaedia dump in the Hudong Baike layout",
                (Part("entries", "ontologies.encyclopedia:read", header_with("title", "detail"), many=True),)),
     ),
+    resolver="ontologies.term_identity:resolve_terms",
     kinds=(
         Kind("Phenotype", phrase("Trait"), phrase("a trait"), "PhenotypicFeature", "#e08a1e", is_term=True),
         Kind("Pathology", phrase("Disease or pest"), phrase("a disease, pest or pathogen"),

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 import polars as pl
 
+from ricekg.core.messages import Message
 from ricekg.core.names import HAN, name_key
 from ricekg.kg.assembly.identity import Conflict, Identity, text_table
 from ricekg.kg.inputs.records import Link, Name, Records, Redirect, Term
@@ -62,7 +63,7 @@ def _current(key: str, successors: dict[str, set[str]], known: set[str]) -> set[
 
 
 def separate_site_terms(records: Records) -> tuple[Records, list[Conflict]]:
-    """ricedata.cn numbers traits of its own, and TO has since given some of those numbers to other traits.
+    """Keep apart the traits that ricedata.cn numbered itself, where TO has since used the number for another.
 
     Such a trait becomes `ricedata:TO:...`. All the site's own traits join the hierarchy where they can.
     """
@@ -78,29 +79,30 @@ def separate_site_terms(records: Records) -> tuple[Records, list[Conflict]]:
     for key, names in sorted(site.items()):
         rivals = {name: rival for name in names if (rival := term_called.get(name_key(name), key)) != key}
         if key in official and (not rivals or _overlap(names, official[key])):
-            conflicts += (
-                Conflict(key, "term name", f"ricedata.cn calls it {name}, which the lexicon gives to {rival}")
-                for name, rival in rivals.items()
-            )
+            for name, rival in rivals.items():
+                detail = Message(
+                    "disputed_term_name",
+                    "ricedata.cn calls it {name}, which the lexicon gives to {rival}",
+                    name=name,
+                    rival=rival,
+                )
+                conflicts.append(Conflict(key, "term name", detail))
             # If the site itself gives the name to other terms too, it is not this term's own name.
             slips += [key + name for name in rivals if bearers[name] > 1]
             continue
         if key in official:
             renamed[key] = f"ricedata:{key}"
-            detail = f"ricedata.cn's {key} is {'; '.join(names)}, another trait than TO's; kept apart"
+            detail = Message(
+                "site_trait_number",
+                "ricedata.cn's {key} is {name}, another trait than TO's; kept apart",
+                key=key,
+                name="; ".join(names),
+            )
             conflicts.append(Conflict(renamed[key], "term id", detail))
         by_number = [parent for parent in _coined_from(key) if _overlap(names, official.get(parent, []))]
         for parent in [*by_number, *rivals.values()][:1]:
-            parents.append(
-                Link(
-                    renamed.get(key) or key,
-                    "IS_A",
-                    str(parent),
-                    "ricekg lexicon",
-                    EXTRACTED,
-                    sentence=names[0],
-                )
-            )
+            child = renamed.get(key) or key
+            parents.append(Link(child, "IS_A", str(parent), "ricekg lexicon", EXTRACTED, sentence=names[0]))
 
     changed = {
         kind.__name__: records[kind].with_columns(
@@ -136,7 +138,12 @@ def _misnumbered_functions(records: Records) -> tuple[dict[str, str], list[Confl
     renamed, conflicts = {}, []
     for key, name in dict(names.join(misfiled, on="key", how="semi")["key", "name"].rows()).items():
         renamed[key] = term_called.get(f"{name}活性", f"ricedata:{key}")
-        detail = f"ricedata.cn's {key} is {name}, another term than GO's; its genes are here"
+        detail = Message(
+            "site_go_number",
+            "ricedata.cn's {key} is {name}, another term than GO's; its genes are here",
+            key=key,
+            name=name,
+        )
         conflicts.append(Conflict(renamed[key], "term id", detail))
     return renamed, conflicts
 

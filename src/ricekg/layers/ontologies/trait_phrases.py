@@ -33,12 +33,9 @@ def phrase_links(records: Records) -> Records:
         .filter(_words(pl.col("text")).str.contains(pl.col("symbol"), literal=True))
         .with_columns(sentence=pl.format("Title: {}", "text"))
     )
-    columns = records[Link].schema
-    links = (
-        table.with_columns(type=None, tier=pl.lit(EXTRACTED)).select(columns.names()).cast(columns)
-        for table in (stated, titled)
-    )
-    return Records({"Link": pl.concat(links).unique(maintain_order=True)})
+    found = pl.concat([records[Link].clear(), stated, titled], how="diagonal_relaxed")
+    links = found.select(records[Link].columns).with_columns(tier=pl.lit(EXTRACTED))
+    return Records({"Link": links.unique(maintain_order=True)})
 
 
 def _with_traits(texts: pl.DataFrame) -> pl.DataFrame:

@@ -9,9 +9,9 @@ LAYER = Layer(
     order=90,
     kinds=(
         Kind("Sample", phrase("Sample"), phrase("a row of your table that is no other entity"),
-             "MaterialSample", "#53616b"),
+             "MaterialSample", "#53616b", is_predicted=True),
         Kind("Outcome", phrase("Predicted class"), phrase("a class that one run of an annotator predicts"),
-             "NamedThing", "#b5179e"),
+             "NamedThing", "#b5179e", is_predicted=True),
     ),
     relationships=(
         Relationship("PREDICTED_AS", ("Gene", "Sample", ANY_TERM), ("Outcome",),

@@ -7,6 +7,7 @@ import polars as pl
 from ricekg.annotators.runs import DEVIATION, FEATURES, STABILITY, Run, read_runs
 from ricekg.core.folder import Folder
 from ricekg.core.language import speaking
+from ricekg.core.messages import Message
 from ricekg.core.names import lookup_key, minted_id, plain
 from ricekg.kg.assembly.edges import EDGE, EVIDENCE_SCHEMA, merge_edges
 from ricekg.kg.layer import PREDICTED
@@ -14,6 +15,9 @@ from ricekg.kg.schema import RELATIONSHIPS
 
 STABLE_SHARE = 0.7
 SOURCE = "annotator"
+_AMBIGUOUS_ROW = Message("ambiguous_row", "name fits several entities; made a Sample")
+_UNKNOWN_FEATURE = Message("unknown_feature", "selected gene fits no one gene")
+_FIELD_STRENGTH = {"id": 2, "synonym": 0}
 _ORDER = {
     "nodes": ("id",),
     "edges": EDGE,
@@ -27,7 +31,7 @@ type Tables = dict[str, pl.DataFrame]
 
 
 def add_predictions(folder: Folder, tables: Tables) -> Tables:
-    """Names are matched at every build, so a sample joins its variety once the graph has it."""
+    """Join every run to the tables. Names are matched anew, so a sample joins its variety once that is in."""
     if not (added := [_statements(folder, run, tables["names"]) for run in read_runs(folder)]):
         return tables
     new = {name: pl.concat((one[name] for one in added), how="diagonal_relaxed") for name in added[0]}
@@ -100,7 +104,6 @@ def _statements(folder: Folder, run: Run, names: pl.DataFrame) -> Tables:
         .with_columns(
             *(pl.lit(value).alias(name) for name, value in facts.items()),
             score=pl.lit(run.score, pl.Float64),
-            tier=pl.lit(PREDICTED),
         )
     )
     samples = rows.filter(pl.col("id").is_null()).select(id="subject", kind=pl.lit("Sample"), name="shown")
@@ -110,15 +113,9 @@ def _statements(folder: Folder, run: Run, names: pl.DataFrame) -> Tables:
     nodes = pl.concat([samples, outcomes], how="diagonal").with_columns(
         aliases=pl.lit([], pl.List(pl.String)), sources=pl.lit([SOURCE])
     )
+    ambiguous, unknown = rows.filter(pl.col("candidates") > 1), genes.filter(pl.col("id").is_null())
     skipped = pl.concat(
-        [
-            _skips(
-                run,
-                rows.filter(pl.col("candidates") > 1)["name"],
-                "name fits several entities; made a Sample",
-            ),
-            _skips(run, genes.filter(pl.col("id").is_null())["feature"], "selected gene fits no one gene"),
-        ]
+        [_skips(run, ambiguous["name"], _AMBIGUOUS_ROW), _skips(run, unknown["feature"], _UNKNOWN_FEATURE)]
     )
     return {"nodes": nodes, "edges": edges, "evidence": evidence, "skipped": skipped}
 
@@ -158,7 +155,7 @@ def _keys(asked: pl.Series) -> pl.Series:
 def _matches(asked: pl.Series, names: pl.DataFrame) -> Sequence[pl.Series]:
     """For each name, `candidates`, and `id` if just one entity bears it. An id or symbol beats a synonym."""
     keys = _keys(asked).to_frame()
-    strength = (pl.col("field") == "id").cast(int) + (pl.col("field") != "synonym").cast(int)
+    strength = pl.col("field").replace_strict(_FIELD_STRENGTH, default=1)
     bearers = (
         names.filter(pl.col("field") != "related")
         .join(keys, on="key", how="semi")
@@ -197,11 +194,6 @@ def _names(nodes: pl.DataFrame) -> pl.DataFrame:
     return names.with_columns(_keys(names["name"])).filter(pl.col("key") != "")
 
 
-def _skips(run: Run, records: pl.Series, reason: str) -> pl.DataFrame:
-    return (
-        records.unique()
-        .to_frame("record")
-        .select(
-            source=pl.lit(SOURCE), record=pl.lit(f"{run.name}: ") + pl.col("record"), reason=pl.lit(reason)
-        )
-    )
+def _skips(run: Run, names: pl.Series, reason: Message) -> pl.DataFrame:
+    records = (f"{run.name}: " + names.unique()).to_frame("record")
+    return records.select(source=pl.lit(SOURCE), record="record", reason=pl.lit(reason.packed()))
