@@ -9,6 +9,7 @@ from ricekg import Workspace
 from ricekg.core.notes import note
 from ricekg.core.operations import OPERATIONS, Rows
 from ricekg.core.remedies import Call
+from ricekg.kg.assembly.operations import STATUS_GROUPS
 from ricekg.kg.inputs.operations import failed_downloads
 from ricekg.kg.workspace_base import listed
 from ricekg.layers.varieties.operations import NAME_HEADERS
@@ -221,7 +222,7 @@ def _changes(rows: Rows, asked: dict[str, Any]) -> Rows:
 @screen("status", "build", "update")
 def _status(rows: Rows, asked: dict[str, Any]) -> None:
     for (group,), facts in rows.group_by("group", maintain_order=True):
-        print(str(group).capitalize())
+        print(STATUS_GROUPS[str(group)])
         for item, count, value in facts.drop("group").iter_rows():
             print(f"  {item:>9}  {value}" if count is None else f"  {count:9,}  {item}")
 

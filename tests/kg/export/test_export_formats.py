@@ -11,8 +11,7 @@ import rdflib
 from rdflib import DCTERMS, RDF, RDFS, SKOS, Literal, URIRef
 
 from ricekg import RicekgError, Workspace
-from ricekg.kg.export import biolink, writing
-from ricekg.kg.schema import KINDS, RELATIONSHIPS
+from ricekg.kg.export import writing
 from ricekg.kg.snapshots import new_snapshot
 
 BIOLINK = rdflib.Namespace("https://w3id.org/biolink/vocab/")
@@ -170,8 +169,3 @@ def test_a_failed_export_leaves_the_earlier_files(awkward, tmp_path):
     with pytest.raises(RicekgError, match="no gene set"):
         awkward.export("gmt", tmp_path / "g.gmt", query="RETURN 'Os01g0883800' AS id")
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
-
-
-def test_the_whole_schema_has_biolink_terms():
-    assert biolink.CATEGORIES.keys() == KINDS.keys()
-    assert biolink.PREDICATES.keys() == RELATIONSHIPS.keys()

@@ -6,8 +6,9 @@ import polars as pl
 
 from ricekg.analysis.lookup.find import candidates_for
 from ricekg.core.messages import RicekgError
+from ricekg.kg.assembly.edges import merged_properties
 from ricekg.kg.graph import Graph, one_of
-from ricekg.kg.schema import RELATIONSHIPS
+from ricekg.kg.schema import RELATIONSHIPS, SYMMETRIC
 
 MOST_SHOWN = 200
 _EDGE = ("subject", "type", "object")
@@ -22,6 +23,8 @@ _STATEMENT = (
     "perturbation",
     "hedged",
 )
+# Rows always have these, though the evidence has them only where a source gives them.
+_STANDING_PROPERTIES = pl.DataFrame(schema={"score": pl.Float64, "sign": pl.String})
 _TYPE_ORDER = {name: place for place, name in enumerate(RELATIONSHIPS)}
 
 
@@ -40,9 +43,14 @@ def show(graph: Graph, name: str, kind: str | None = None) -> pl.DataFrame:
     return cards.sort("rank")
 
 
-def links(graph: Graph, ids: Sequence[str] | pl.Series) -> pl.DataFrame:
-    """One row per relationship of `ids`, with nested `evidence`. The best supported come first."""
+def links(graph: Graph, ids: Sequence[str] | pl.Series, *, as_stored: bool = False) -> pl.DataFrame:
+    """One row per relationship of `ids`, with nested `evidence`. The best supported come first.
+
+    A symmetric relationship has no `direction`, unless it is wanted `as_stored`.
+    """
     evidence = graph.table("evidence").filter(one_of("subject", ids) | one_of("object", ids)).collect()
+    evidence = pl.concat([evidence, _STANDING_PROPERTIES], how="diagonal")
+    properties = merged_properties(evidence)
     others = graph.nodes(
         pl.concat([evidence[column] for column in ("subject", "object", "paper")]).drop_nulls().unique()
     )
@@ -50,12 +58,17 @@ def links(graph: Graph, ids: Sequence[str] | pl.Series) -> pl.DataFrame:
         others.select(paper="id", paper_title="name"), on="paper", how="left", maintain_order="left"
     )
     edges = evidence.group_by(_EDGE, maintain_order=True).agg(
-        pl.min("tier"), sources=pl.col("source").unique(maintain_order=True), evidence=pl.struct(_STATEMENT)
+        pl.min("tier"),
+        sources=pl.col("source").unique(maintain_order=True),
+        evidence=pl.struct(*_STATEMENT, *properties),
+        **properties,
     )
     ends = pl.concat(
         edges.filter(one_of(own, ids)).with_columns(id=own, direction=pl.lit(direction), other_id=other)
         for own, other, direction in (("subject", "object", "out"), ("object", "subject", "in"))
     )
+    if not as_stored:
+        ends = ends.with_columns(pl.when(~one_of("type", SYMMETRIC)).then("direction"))
     return (
         ends.join(others.rename(lambda column: f"other_{column}"), on="other_id")
         .sort(
@@ -63,6 +76,7 @@ def links(graph: Graph, ids: Sequence[str] | pl.Series) -> pl.DataFrame:
             pl.col("type").replace_strict(_TYPE_ORDER, return_dtype=pl.Int64),
             "direction",
             "tier",
+            -pl.col("score").fill_null(float("-inf")),
             -pl.col("sources").list.len().cast(pl.Int64),
             -pl.col("evidence").list.len().cast(pl.Int64),
             "other_id",
@@ -77,6 +91,7 @@ def links(graph: Graph, ids: Sequence[str] | pl.Series) -> pl.DataFrame:
             "other_kind",
             "tier",
             "sources",
+            *properties,
             "evidence",
         )
     )
@@ -85,13 +100,14 @@ def links(graph: Graph, ids: Sequence[str] | pl.Series) -> pl.DataFrame:
 def evidence(graph: Graph, name: str, kind: str | None = None) -> pl.DataFrame:
     """One row per piece of evidence. An entity with no links keeps one row."""
     found = _few_candidates(graph, name, kind).select("input", "id", "name", "kind")
-    flat = links(graph, found["id"]).drop("tier", "sources").explode("evidence").unnest("evidence")
+    flat = links(graph, found["id"]).select("id", "type", "direction", "^other_.*$", "evidence")
+    flat = flat.explode("evidence").unnest("evidence")
     return found.join(flat, on="id", how="left", maintain_order="left_right")
 
 
 def neighbourhood(graph: Graph, name: str, limit: int) -> pl.DataFrame:
     """Links taken from each type in turn, so that no one type crowds out the rest."""
-    linked = links(graph, candidates_for(graph, name)["id"].head(1))
+    linked = links(graph, candidates_for(graph, name)["id"].head(1), as_stored=True)
     turn = pl.int_range(pl.len()).over("type", "direction")
     # Findings about traits and genes are what a drawing is for; the rest get a third of the turns.
     is_background = pl.col("type").is_in(

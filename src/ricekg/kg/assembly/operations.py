@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from ricekg.core import topics
-from ricekg.core.messages import SENTENCES, Message, RicekgError, _, joined, worded
+from ricekg.core.messages import SENTENCES, Message, RicekgError, _, joined, phrase, worded
 from ricekg.core.notes import note
 from ricekg.core.operations import Access, Help, Rows, operation
 from ricekg.crawler.site import BASE_URL
@@ -14,6 +14,18 @@ from ricekg.kg.workspace_base import frame, texts
 Method = Annotated[Literal["default", "noun-rule"], Help("noun-rule is the published baseline.")]
 Scheduler = Annotated[str | None, Help("Read text on the Dask cluster at this address.")]
 _STATUS = "group item count value"
+STATUS_GROUPS = {
+    "workspace": phrase("Workspace"),
+    "nodes": phrase("Nodes"),
+    "nodes by source": phrase("Nodes by source"),
+    "relationships": phrase("Relationships"),
+    "relationships by tier": phrase("Relationships by tier"),
+    "relationships by source": phrase("Relationships by source"),
+    "links read": phrase("Links read"),
+    "skipped": phrase("Skipped"),
+    "conflicts": phrase("Conflicts"),
+    "waiting for review": phrase("Waiting for review"),
+}
 
 
 class Builds(Inputs, topic=topics.BUILDING):

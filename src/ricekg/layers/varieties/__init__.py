@@ -36,6 +36,11 @@ LAYER = Layer(
                      phrase("the approval rates the reaction to it"), phrase("rates"), phrase("rated in"),
                      properties=("trait", "reaction"), route_cost=0),
     ),
+    side_tables={
+        "varieties": phrase("varieties"),
+        "parents": phrase("pedigrees"),
+        "approvals": phrase("approvals"),
+    },
     node_properties={
         "variety_type": Property("text", "varieties: as stated, such as 籼型三系杂交水稻"),
         "subspecies": Property("text", "varieties: `indica`, `japonica` or `indica-japonica`"),

@@ -1,0 +1,169 @@
+"""A new kind of data is one file in a copy of the package, and everything else follows from it."""
+
+import csv
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import rdflib
+
+import ricekg
+from ricekg import Workspace
+from ricekg.kg.stores.neo4j.stored_files import pack
+
+EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "coexpression.py"
+SD1, GS3, UNLINKED = "Os01g0883800", "Os03g0407400", "Os02g0100100"
+PAIRS = f"""gene_a,gene_b,score
+{UNLINKED},{SD1},0.7
+{SD1},{UNLINKED},0.9
+{SD1},{GS3},high
+{SD1},{GS3},low
+"""
+ENGLISH_NOTE = "{n} partner(s). Co-expression does not show that genes interact."
+CHINESE_NOTE = "{n} 个共表达基因。共表达不能说明基因互作。"
+
+
+class Installation:
+    """A copy of the package with one more layer, which has added `table` to `workspace` and built it."""
+
+    def __init__(self, root, layer, workspace, source, table):
+        package = shutil.copytree(Path(ricekg.__file__).parent, root / "ricekg")
+        shutil.copy(layer, package / "layers")
+        with (package / "locale/zh/LC_MESSAGES/ricekg.po").open("a", encoding="utf-8") as catalogue:
+            catalogue.write(f'\nmsgctxt "coexpressed"\nmsgid "{ENGLISH_NOTE}"\nmsgstr "{CHINESE_NOTE}"\n')
+        self.root, self.path = root, shutil.copytree(workspace.path, root / "workspace")
+        (root / "table.csv").write_text(table, encoding="utf-8")
+        self.added, self.status = self.ask(f"[ws.add({source!r}, 'table.csv'), ws.build()]")
+
+    def python(self, *arguments):
+        environment = os.environ | {"PYTHONPATH": str(self.root), "RICEKG_WORKSPACE": str(self.path)}
+        command = [sys.executable, "-X", "utf8", *arguments]
+        done = subprocess.run(command, cwd=self.root, env=environment, capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stderr
+        return done
+
+    def ask(self, expression):
+        plain = "lambda one: one.to_dicts() if hasattr(one, 'to_dicts') else str(one)"
+        code = f"import json; from ricekg import Workspace; ws = Workspace(); answer = {expression}"
+        return json.loads(self.python("-c", f"{code}; print(json.dumps(answer, default={plain}))").stdout)
+
+    def cli(self, *arguments):
+        return self.python("-m", "ricekg", *arguments)
+
+
+@pytest.mark.xdist_group("pairs")
+class TestPredictedPairs:
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def pairs(tmp_path_factory, small_workspace):
+        return Installation(tmp_path_factory.mktemp("pairs"), EXAMPLE, small_workspace, "coexpression", PAIRS)
+
+    def test_a_file_of_links_is_counted_and_its_skipped_rows_are_grouped(self, pairs):
+        assert [row["records"] for row in pairs.added] == [2]
+        counts = {row["item"]: row["count"] for row in pairs.status}
+        assert counts["COEXPRESSED_WITH"] == counts["predicted"] == 1
+        assert counts["coexpression: the score 'high' is no number (and the like)"] == 2
+
+    def test_the_card_shows_the_link_once_without_a_direction(self, pairs):
+        card = pairs.cli("show", UNLINKED).stdout
+        assert "\n-COEXPRESSED_WITH- (1)\n" in card
+        (line,) = (line for line in card.splitlines() if line.startswith(SD1))
+        assert {"predicted", "0.9"} <= set(line.split())
+
+    def test_cypher_and_exports_hold_it_once_with_its_tier_and_score(self, pairs):
+        rows, *_ = pairs.ask(
+            "[ws.query('MATCH (a)-[r:COEXPRESSED_WITH]->(b) RETURN a.id, b.id, r.tier, r.score').rows(), "
+            "ws.export('kgx', predictions=True), ws.export('turtle', predictions=True), "
+            "ws.export('turtle', 'findings.ttl')]"
+        )
+        assert rows == [[SD1, UNLINKED, "predicted", 0.9]]
+        kgx = io.StringIO((pairs.root / "ricekg-kgx/edges.tsv").read_text("utf-8"))
+        edges = csv.DictReader(kgx, delimiter="\t", quoting=csv.QUOTE_NONE)
+        (edge,) = (edge for edge in edges if edge["predicate"] == "biolink:coexpressed_with")
+        assert (edge["tier"], edge["knowledge_level"], edge["score"]) == ("predicted", "prediction", "0.9")
+        turtle = rdflib.Graph().parse(pairs.root / "ricekg.ttl")
+        own = rdflib.Namespace("urn:ricekg:schema/")
+        (link,) = turtle.subjects(own.type, rdflib.Literal("COEXPRESSED_WITH"))
+        assert [turtle.value(link, name).toPython() for name in (own.tier, own.score)] == ["predicted", 0.9]
+        assert "coexpress" not in (pairs.root / "findings.ttl").read_text("utf-8").lower()
+
+    def test_routes_and_the_ranker_do_not_use_it(self, pairs, small_workspace):
+        asked = (
+            f"[ws.path_between('{SD1}', '{UNLINKED}'), ws.candidates('1:1-43000000', trait='plant height')]"
+        )
+        routes, ranked = pairs.ask(asked)
+        assert routes == small_workspace.path_between(SD1, UNLINKED).to_dicts()
+        assert ranked == small_workspace.candidates("1:1-43000000", trait="plant height").to_dicts() != []
+
+    def test_its_question_is_the_same_in_python_and_the_terminal_in_both_languages(self, pairs):
+        answers = pairs.ask(
+            "[(rows, [note.text(lang) for note in notes]) for lang in ('en', 'zh') "
+            f"for rows, notes in [Workspace(lang=lang).run('partners', '{SD1}')]]"
+        )
+        for lang, wording, (rows, notes) in zip(
+            ("en", "zh"), (ENGLISH_NOTE, CHINESE_NOTE), answers, strict=True
+        ):
+            done = pairs.cli("--lang", lang, "partners", SD1, "--format", "json")
+            assert rows == json.loads(done.stdout)
+            assert [(row["id"], row["tier"], row["score"]) for row in rows] == [(UNLINKED, "predicted", 0.9)]
+            assert notes == done.stderr.splitlines() == [wording.format(n=1)]
+
+    def test_declaring_it_loads_no_heavy_library(self, pairs):
+        assert pairs.ask("'polars' in __import__('sys').modules") is False
+
+
+@pytest.mark.xdist_group("markers")
+class TestOwnKinds:
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def markers(tmp_path_factory, small_workspace):
+        layer = Path(__file__).with_name("marker_layer.py")
+        return Installation(tmp_path_factory.mktemp("markers"), layer, small_workspace, "markers", "any\n")
+
+    def test_a_node_has_its_position_and_properties_and_is_no_term(self, markers):
+        (card,), (disputed,), conflicts, _ = markers.ask(
+            "[ws.show('RM1'), ws.show('marker:2'), ws.conflicts(), ws.export('gmt')]"
+        )
+        facts = [card[name] for name in ("kind", "chromosome", "start", "end", "motif", "alleles", "sources")]
+        assert facts == ["Marker", 1, 100, 180, "GA", None, ["markers"]]
+        assert disputed["start"] is None
+        assert ("marker:2", "position") in [(row["id"], row["about"]) for row in conflicts]
+        assert "marker:" not in (markers.root / "ricekg.gmt").read_text("utf-8")
+
+    def test_a_finding_takes_its_properties_from_findings_alone(self, markers):
+        evidence, edges = markers.ask(
+            "[ws.evidence('RM1'), list(ws.to_networkx().edges('marker:1', data=True))]"
+        )
+        stated = [(row["tier"], row["score"], row["sign"], row["distance_cm"]) for row in evidence]
+        assert stated == [
+            ("curated", 0.5, "+", 2),
+            ("extracted", None, "-", None),
+            ("predicted", 0.9, None, None),
+        ]
+        ((_, gene, edge),) = edges
+        assert (gene, edge["tier"], edge["score"], edge["sign"]) == (SD1, "curated", 0.5, "mixed")
+        assert (edge["distance_cm"], edge["evidence"]) == (2, ["markers | map", "markers | paper"])
+
+    def test_a_side_table_is_stored_checked_and_pushed(self, markers):
+        rows = markers.ask("ws._graph().table('calls').filter(line='B').collect()")
+        assert rows == [{"marker": "marker:1", "line": "B", "call": 2, "source": "markers"}]
+        snapshot = Workspace(markers.path)._snapshot()
+        assert "calls.parquet" in snapshot.manifest["checksums"].keys() & pack(snapshot, {})[0].files.keys()
+        with pytest.raises(AssertionError, match="The graph has no primers"):
+            markers.ask("ws._graph().table('primers')")
+
+
+def test_networkx_gets_the_graph_or_a_querys_part(small_workspace):
+    counts = small_workspace.status().group_by("group").sum()
+    whole = small_workspace.to_networkx()
+    assert len(whole) == counts.filter(group="nodes")["count"].item()
+    assert whole.number_of_edges() == counts.filter(group="relationships")["count"].item()
+    query = "MATCH (g:Gene {id: $id})-[r:AFFECTS]->(t {id: 'TO:0000207'}) RETURN r"
+    part = small_workspace.to_networkx(query, {"id": SD1})
+    assert list(part.edges) == [(SD1, "TO:0000207", "AFFECTS")]
+    assert (part.nodes[SD1]["kind"], part.edges[SD1, "TO:0000207", "AFFECTS"]["tier"]) == ("Gene", "curated")
