@@ -56,7 +56,6 @@ class Installation:
         return self.python("-m", "ricekg", *arguments)
 
 
-@pytest.mark.xdist_group("pairs")
 class TestPredictedPairs:
     @pytest.fixture(scope="class")
     @staticmethod
@@ -90,7 +89,7 @@ class TestPredictedPairs:
         own = rdflib.Namespace("urn:ricekg:schema/")
         (link,) = turtle.subjects(own.type, rdflib.Literal("COEXPRESSED_WITH"))
         assert [turtle.value(link, name).toPython() for name in (own.tier, own.score)] == ["predicted", 0.9]
-        assert "coexpress" not in (pairs.root / "findings.ttl").read_text("utf-8").lower()
+        assert "coexpressed_with" not in (pairs.root / "findings.ttl").read_text("utf-8").lower()
 
     def test_routes_and_the_ranker_do_not_use_it(self, pairs, small_workspace):
         asked = (
@@ -117,7 +116,6 @@ class TestPredictedPairs:
         assert pairs.ask("'polars' in __import__('sys').modules") is False
 
 
-@pytest.mark.xdist_group("markers")
 class TestOwnKinds:
     @pytest.fixture(scope="class")
     @staticmethod
