@@ -157,7 +157,7 @@ class TestOwnKinds:
 
 
 def test_networkx_gets_the_graph_or_a_querys_part(small_workspace):
-    counts = small_workspace.status().group_by("group").sum()
+    counts = small_workspace.status().select("group", "count").group_by("group").sum()
     whole = small_workspace.to_networkx()
     assert len(whole) == counts.filter(group="nodes")["count"].item()
     assert whole.number_of_edges() == counts.filter(group="relationships")["count"].item()

@@ -160,7 +160,7 @@ def test_predictions_stay_out_and_licences_come_along(awkward, tmp_path, format,
     assert "annotator" not in notice
     said = capsys.readouterr().err
     assert "Left out 1 prediction" in said
-    assert "--without ricedata" in said
+    assert "without='ricedata'" in said
 
 
 def test_a_failed_export_leaves_the_earlier_files(awkward, tmp_path):

@@ -241,10 +241,7 @@ class Records:
             for name, table in part.tables.items():
                 by_name[name].append(table)
         return cls(
-            {
-                name: pl.concat(tables, how="diagonal_relaxed", rechunk=True)
-                for name, tables in by_name.items()
-            }
+            {name: pl.concat(tables, how="diagonal", rechunk=True) for name, tables in by_name.items()}
         )
 
     def __getitem__(self, record_type: type) -> "pl.DataFrame":
@@ -286,7 +283,7 @@ def _table(record_type: type, rows: list[Record], source: str) -> "pl.DataFrame"
 def _with_source(table: "pl.DataFrame", source: str) -> "pl.DataFrame":
     import polars as pl
 
-    return table.with_columns(source=pl.lit(source))
+    return table.select(pl.all(), source=pl.lit(source))
 
 
 def _series(field: str, values: tuple[Any, ...], hint: Any) -> "pl.Series":
