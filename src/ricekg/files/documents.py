@@ -142,7 +142,7 @@ def _word_text(data: bytes, name: str) -> tuple[str, str]:
 
     if data.startswith(OLE_MAGIC):
         raise RicekgError(
-            "locked_word_file",
+            "old_word",
             "{name} has a password or is in Word's old format. Save it as a plain .docx.",
             name=name,
         )
@@ -166,8 +166,6 @@ def _word_text(data: bytes, name: str) -> tuple[str, str]:
     ]
     if not (text := "\n".join(filter(str.strip, paragraphs))):
         raise RicekgError(
-            "no_text_in_word_file",
-            "{name} holds no text. If its pages are pictures, run OCR on them first.",
-            name=name,
+            "no_word_text", "{name} holds no text. If its pages are pictures, run OCR first.", name=name
         )
     return "", text

@@ -47,7 +47,7 @@ def write_rows(frame: pl.DataFrame, format: Format | None, output: Path | None) 
         return
     if output.suffix.lower() == ".xls" and not format:
         raise RicekgError(
-            "xls_output",
+            "old_xls",
             "Excel's old .xls format cannot be written. Name the file {stem}.xlsx.",
             stem=output.stem,
         )

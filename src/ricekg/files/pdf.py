@@ -59,8 +59,8 @@ def pdf_text(data: bytes, name: str) -> str:
         )
     if len(_UNREADABLE.findall(text)) > len(text) / 3:
         raise RicekgError(
-            "unmapped_fonts",
-            "The fonts of {name} do not say which characters they show. Run OCR on it first.",
+            "bad_fonts",
+            "The fonts of {name} do not say which characters they show. Run OCR first.",
             name=name,
         )
     if blank := pages.count([]):

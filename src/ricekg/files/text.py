@@ -46,10 +46,7 @@ def unpacking(name: str) -> Iterator[None]:
         yield
     except (EOFError, gzip.BadGzipFile, zlib.error, UnicodeError) as error:
         raise RicekgError(
-            "damaged_file",
-            "{name} is truncated or damaged ({error}). Download or copy it again.",
-            name=name,
-            error=error,
+            "damaged_file", "{name} is truncated or damaged ({error}). Get it again.", name=name, error=error
         ) from error
 
 
@@ -77,9 +74,7 @@ def decode(
         return data.decode(_likeliest(data, encodings), errors)
     except UnicodeDecodeError as error:
         raise RicekgError(
-            "unknown_encoding",
-            "{name} is not text in a known encoding. Save it as UTF-8 and try again.",
-            name=name,
+            "unknown_encoding", "{name} is not text in a known encoding. Save it as UTF-8.", name=name
         ) from error
 
 

@@ -56,7 +56,7 @@ def test_each_region_may_have_its_own_trait(tiny):
 def test_a_trait_with_no_genes_and_a_region_with_none(tiny):
     assert tiny.candidates(REGION, trait="awn length")["rank"].to_list() == [1, 2, 3, 4, 5]
     assert tiny.candidates("chr5:1-2Mb", trait="salt").is_empty()
-    with pytest.raises(RicekgError, match="the limit is"):
+    with pytest.raises(RicekgError, match="limit of 15,000 Mb"):
         tiny.candidates([f"chr1:{start}bp-43Mb" for start in range(100, 500)])
 
 

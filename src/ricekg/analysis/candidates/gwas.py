@@ -49,20 +49,13 @@ def read_peaks(path: Path, max_p: float | None, window: int) -> pl.DataFrame:
     """Lead SNPs, strongest first, as `region`, `name`, `trait`, `p_value` and the peak's number of `snps`."""
     if max_p is not None and not 0 < max_p <= 1:
         raise RicekgError(
-            "bad_max_p",
-            "The highest P must be over 0 and at most 1, such as 1e-6, not {max_p:g}.",
-            max_p=max_p,
+            "bad_max_p", "The highest P must be over 0 and at most 1, like 1e-6, not {max_p:g}.", max_p=max_p
         )
     passed, tested = _passing(path, max_p)
     peaks = _leads(passed, window)
     counts = {"passed": len(passed), "tested": tested, "peaks": len(peaks)}
     limit = phrase("P <= {p:g}", p=max_p) if max_p else phrase("Bonferroni's threshold")
-    note(
-        "snps_pass",
-        "{passed:,} of {tested:,} SNPs pass {limit}, in {peaks:,} peak(s).",
-        limit=limit,
-        **counts,
-    )
+    note("peaks", "{passed:,} of {tested:,} SNPs pass {limit}, in {peaks:,} peak(s).", limit=limit, **counts)
     if not max_p:
         note("default_max_p", "{param:max_p} sets another threshold.")
     region = pl.format("{}:{}bp", "chromosome", "position").str.replace(r"(\d{3})bp", "${1}")
@@ -95,9 +88,7 @@ def _passing(path: Path, max_p: float | None) -> tuple[pl.DataFrame, int]:
         passed = pl.concat([passed, snps], how="diagonal").filter(pl.col("p_value") <= limit)
         if len(passed) > MOST_PASSING:
             raise RicekgError(
-                "too_many_snps",
-                "More than the limit of {most:,} SNPs pass. Lower {param:max_p}.",
-                most=MOST_PASSING,
+                "snp_limit", "Over the limit of {most:,} SNPs pass. Lower {param:max_p}.", most=MOST_PASSING
             )
     if passed.is_empty():
         raise RicekgError(
@@ -138,9 +129,7 @@ def _usable(path: Path) -> Iterator[pl.DataFrame]:
         )
     if skipped := rows - usable:
         note(
-            "snps_left_out",
-            "{n:,} row(s) have no P value or no place on chromosomes 1 to 12, and are left out.",
-            n=skipped,
+            "snps_left_out", "{n:,} row(s) with no P or no place on chromosomes 1-12 are left out.", n=skipped
         )
 
 

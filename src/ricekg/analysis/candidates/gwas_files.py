@@ -86,9 +86,7 @@ def _rows(block: str, separator: str, width: int, places: Mapping[str, int], nam
     # One column more than the header's shows rows that are too long.
     data = f"{separator.join(map(str, range(width + 1)))}\n{block}".encode()
     unreadable = RicekgError(
-        "ragged_gwas",
-        "{name} has rows that do not fit its header. Check its separators and quotation marks.",
-        name=name,
+        "ragged_gwas", "{name} has rows that do not fit its header. Check separators and quotes.", name=name
     )
     try:
         rows = pl.read_csv(

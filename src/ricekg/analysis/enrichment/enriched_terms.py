@@ -32,7 +32,7 @@ def enrich(
     if names := [name[:40] for name in unmatched.head(_NAMED_IN_NOTE)]:
         note(
             "unmatched_in_list",
-            "Among the unmatched: {names}. {op:genes} shows how each name is read.",
+            "Among the unmatched: {names}. {op:genes} shows how each is read.",
             names=names,
         )
     members = _term_members(graph).filter(one_of("ontology", ontologies))
@@ -51,7 +51,7 @@ def enrich(
                     "No gene of the list is in the background. The background should hold the list.",
                 )
             note(
-                "genes_outside_background",
+                "off_background",
                 "{n:,} listed gene(s) are not in the background, and are left out.",
                 n=outside,
             )
@@ -100,9 +100,7 @@ def _genes(graph: Graph, texts: Sequence[str], what: Message) -> tuple[pl.Series
     genes = matches.filter(~is_passed_over)["id"].drop_nulls().unique()
     if genes.is_empty():
         raise RicekgError(
-            "no_gene_in_list",
-            "No name in the {what} is a gene in the graph. Check it with {op:genes}.",
-            what=what,
+            "no_gene_in_list", "No name in the {what} is a known gene. Check it with {op:genes}.", what=what
         )
     counts = {status: len(first.filter(status=status)) for status in (UNMATCHED, AMBIGUOUS)}
     note(

@@ -66,7 +66,7 @@ def gene_column(graph: Graph, table: pl.DataFrame, column: str | None) -> list[s
     chosen = [column] if column else _gene_columns(graph, table) or [*filter(_is_header, table.columns)][:1]
     if not chosen:
         raise RicekgError(
-            "no_gene_column",
+            "no_genes",
             "No column seems to hold genes. Name one with {param:column}: {choices}.",
             choices=choices,
         )

@@ -84,11 +84,7 @@ def candidates_for(graph: Graph, name: str, kind: str | None = None) -> pl.DataF
         )
         kind = kind or _("entity")
         raise RicekgError(
-            "unknown_name",
-            "No {kind} in the graph is called {name!r}. {hint}",
-            kind=kind,
-            name=name,
-            hint=hint,
+            "no_entity", "No {kind} in the graph is called {name!r}. {hint}", kind=kind, name=name, hint=hint
         )
     return found
 

@@ -35,11 +35,7 @@ def routes(graph: Graph, a: str, b: str, limit: int) -> pl.DataFrame:
     starts, ends = _meant(graph, a), _meant(graph, b)
     if starts[0] == ends[0]:
         raise RicekgError(
-            "same_entity",
-            "{a!r} and {b!r} are the same entity, {id}. Name two different ones.",
-            a=a,
-            b=b,
-            id=starts[0],
+            "same_entity", "{a!r} and {b!r} are the same entity, {id}. Name another.", a=a, b=b, id=starts[0]
         )
     ends = [end for end in ends if end not in starts] or ends[:1]
     starts = [start for start in starts if start not in ends]

@@ -103,7 +103,7 @@ def _region(match: re.Match[str], text: str, window: int | None) -> Region:
     chromosome = int(match["chromosome"])
     if not (length := CHROMOSOME_LENGTHS.get(chromosome)):
         raise RicekgError(
-            "region_chromosome",
+            "bad_chromosome",
             "{text}: rice has chromosomes 1 to 12, and no chromosome {n}.",
             text=text,
             n=chromosome,
@@ -121,9 +121,7 @@ def _region(match: re.Match[str], text: str, window: int | None) -> Region:
     given = {"text": text, "chromosome": chromosome, "start": start, "end": end, "length": length}
     if start > end:
         raise RicekgError(
-            "region_backwards",
-            "{text}: the start, {start:,}, is after the end, {end:,}. Put the smaller first.",
-            **given,
+            "region_backwards", "{text}: the start, {start:,}, is after the end, {end:,}. Swap them.", **given
         )
     if start > length:
         raise RicekgError(
