@@ -173,7 +173,7 @@ def test_with_no_grades_rows_are_grouped_and_described(grains):
     ("method", "labels", "settings", "message"),
     [
         ("ranking", "ab", {}, "Choose from: selection, toxicity"),
-        ("selection", "ab", {"models": "xgboost"}, "Choose from: published, default, rf"),
+        ("selection", "ab", {"models": "xgboost"}, "takes published, default, rf"),
         ("selection", "a", {}, "from 2 to 50 classes"),
         ("selection", "abc", {}, "with `positive`"),
         ("selection", "ab", {"positive": "c"}, "No row is labelled 'c'"),

@@ -124,6 +124,6 @@ def test_lists_are_followed_and_a_second_crawl_resumes(tmp_path, cli, paging):
 def test_a_lost_list_page_or_a_refusal_is_an_error(tmp_path):
     with website(site({"hunj": [[1], [2]]})) as served:
         served.faults["/variety/identified/hunj_2.htm"] = [(404, {}), (403, {})]
-        for message in ("variety list could not be read", "refused access"):
+        for message in ("the list could not be read", "refused access"):
             with pytest.raises(RicekgError, match=message):
                 Workspace(tmp_path).crawl_varieties(served.url, 0, regions="湖南")

@@ -11,6 +11,7 @@ from sklearn.metrics import precision_recall_curve, roc_curve
 from ricekg.annotators.dataset import Dataset
 from ricekg.annotators.method import Trial
 from ricekg.classifiers.confusion import confusion_figure
+from ricekg.core.messages import _
 from ricekg.files.plot_style import plain_labels
 
 
