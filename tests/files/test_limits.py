@@ -69,7 +69,7 @@ def test_documents_past_a_limit(tmp_path, monkeypatch):
     canvas.save()
     limits = {"a.docx": "markup", "a.html": "markup", "long.pdf": "5,000 pages", "dense.pdf": "10 characters"}
     for name, limit in limits.items():
-        with pytest.raises(RicekgError, match=f"limit of .*{limit}"):
+        with pytest.raises(RicekgError, match=f"{limit}.* limit of|limit of {limit}"):
             read_documents(tmp_path / name)
 
 

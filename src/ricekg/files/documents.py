@@ -118,7 +118,7 @@ def _json_lines(text: str, name: str) -> list[Document]:
 def _html_text(source: str, name: str) -> tuple[str, str]:
     from lxml import etree, html
 
-    check_size(len(source), MOST_MARKUP_BYTES, name)
+    check_size(len(source), MOST_MARKUP_BYTES, _("The markup of {name}", name=name))
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     try:
         root = html.document_fromstring(source.encode(), parser=parser)
@@ -150,7 +150,7 @@ def _word_text(data: bytes, name: str) -> tuple[str, str]:
     try:
         members = zipfile.ZipFile(io.BytesIO(data)).infolist()
         markup = sum(one.file_size for one in members if "/media/" not in one.filename)
-        check_size(markup, MOST_MARKUP_BYTES, name)
+        check_size(markup, MOST_MARKUP_BYTES, _("The markup of {name}", name=name))
         document = docx.Document(io.BytesIO(data))
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, etree.XMLSyntaxError) as error:
         raise RicekgError(

@@ -129,7 +129,9 @@ def _usable(path: Path) -> Iterator[pl.DataFrame]:
         )
     if skipped := rows - usable:
         note(
-            "snps_left_out", "{n:,} row(s) with no P or no place on chromosomes 1-12 are left out.", n=skipped
+            "snps_left_out",
+            "{n:,} row(s) have no P value or no place on chromosomes 1 to 12, and are left out.",
+            n=skipped,
         )
 
 
