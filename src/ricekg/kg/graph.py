@@ -1,6 +1,7 @@
 """A snapshot's tables, for answering questions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import polars as pl
 
@@ -29,6 +30,11 @@ class Graph:
 
     def nodes(self, ids: Sequence[str] | pl.Series, columns: Sequence[str] = BRIEF) -> pl.DataFrame:
         return self.table("nodes").filter(one_of("id", ids)).select(columns).collect()
+
+
+def filled_rows(table: pl.DataFrame) -> Iterator[dict[str, Any]]:
+    for row in table.iter_rows(named=True):
+        yield {name: value for name, value in row.items() if value is not None}
 
 
 def one_of(column: str, values: Sequence[str] | pl.Series) -> pl.Expr:

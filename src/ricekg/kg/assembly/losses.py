@@ -11,7 +11,7 @@ from ricekg.kg.snapshots import Snapshot
 def irreplaceable(folder: Folder) -> list[str]:
     """What a workspace holds outside its catalog, as paths inside it."""
     files = (folder.corrections, folder.typer, *sorted(folder.annotations.glob("*/run.json")))
-    held = [file for file in files if file.exists()] + ([folder.pages] if _has_pages(folder) else [])
+    held = [file for file in files if file.exists()] + ([folder.pages] if pages_digest(folder) else [])
     return [file.relative_to(folder.root).as_posix() for file in held]
 
 
@@ -35,11 +35,12 @@ def check_nothing_lost(folder: Folder, last: Snapshot) -> None:
             )
 
 
-def _has_pages(folder: Folder) -> bool:
+def pages_digest(folder: Folder) -> str:
+    """Of the crawled pages; empty if there are none."""
     if not folder.pages.exists():
-        return False
+        return ""
     with open_archive(folder.pages) as archive:
-        return any(archive.summary(kind)[0] for kind in LIST_OF)
+        return " ".join(archive.digest(kind) for kind in LIST_OF if archive.summary(kind)[0])
 
 
 def _was_removed(folder: Folder, file: Path) -> bool:

@@ -13,8 +13,8 @@ from ricekg.core.fingerprint import digest
 from ricekg.core.folder import Folder
 from ricekg.core.messages import Message, RicekgError, phrase, unpacked
 from ricekg.core.progress import Report, progress
-from ricekg.crawler.archive import LIST_OF, open_archive, timestamp
-from ricekg.kg.assembly.losses import check_nothing_lost, irreplaceable
+from ricekg.crawler.archive import timestamp
+from ricekg.kg.assembly.losses import check_nothing_lost, irreplaceable, pages_digest
 from ricekg.kg.corrections import Correction, read_corrections
 from ricekg.kg.inputs.catalog import read_catalog
 from ricekg.kg.snapshots import FORMAT, Snapshot, current_snapshot, discard_damaged, new_snapshot
@@ -23,6 +23,7 @@ from ricekg.kg.stores.embedded import ensure_store
 if TYPE_CHECKING:
     import polars as pl
 
+    from ricekg.kg.assembly.tables import Stage
     from ricekg.nlp.extraction import Method
 
 TYPER_FILE = "typer.model"
@@ -37,7 +38,7 @@ def build(
     scheduler: str | None = None,
     load_store: bool = True,
 ) -> tuple[Snapshot, bool]:
-    """The snapshot now in use, and whether it is new. An embedded store left unloaded loads on first use."""
+    """Build, and give the snapshot in use and whether it is new. An unloaded store loads on first use."""
     folder.require()
     with folder.lock():
         corrections = read_corrections(folder)
@@ -85,20 +86,15 @@ def build(
 
 
 def inputs_digest(folder: Folder, corrections: list[Correction], *, with_runs: bool = True) -> str | None:
-    """Of everything that a graph depends on. None if there is nothing to build from."""
+    """Digest everything that a graph depends on. None if there is nothing to build from."""
     files = [(item.source, item.part, item.name, item.digest) for item in read_catalog(folder)]
     runs = sorted(folder.annotations.glob("*/run.json")) if with_runs else []
     files += [("annotations", run.parent.name, run.name, digest(run.read_bytes())) for run in runs]
-    pages = ""
-    if folder.pages.exists():
-        with open_archive(folder.pages) as archive:
-            pages = " ".join(archive.digest(kind) for kind in LIST_OF if archive.summary(kind)[0])
+    pages = pages_digest(folder)
     typer = folder.typer.read_bytes() if folder.typer.exists() else b""
-    return (
-        digest(code_digest(__name__), repr(files), pages, repr(sorted(corrections)), typer)
-        if files or pages
-        else None
-    )
+    if not (files or pages):
+        return None
+    return digest(code_digest(__name__), repr(files), pages, repr(sorted(corrections)), typer)
 
 
 def _write_tables(
@@ -106,7 +102,7 @@ def _write_tables(
     draft: Snapshot,
     corrections: list[Correction],
     method: "Method",
-    stage: Any,
+    stage: "Stage",
     scheduler: str | None,
 ) -> dict[str, Any]:
     import polars as pl
@@ -164,9 +160,7 @@ def _skipped_by_message(skipped: "pl.DataFrame") -> "pl.Series":
 
 
 def _counts(tables: dict[str, "pl.DataFrame"], links: "pl.DataFrame") -> list[tuple[str, str, int]]:
-    import polars as pl
-
-    def count(group: str, column: pl.Series) -> list[tuple[str, str, int]]:
+    def count(group: str, column: "pl.Series") -> list[tuple[str, str, int]]:
         tally = column.drop_nulls().value_counts(name="_count").rows()
         return [(group, item, number) for item, number in sorted(tally, key=lambda row: (-row[1], row[0]))]
 
@@ -181,7 +175,6 @@ def _counts(tables: dict[str, "pl.DataFrame"], links: "pl.DataFrame") -> list[tu
         *count("skipped", _skipped_by_message(tables["skipped"])),
         *count("conflicts", tables["conflicts"]["about"]),
         *count(
-            "waiting for review",
-            tables["review"].filter(~pl.col("in_graph")).unique("term", keep="first")["type"],
+            "waiting for review", tables["review"].filter(in_graph=False).unique("term", keep="first")["type"]
         ),
     ]

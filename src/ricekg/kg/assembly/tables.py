@@ -8,6 +8,7 @@ import polars as pl
 
 from ricekg.core.messages import Message, phrase
 from ricekg.core.notes import note
+from ricekg.core.progress import Report
 from ricekg.kg.assembly.corrected import apply_corrections, merged_names, with_current_ids
 from ricekg.kg.assembly.edges import EDGE, in_order, merge_edges, one_way, stated_evidence
 from ricekg.kg.assembly.identity import Conflict, name_keys, resolve_nodes, text_table
@@ -41,7 +42,7 @@ from ricekg.layers.varieties.pedigree_links import joined_mentions, resolve_vari
 from ricekg.nlp.extraction import Method
 from ricekg.nlp.term_types import Knowledge, Typer, default_typer
 
-type Stage = Callable[[Message], AbstractContextManager[object]]
+type Stage = Callable[[Message], AbstractContextManager[Report]]
 
 _DESCRIPTION_ORDER = {"ricedata": 0, "sample": 0, "ontology": 0, "rapdb": 1, "oryzabase": 2}
 _UNUSED_ARTICLE = Message("unused_article", "entry describes nothing in the graph; used as context only")

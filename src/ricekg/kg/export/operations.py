@@ -1,9 +1,8 @@
 """Writing the graph for other programs."""
 
 import shutil
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
 from ricekg.core import topics
 from ricekg.core.language import speaking
@@ -117,14 +116,15 @@ class Exports(Cypher, topic=topics.SHARING):
         import networkx as nx
 
         from ricekg.kg.export.selection import of_tiers
+        from ricekg.kg.graph import filled_rows
 
         with speaking(self.lang):
             selection = self._selection(query, params, timeout)
             nodes, edges = of_tiers(self._graph(), selection, curated_only, predictions)
         graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
-        graph.add_nodes_from((node.pop("id"), node) for node in _filled(nodes))
+        graph.add_nodes_from((node.pop("id"), node) for node in filled_rows(nodes))
         graph.add_edges_from(
-            (one.pop("subject"), one.pop("object"), one["type"], one) for one in _filled(edges)
+            (one.pop("subject"), one.pop("object"), one["type"], one) for one in filled_rows(edges)
         )
         return graph
 
@@ -168,11 +168,6 @@ class Exports(Cypher, topic=topics.SHARING):
             )
             build(folder, self._snapshot().manifest["method"], force, load_store=False)
         return twin
-
-
-def _filled(table: Rows) -> Iterator[dict[str, Any]]:
-    for row in table.iter_rows(named=True):
-        yield {name: value for name, value in row.items() if value is not None}
 
 
 def _sources_named(given: list[str], known: list[str]) -> list[str]:

@@ -13,6 +13,7 @@ from neo4j import GraphDatabase, ManagedTransaction, Session
 
 from ricekg.core.messages import RicekgError, phrase
 from ricekg.core.progress import progress
+from ricekg.kg.graph import filled_rows
 from ricekg.kg.schema import KINDS, RELATIONSHIPS
 from ricekg.kg.snapshots import Snapshot
 from ricekg.kg.stores.neo4j.server import CHUNK, MARK, READ_STATE, STATE, Server, explained, transact, values
@@ -192,7 +193,8 @@ def _held(session: Session, match: str, marked: str = "n", **columns: str) -> pl
 def _compare(table: pl.LazyFrame, held: pl.DataFrame, key: list[str]) -> Difference:
     rows = table.collect()
     digests = [
-        blake2b(json.dumps(row, sort_keys=True).encode(), digest_size=12).hexdigest() for row in _filled(rows)
+        blake2b(json.dumps(row, sort_keys=True).encode(), digest_size=12).hexdigest()
+        for row in filled_rows(rows)
     ]
     rows = rows.with_columns(pl.Series(MARK, digests, pl.String))
     # A copy made by hand bears the mark too. Counting both as stale replaces them with one.
@@ -205,11 +207,6 @@ def _compare(table: pl.LazyFrame, held: pl.DataFrame, key: list[str]) -> Differe
         outdated=stale.join(new, on=key, how="semi"),
         removed=stale.join(new, on=key, how="anti"),
     )
-
-
-def _filled(rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
-    for row in rows.iter_rows(named=True):
-        yield {key: value for key, value in row.items() if value is not None}
 
 
 def _counts_without_clashes(session: Session) -> list[int]:
@@ -269,9 +266,9 @@ def _batches(nodes: Difference, edges: Difference) -> Iterator[tuple[str, list[d
         # The nulls remove our properties that have gone, and += leaves those that others added.
         yield f"{_EACH_NODE} SET n:{kind}, n += row", batch.drop("was").to_dicts()
     for (kind,), batch in _grouped(nodes.added, "kind"):
-        yield f"UNWIND $rows AS row CREATE (n:Entity:{kind}) SET n = row", list(_filled(batch))
+        yield f"UNWIND $rows AS row CREATE (n:Entity:{kind}) SET n = row", list(filled_rows(batch))
     for (name,), batch in _grouped(pl.concat([edges.added, edges.changed]), "type"):
-        rows = zip(batch["subject"], batch["object"], _filled(batch.drop(_ENDS)), strict=True)
+        rows = zip(batch["subject"], batch["object"], filled_rows(batch.drop(_ENDS)), strict=True)
         yield (
             "UNWIND $rows AS row MATCH (a:Entity {id: row.subject}) MATCH (b:Entity {id: row.object}) "
             f"CREATE (a)-[r:{name}]->(b) SET r = row.properties",
