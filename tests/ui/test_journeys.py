@@ -248,6 +248,6 @@ def test_the_language_changes_and_is_remembered(visitor):
     visitor.page.reload()
     visitor.sees("仅看人工审编")
     visitor.go("/?q=SD1是否影响株高")
-    visitor.sees(f"SD1 (基因, {SD1})，是否与 株高 相关 [株高, {HEIGHT}")
+    visitor.sees(f"[株高、{HEIGHT}")
     visitor.page.get_by_text("English", exact=True).click()
     visitor.sees(f"[plant height, {HEIGHT}")

@@ -97,6 +97,6 @@ def test_kept_answers_end_with_their_build(sample_copy):
 
 def test_kept_answers_are_in_each_visitors_language(sample_workspace):
     session.open_site(Workspace(sample_workspace.path, lang="en"), access_for("127.0.0.1"))
-    assert "up to date" in session.ask(Workspace.status)["value"]
+    assert "the sample" in session.ask(Workspace.status)["value"]
     with speaking("zh"):
-        assert "up to date" not in session.ask(Workspace.status)["value"]
+        assert "the sample" not in session.ask(Workspace.status)["value"]

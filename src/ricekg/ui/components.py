@@ -11,6 +11,7 @@ import streamlit as st
 from ricekg import Workspace
 from ricekg.core.language import current_language
 from ricekg.core.messages import _
+from ricekg.kg.schema import SYMMETRIC
 from ricekg.ui.markup import Row, address
 from ricekg.ui.session import ask
 from ricekg.ui.vocabulary import colour_of, name_of, word
@@ -70,6 +71,7 @@ def draw(
                 "target": edge["object"],
                 "label": edge.get("label") or word(edge["type"]),
                 "tier": edge["tier"],
+                "symmetric": edge["type"] in SYMMETRIC,
             }
             for edge in edges.unique(["subject", "type", "object"], maintain_order=True).iter_rows(named=True)
             if {edge["subject"], edge["object"]} <= drawn

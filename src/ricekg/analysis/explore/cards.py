@@ -38,6 +38,7 @@ def link_table(graph: Graph, id: str) -> pl.DataFrame:
         "direction",
         pl.col("^other_.*$").name.replace("^other_", ""),
         "tier",
+        "score",
         "sources",
         statements=pl.col("evidence").list.len(),
     )

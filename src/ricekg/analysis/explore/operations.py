@@ -49,7 +49,7 @@ class Explore(WorkspaceBase):
 
         return neighbourhood(self._graph(), texts([name])[0], limit)
 
-    @operation("subject type object tier sources around left")
+    @operation("subject type object tier score sources around left")
     def neighbours(
         self,
         name: str,
@@ -71,7 +71,7 @@ class Explore(WorkspaceBase):
 
         return card(self._graph(), texts([name])[0])
 
-    @operation("type direction id name name_zh kind tier sources statements")
+    @operation("type direction id name name_zh kind tier score sources statements")
     def links(self, id: str) -> Rows:
         """One row per relationship of an entity: its other end, and the number of `statements`."""
         from ricekg.analysis.explore.cards import link_table

@@ -66,7 +66,8 @@ def neighbours(
     # Nearly every approval states a plant height, so approvals wait until a trait's other links are drawn.
     is_routine = (pl.col("other_kind") == "Approval") & (pl.col("type") != "HAS_APPROVAL")
     best = links.sort(is_routine, maintain_order=True).head(limit)
-    return best.select(*as_edges("id", "other_id"), "sources", around="id", left=len(links) - len(best))
+    left = len(links) - len(best)
+    return best.select(*as_edges("id", "other_id"), "score", "sources", around="id", left=left)
 
 
 def kind_links(graph: Graph) -> pl.DataFrame:

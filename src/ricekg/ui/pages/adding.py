@@ -13,7 +13,7 @@ from ricekg.crawler.site import BASE_URL
 from ricekg.kg.inputs.registry import RAP_RELEASE, SOURCES
 from ricekg.ui import tasks
 from ricekg.ui.language import fragment
-from ricekg.ui.markup import aside, heading, notice, show_failure, show_notes, tag
+from ricekg.ui.markup import Row, aside, heading, notice, show_failure, show_notes, tag
 from ricekg.ui.session import editable, may_edit, workspace
 from ricekg.ui.spelling import control
 from ricekg.ui.tables import USUAL, table
@@ -132,4 +132,10 @@ def _outcome(task: tasks.Task) -> None:
         _report(task, _("Done."), "done")
     if rows is not None:
         cells = {**USUAL, "file": lambda row: tag("span.breakable", row["file"])}
-        table(rows, "added", cells=cells, page_size=6)
+        table(rows, "added", cells={**cells, "outcome": _file_outcome}, page_size=6)
+
+
+def _file_outcome(row: Row) -> str:
+    """Word the code that an outcome starts with."""
+    code, space, detail = row["outcome"].partition(" ")
+    return word(code) + space + detail

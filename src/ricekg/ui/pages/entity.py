@@ -7,7 +7,7 @@ import streamlit as st
 
 from ricekg import Workspace
 from ricekg.core.messages import _, unpacked
-from ricekg.kg.schema import RELATIONSHIPS, TERM_KINDS
+from ricekg.kg.schema import TERM_KINDS
 from ricekg.layers.genome.regions import CHROMOSOME_LENGTHS
 from ricekg.ui.components import draw
 from ricekg.ui.evidence import claim, score, statement
@@ -142,9 +142,7 @@ def _groups(links: pl.DataFrame) -> list[object]:
         return chips([tier_badge(rows["tier"][0]), *items], most)
 
     groups: list[object] = []
-    symmetric = [name for name, declared in RELATIONSHIPS.items() if declared.is_symmetric]
-    way = pl.when(~pl.col("type").is_in(symmetric)).then("direction")
-    for group in links.with_columns(direction=way).partition_by("type", "direction"):
+    for group in links.partition_by("type", "direction"):
         type, direction = group["type"][0], group["direction"][0]
         is_traits = (type, direction) == ("AFFECTS", "out")
         label = word("traits") if is_traits else relationship(type, direction)
@@ -194,6 +192,6 @@ def _descriptions(card: Row) -> None:
 
 
 def _links(id: str) -> None:
+    columns = ["type", "name", "id", "kind", "tier", "score", "sources", "statements"]
     links = ask(Workspace.links, id)
-    scores = ["score"] if "score" in links.columns and links["score"].count() else []
-    table(links, "links", ["type", "name", "id", "kind", "tier", *scores, "sources", "statements"])
+    table(links, "links", [column for column in columns if links[column].count()])

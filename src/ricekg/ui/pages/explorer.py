@@ -123,7 +123,14 @@ def _edge_table(edges: pl.DataFrame, empty: str) -> None:
         "subject": lambda row: entity(known[row["subject"]]),
         "object": lambda row: entity(known[row["object"]]),
     }
-    table(edges, "relationships", cells=cells, empty=empty, page_size=10)
+    table(
+        edges,
+        "relationships",
+        [column.name for column in edges if column.count()],
+        cells,
+        empty=empty,
+        page_size=10,
+    )
 
 
 def _routes(start: str, goal: str) -> None:

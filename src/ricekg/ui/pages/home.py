@@ -5,7 +5,6 @@ from ricekg.core.messages import _, phrase
 from ricekg.ui.markup import address, chips, figures, heading, kind_badge, link, offer, put, tag
 from ricekg.ui.pages import genes, region
 from ricekg.ui.session import ask
-from ricekg.ui.vocabulary import word
 
 _STARTS = {
     "/entity?id=Os05g0333200": (
@@ -53,14 +52,12 @@ def show() -> None:
         dict(status.filter(group=group).select("item", "count").iter_rows())
         for group in ("nodes", "relationships by tier")
     )
-    main = ("Gene", "Phenotype", "Variety", "Paper")
-    counts = [
-        *((word(kind), kinds.pop(kind, 0)) for kind in main),
-        (word("relationships"), sum(tiers.values())),
-    ]
+    main = {"Gene": _("Genes"), "Phenotype": _("Traits"), "Variety": _("Varieties"), "Paper": _("Papers")}
+    counts = {label: kinds.pop(kind, 0) for kind, label in main.items()}
+    counts[_("Relationships")] = sum(tiers.values())
     others = (tag("span.quiet.count", kind_badge(kind), f" {count:,}") for kind, count in kinds.items())
     heading(_("In this graph"))
-    put(figures(counts), chips(others))
+    put(figures(counts.items()), chips(others))
     heading(_("What you can do"))
     cards = (
         tag("a.inside.card", tag("h3", name), tag("p.quiet", text), href=to)

@@ -32,7 +32,7 @@ const STYLE = [
   }]),
   ["edge.labelled, edge.near, edge:selected", { label: "data(label)" }],
   ['edge[label ^= "♀"], edge[label ^= "♂"]', { "text-rotation": "none", "font-size": lettering(14) }],
-  ["edge.plain", { "target-arrow-shape": "none" }],
+  ["edge.plain, edge[?symmetric]", { "target-arrow-shape": "none" }],
   ["edge:selected", { width: 3.5, color: "#1d2a24" }],
   ["node:selected", { "border-color": "#1d2a24", "border-width": 3 }],
 ].map(([selector, style]) => ({ selector, style }));
