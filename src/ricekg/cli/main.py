@@ -110,6 +110,8 @@ def run(arguments: Sequence[str]) -> int:
             mistake = mistake_of(error)
         except RicekgError as error:
             mistake = error.message
+            if mistake.id == "no_workspace":
+                mistake = phrase("{mistake} To see the sample first, run `ricekg demo`.", mistake=mistake)
         except OSError as error:
             place = (
                 f" ({os.fsdecode(error.filename)})" if isinstance(error.filename, str | os.PathLike) else ""
