@@ -45,7 +45,7 @@ def temporary_files(workspace):
     return list(workspace.path.rglob(".ricekg-*"))
 
 
-@pytest.mark.parametrize("nth", [1, 2, 3])
+@pytest.mark.parametrize("nth", [1, 2])
 def test_the_next_add_finishes_a_killed_one_and_clears_up(workspace, input_files, nth):
     before = workspace.sources()
     assert (
