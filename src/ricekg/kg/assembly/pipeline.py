@@ -150,7 +150,7 @@ def _skipped_by_message(skipped: "pl.DataFrame") -> "pl.Series":
     wordings = defaultdict(list)
     for source, reason in skipped.select("source", "reason").unique(maintain_order=True).iter_rows():
         wordings[source, unpacked(reason).id or reason].append(reason)
-    headings = {}
+    headings: dict[str, str] = {}
     for (source, _), reasons in wordings.items():
         first = unpacked(reasons[0])
         shown = phrase("{example} (and the like)", example=first) if len(reasons) > 1 else first
