@@ -44,10 +44,8 @@ def present(request: Request) -> None:
     if name == "kinship" and request.is_for_reading:
         names = listed(arguments.get("names", ()), arguments.get("file"), NAME_HEADERS)
         arguments = {"names": names, "matrix": arguments["matrix"] or 2 < len(names) <= _LARGEST_MATRIX}
-    if name == "ask":
-        rows = answer = _answered(request)
-    else:
-        rows = answer = OPERATIONS[name].call(request.workspace, arguments)
+    answer: Any = _answered(request) if name == "ask" else OPERATIONS[name].call(request.workspace, arguments)
+    rows = answer
     if request.is_for_reading and name in _SCREENS:
         rows = _SCREENS[name](rows, arguments)
     if rows is not None:

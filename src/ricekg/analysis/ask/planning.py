@@ -37,6 +37,7 @@ _REFUSALS = {
     Tag.DIRECTION: phrase("most links do not say in which direction a gene acts; ask what affects the trait"),
     Tag.SEQUENCE: phrase("the graph holds no sequences, alleles or mutant lines"),
 }
+_VARIETIES_FROM = phrase("Varieties come from {op:crawl_varieties} and {op:add kind=varieties}.")
 _IN_NAMES = (Tag.UNKNOWN, Tag.TERM, Tag.VARIETY, Tag.AMOUNT, Tag.SUBSPECIES, Tag.COMPARED)
 _OF_VARIETIES = (Tag.VARIETIES, Tag.FOUNDERS, Tag.SUBSPECIES, Tag.BREEDING, Tag.PARTNERS, Tag.APPROVED)
 
@@ -129,22 +130,12 @@ def _unusable(graph: Graph, words: list[Word]) -> list[Message]:
         if (found := [word for word in words if word.tag == tag])
     ]
     if unknown := _unknown_names(words):
-        reasons.append(
-            Message(
-                "words_unknown",
-                "No name in the graph and no known wording fits {words}.",
-                words=quoted(unknown),
-            )
-        )
+        reasons.append(Message("no_word", "No known name or wording fits {words}.", words=quoted(unknown)))
         names = [word.text for word in unknown if len(word.text) > 2 and "*" not in word.text]
         near = [name for found in find(graph, names[:_SUGGESTED_FOR])["suggestions"] for name in found[:3]]
         reasons += [did_you_mean(near)] if near else []
         if any(word.tag in (*UP, *DOWN, Tag.KINSHIP) for word in words):
-            reasons.append(
-                Message(
-                    "varieties_from", "Varieties come from {op:crawl_varieties} and {op:add kind=varieties}."
-                )
-            )
+            reasons.append(_VARIETIES_FROM)
     return reasons
 
 

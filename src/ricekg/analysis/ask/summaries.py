@@ -15,23 +15,11 @@ type Summary = Callable[[pl.DataFrame], str]
 
 _MOST_NAMED = 8
 _CODES = (
-    *(phrase("year"), phrase("region"), phrase("area"), phrase("breeder"), phrase("approval_no")),
-    *(
-        phrase("quality_grade"),
-        phrase("subspecies"),
-        phrase("indica"),
-        phrase("japonica"),
-        phrase("breeding"),
-    ),
-    *(
-        phrase("inbred"),
-        phrase("hybrid"),
-        phrase("sterile"),
-        phrase("days"),
-        phrase("grains"),
-        phrase("kg/mu"),
-    ),
-)
+    phrase("year"), phrase("region"), phrase("area"), phrase("breeder"), phrase("approval_no"),
+    phrase("quality_grade"), phrase("subspecies"), phrase("indica"), phrase("japonica"),
+    phrase("breeding"), phrase("inbred"), phrase("hybrid"), phrase("sterile"),
+    phrase("days"), phrase("grains"), phrase("kg/mu"),
+)  # fmt: skip
 
 
 def in_words(codes: str) -> str:
