@@ -160,5 +160,5 @@ def test_tables_show_markup_and_control_characters_as_text(on_terminal):
 
 
 def test_a_workbook_is_not_printed_on_a_terminal(on_terminal):
-    with pytest.raises(RicekgError, match="output.*FILE.xlsx"):
+    with pytest.raises(RicekgError, match=r"output.*FILE\.xlsx"):
         on_terminal(GENES, 80, Format.xlsx)
