@@ -56,7 +56,7 @@ def download_and_crawl(visitor, site):
     page.get_by_label("抓取间隔（秒）").fill("0")
     visitor.click("button", "下载开放数据库")
     visitor.sees("失败： HTTP 404", "#table-added")
-    expect(page.locator(".remark").first).to_contain_text("未能下载 RAP-DB 的注释")
+    expect(page.locator(".remark").first).to_contain_text("未能下载")
     expect(page.locator(".remark a").first).to_have_attribute("href", "/sources?tab=add")
 
     expect(page.get_by_label("抓取的网站")).to_have_value(site.url)

@@ -138,4 +138,4 @@ def _outcome(task: tasks.Task) -> None:
 def _file_outcome(row: Row) -> str:
     """Word the code that an outcome starts with."""
     code, space, detail = row["outcome"].partition(" ")
-    return word(code) + space + detail
+    return f"{word(code)}{space}{detail}"
