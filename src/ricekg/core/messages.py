@@ -134,8 +134,6 @@ class RicekgError(Exception):
     """
 
     def __init__(self, id: str | Message, template: str = "", /, **parameters: Any) -> None:
-        if isinstance(id, str) and not template:  # TRANSITION
-            id = verbatim(id)
         self.message = (id if isinstance(id, Message) else Message(id, template, **parameters)).as_said()
         super().__init__(self.message)
 

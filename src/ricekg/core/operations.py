@@ -80,7 +80,7 @@ class Operation:
 
     @property
     def name(self) -> str:
-        return self.method.__name__
+        return str(self.method.__name__)
 
     @property
     def summary(self) -> Message:
@@ -106,7 +106,7 @@ class Operation:
 
     def call(self, workspace: Any, arguments: Mapping[str, Any]) -> Any:
         """Run it with every argument by name, as interfaces and remedies have them."""
-        named, leading = dict(arguments), []
+        named, leading = dict(arguments), list[Any]()
         for name, (parameter, *_) in self.inputs.items():
             if parameter.kind == parameter.VAR_POSITIONAL:
                 given = named.pop(name, ())

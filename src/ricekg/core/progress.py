@@ -7,18 +7,14 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 
-from ricekg.core.messages import Message, phrase, verbatim
-from ricekg.core.notes import note, on_standard_error
+from ricekg.core.messages import Message, phrase
+from ricekg.core.notes import on_standard_error
 
 type Report = Callable[[float, float | None], None]
 type Watcher = Callable[[Message, float, float | None], None]
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
-
-
-def say(message: str) -> None:  # TRANSITION
-    note(verbatim(message))
 
 
 @contextmanager
