@@ -11,6 +11,7 @@ from babel.messages.pofile import read_po, write_po
 
 from ricekg.core.language import CATALOGUE
 from ricekg.core.operations import OPERATIONS
+from ricekg.kg.inputs.registry import SOURCES
 
 PACKAGE = CATALOGUE.parents[3]
 # For each call that makes a message: which argument is its id, and which its English.
@@ -36,6 +37,8 @@ def uses() -> Iterator[Use]:
     for name, operation in OPERATIONS.items():
         if operation.topic:
             yield Use("", operation.summary.template, set(), name)
+    for name, source in SOURCES.items():
+        yield Use("", source.licence, set(), f"layers/{name}")
     for path in sorted(PACKAGE.rglob("*.py")):
         yield from _uses_in(path)
 

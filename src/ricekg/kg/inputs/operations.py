@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
 from ricekg.core import topics
+from ricekg.core.language import translation
 from ricekg.core.messages import RicekgError
 from ricekg.core.notes import note
 from ricekg.core.operations import Access, Help, Pairs, Paths, Rows, Texts, operation
@@ -112,10 +113,12 @@ class Inputs(WorkspaceBase, topic=topics.BUILDING):
         from ricekg.kg.inputs.inventory import Listed, list_inputs
 
         if self._is_mirrored:
-            pushed = json.loads((self._snapshot().path / SOURCES_FILE).read_bytes())
-            return frame((Listed(**item) for item in pushed), **get_type_hints(Listed))
-        self._folder.require()
-        return frame(list_inputs(self._folder), **get_type_hints(Listed))
+            items = [Listed(**one) for one in json.loads((self._snapshot().path / SOURCES_FILE).read_bytes())]
+        else:
+            self._folder.require()
+            items = list_inputs(self._folder)
+        rows = (item._replace(licence=translation("", item.licence)) for item in items)
+        return frame(rows, **get_type_hints(Listed))
 
     def _fetch(self, sources: list[str], rap_release: str | None, mirror: str | None, urls: Pairs) -> Rows:
         from ricekg.kg.inputs.download import fetch
