@@ -7,19 +7,10 @@ from ricekg.annotators.settings import Settings, listed
 from ricekg.annotators.sheet import Sheet
 from ricekg.core.messages import RicekgError
 from ricekg.core.notes import note
+from ricekg.core.packaged import packaged
 from ricekg.layers.varieties.traits import DISEASES, GRADE, TRAITS, key_named
 
-_GRAIN_QUALITY = (
-    "brown_rice_pct",
-    "milled_rice_pct",
-    "head_rice_pct",
-    "length_width_ratio",
-    "chalky_grain_pct",
-    "chalkiness_pct",
-    "gel_consistency_mm",
-    "amylose_pct",
-    "protein_pct",
-)
+_GRAIN_QUALITY = packaged(__file__, "approvals.toml")["grain_quality"]
 _FEATURES = {"selection": (*TRAITS, *DISEASES), "quality": _GRAIN_QUALITY}
 
 

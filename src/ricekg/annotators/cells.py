@@ -10,52 +10,13 @@ import numpy as np
 
 from ricekg.classifiers.tabular import Array
 from ricekg.core.messages import Message, phrase
+from ricekg.core.packaged import packaged
 
-_GAP_MARKS = r"? - -- — – . / \ * \n #n/a #div/0! #value! #null! <na>"
-_GAP_WORDS = "na n/a n.a. nan null nd missing 缺 缺失 缺测 未测 未知 不详"
-_GAPS = {*_GAP_MARKS.split(), *_GAP_WORDS.split()}
-
-ORDINALS = {
-    word: value
-    for value, words in (
-        (1, "免疫 immune"),
-        (2, "高抗 hr highly_resistant"),
-        (2.5, "抗 抗病 r resistant"),
-        (3, "中抗 mr moderately_resistant"),
-        (4, "中感 ms moderately_susceptible"),
-        (4.5, "感 感病 s susceptible"),
-        (5, "高感 hs highly_susceptible"),
-        (1, "低 弱 差 早 早熟 low weak poor early"),
-        (1.5, "较低 较弱 较差 较早 中早熟"),
-        (2, "中 中等 一般 中熟 medium intermediate"),
-        (2.5, "较高 较强 较好 较晚 中晚熟"),
-        (3, "高 强 好 晚 晚熟 high strong good late"),
-    )
-    for word in (word.replace("_", " ") for word in words.split())
-}
-
-# Each unit's size, among those that measure the same thing.
-_SIZES = {
-    unit: (measure, size)
-    for measure, size, units in (
-        ("length", 1, "mm 毫米"),
-        ("length", 10, "cm 厘米 公分"),
-        ("length", 1000, "m 米"),
-        ("mass", 0.001, "mg 毫克"),
-        ("mass", 1, "g 克"),
-        ("mass", 500, "斤"),
-        ("mass", 1000, "kg 千克 公斤"),
-        ("yield", 1, "kg/ha kg/hm2 千克/公顷 公斤/公顷"),
-        ("yield", 7.5, "斤/亩"),
-        ("yield", 15, "kg/亩 kg/mu kg/667m2 千克/亩 公斤/亩"),
-        ("yield", 1000, "t/ha t/hm2 吨/公顷"),
-        ("time", 1, "d day days 天 日"),
-        ("share", 1, "% g/100g"),
-        ("share", 0.1, "‰ g/kg mg/g"),
-        ("count", 1, "粒 个 穗 株"),
-        ("count", 10_000, "万 万穗 万株"),
-    )
-    for unit in units.split()
+_WORDS = packaged(__file__, "cells.toml")
+_GAPS = {*_WORDS["gap_marks"].split(), *_WORDS["gap_words"].split()}
+ORDINALS = {word.replace("_", " "): value for value, words in _WORDS["ordinals"] for word in words.split()}
+_SIZES: dict[str, tuple[str, float]] = {
+    unit: (measure, size) for measure, size, units in _WORDS["units"] for unit in units.split()
 }
 
 _NUMBER = r"[-+]?(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d{1,3})?"
@@ -67,14 +28,7 @@ _UNIT_IN_HEADER = re.compile(r"[(\[]([^()\[\]]+)[)\]]$")
 _LONGEST_NUMBER = 60
 LARGEST = 1e30  # trees work in single precision
 
-_POSSIBLE = (
-    (r"增产|增减|比对照|change|gain|diff", -LARGEST, LARGEST),
-    (r"(?:米|实|粒|穗|芽|白)率|垩白度|蛋白质|赖氨酸|淀粉|amylose|protein|starch|lysine|chalk|%", 0, 100),
-    (r"株高|plant.?height", 0, 700),
-    (r"生育期|抽穗期|days.?to", 0, 400),
-    (r"千粒重", 0, 100),
-    (r"产量|亩产|胶稠度|[长宽重数]|yield|length|width|height|weight|diameter|number", 0, LARGEST),
-)
+_POSSIBLE = _WORDS["possible"]
 _CODES_FOR_A_GAP = (-9, -99, -999, -9999)
 
 

@@ -2,33 +2,9 @@
 
 import polars as pl
 
-_SURFACES, _COLOURS = "fyks", "nbcgopewy"
-# Each column, in the published order, with the letters that it may hold.
-_CODES = {
-    "class": "ep",
-    "cap-shape": "bcxfks",
-    "cap-surface": "fgys",
-    "cap-color": "nbcgrpuewy",
-    "bruises": "tf",
-    "odor": "alcyfmnps",
-    "gill-attachment": "adfn",
-    "gill-spacing": "cwd",
-    "gill-size": "bn",
-    "gill-color": "knbhgropuewy",
-    "stalk-shape": "et",
-    "stalk-root": "bcuezr",
-    "stalk-surface-above-ring": _SURFACES,
-    "stalk-surface-below-ring": _SURFACES,
-    "stalk-color-above-ring": _COLOURS,
-    "stalk-color-below-ring": _COLOURS,
-    "veil-type": "pu",
-    "veil-color": "nowy",
-    "ring-number": "not",
-    "ring-type": "ceflnpsz",
-    "spore-print-color": "knbhrouwy",
-    "population": "acnsvy",
-    "habitat": "glmpuwd",
-}
+from ricekg.core.packaged import packaged
+
+_CODES = packaged(__file__, "mushroom.toml")
 # Rows with a slip of the finger should not hide the layout.
 _LEAST_FIT = 0.95
 

@@ -1,9 +1,9 @@
 """The facts of the sample genes, read from genes.toml."""
 
-import tomllib
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import NamedTuple
+
+from ricekg.core.packaged import packaged
 
 # Far above the real site's page numbers, so that a sample page is never taken for a real one.
 FIRST_PAGE = 900001
@@ -38,7 +38,7 @@ class SampleGene:
 
 
 def sample_genes() -> list[SampleGene]:
-    facts = tomllib.loads(files(__package__).joinpath("genes.toml").read_text(encoding="utf-8"))
+    facts = packaged(__file__, "genes.toml")
     terms = {
         term: SampleTerm(name, category)
         for category, names in facts["terms"].items()

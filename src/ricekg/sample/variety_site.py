@@ -1,12 +1,11 @@
 """The sample's variety lists and pages. Labels follow the real site; the markup is a reconstruction."""
 
-import tomllib
 from collections import defaultdict
 from html import escape
-from importlib.resources import files
 from itertools import batched
 from typing import Any
 
+from ricekg.core.packaged import packaged
 from ricekg.crawler.site import variety_list_path
 from ricekg.layers.varieties.provinces import REGIONS
 from ricekg.sample.genes import FIRST_PAGE
@@ -18,7 +17,7 @@ _PARAGRAPHS = {"description": "特征特性", "yield": "产量表现"}
 
 def variety_pages() -> dict[str, bytes]:
     """The variety pages, keyed as `serve` expects. Lines never approved go on the national list."""
-    facts = tomllib.loads(files(__package__).joinpath("varieties.toml").read_text(encoding="utf-8"))
+    facts = packaged(__file__, "varieties.toml")
     pages, listed = {}, defaultdict(list)
     for number, variety in enumerate(facts["variety"], FIRST_PAGE):
         pages[f"/variety/varis/{number}.htm"] = _variety_page(variety)

@@ -3,25 +3,12 @@
 import re
 
 from ricekg.analysis.ask.question import Question, is_a
-from ricekg.analysis.ask.vocabulary import NUMBER, UNIT, Tag
+from ricekg.analysis.ask.vocabulary import NUMBER, UNIT, UNITS, Tag
 from ricekg.analysis.ask.words import Word
 from ricekg.core.messages import RicekgError
 
 LEADING = {Tag.LESS: "<", Tag.MORE: ">", Tag.AT_MOST: "<=", Tag.AT_LEAST: ">="}
 TRAILING = {Tag.OR_LESS: "<=", Tag.OR_MORE: ">=", Tag.EARLIER: "<", Tag.LATER: ">"}
-# Each unit as written, with the unit of the approvals' table and how many of those it is.
-_UNITS = {
-    "cm|厘米|公分": ("cm", 1),
-    "m|米": ("cm", 100),
-    "mm|毫米": ("mm", 1),
-    "g|grams?|克": ("g", 1),
-    "days?|d|天": ("days", 1),
-    "%|percent": ("%", 1),
-    "kg.*|公斤|千克": ("kg/mu", 1),
-    "斤": ("kg/mu", 0.5),
-    "t/ha": ("kg/mu", 1000 / 15),
-    "粒|grains": ("grains", 1),
-}
 
 
 def sign_of(question: Question, word: Word) -> str | None:
@@ -53,4 +40,4 @@ def years(question: Question) -> list[str]:
 
 def unit_of(word: Word) -> tuple[str, float] | None:
     given = re.search(f"(?:{UNIT})$", word.text.lower())
-    return next((unit for words, unit in _UNITS.items() if given and re.fullmatch(words, given[0])), None)
+    return next((unit for words, unit in UNITS.items() if given and re.fullmatch(words, given[0])), None)

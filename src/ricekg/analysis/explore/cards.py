@@ -7,20 +7,11 @@ import polars as pl
 
 from ricekg.analysis.lookup.entity import links
 from ricekg.analysis.lookup.find import candidates_for
+from ricekg.core.packaged import packaged
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import NESTING, broader, findings
 
-# A site, the ids that it knows, and its address for one.
-_SITES = (
-    ("RAP-DB", r"(Os\d\dg\d{7})", "https://rapdb.dna.naro.go.jp/locus/?name={}"),
-    ("RGAP (MSU)", r"(LOC_Os\d\dg\d{5})", "https://rice.uga.edu/cgi-bin/ORF_infopage.cgi?orf={}"),
-    ("Ensembl Plants", r"(Os\d\dg\d{7})", "https://plants.ensembl.org/Oryza_sativa/Gene/Summary?g={}"),
-    ("PubMed", r"PMID:(\d+)", "https://pubmed.ncbi.nlm.nih.gov/{}/"),
-    ("DOI", r"(10\.\d+/.+)", "https://doi.org/{}"),
-    ("Planteome", r"((?:TO|PO|PECO|PSO):\d+)", "https://browser.planteome.org/amigo/term/{}"),
-    ("AmiGO", r"(GO:\d+)", "https://amigo.geneontology.org/amigo/term/{}"),
-    ("InterPro", r"(?:InterPro:)?(IPR\d+)", "https://www.ebi.ac.uk/interpro/entry/InterPro/{}/"),
-)
+_SITES = packaged(__file__, "sites.toml")["sites"]
 
 
 def card(graph: Graph, name: str) -> pl.DataFrame:

@@ -6,25 +6,11 @@ from urllib.parse import quote
 import polars as pl
 
 from ricekg.core.messages import RicekgError
+from ricekg.core.packaged import packaged
 from ricekg.kg.graph import one_of
 
 DEFAULT_BASE = "urn:ricekg:"
-_ORYZABASE = "https://shigen.nig.ac.jp/rice/oryzabase"
-# The pattern of an id, the prefix of its CURIE, and its IRI.
-_PUBLISHED = (
-    (r"(Os\d\dg\d{7})", "rapdb.locus", "https://rapdb.dna.naro.go.jp/locus/?name={}"),
-    (r"(LOC_Os\d\dg\d{5})", "ricegap", "https://rice.uga.edu/cgi-bin/ORF_infopage.cgi?orf={}"),
-    *(
-        (rf"{prefix}:(\d{{7}})", prefix, f"http://purl.obolibrary.org/obo/{prefix}_{{}}")
-        for prefix in ("GO", "TO", "PO", "PECO", "PSO")
-    ),
-    (r"PMID:(\d+)", "PMID", "https://pubmed.ncbi.nlm.nih.gov/{}"),
-    (r"InterPro:(IPR\d+)", "interpro", "https://www.ebi.ac.uk/interpro/entry/InterPro/{}"),
-    (r"DOI:(.+)", "doi", "https://doi.org/{}"),
-    (r"oryzabase:(\d+)", "oryzabase.gene", f"{_ORYZABASE}/gene/detail/{{}}"),
-    (r"oryzabase:reference-(\d+)", "oryzabase.reference", f"{_ORYZABASE}/reference/detail/{{}}"),
-    (r"ricedata:(\d+)", "ricedata.gene", "https://www.ricedata.cn/gene/list/{}.htm"),
-)
+_PUBLISHED = packaged(__file__, "iris.toml")["published"]
 _ANY_PUBLISHED = re.compile("|".join(pattern for pattern, _, _ in _PUBLISHED))
 _BASE = re.compile(r"""[A-Za-z][A-Za-z0-9+.-]*:(?:[^\x00-\x20<>"{}|^`\\]*[/#:])?""")
 

@@ -5,21 +5,14 @@ from typing import BinaryIO
 
 import polars as pl
 
+from ricekg.core.packaged import packaged
 from ricekg.kg.assembly.edges import EDGE
 from ricekg.kg.export import biolink
 from ricekg.kg.export.identifiers import Identifiers
 from ricekg.kg.export.writing import Export, filled, joined, listed, quoted, write_lines
 from ricekg.kg.layer import PREDICTED
 
-_PREFIXES = {
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
-    "skos": "http://www.w3.org/2004/02/skos/core#",
-    "dcterms": "http://purl.org/dc/terms/",
-    "void": "http://rdfs.org/ns/void#",
-    "biolink": "https://w3id.org/biolink/vocab/",
-}
+_PREFIXES = packaged(__file__, "iris.toml")["prefixes"]
 _STANDARD = {"name": "rdfs:label", "aliases": "skos:altLabel", "detail": "dcterms:description"}
 _NEXT = " ;\n  "
 

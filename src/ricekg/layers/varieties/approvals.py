@@ -9,8 +9,8 @@ import polars as pl
 
 from ricekg.core.messages import RicekgError
 from ricekg.core.names import plain
+from ricekg.core.packaged import packaged
 from ricekg.kg.graph import Graph
-from ricekg.layers.varieties.naming import HYBRID, INBRED, STERILE
 from ricekg.layers.varieties.notices.ratings import grade_named, rated_cell, reaction_named
 from ricekg.layers.varieties.provinces import find_region, unknown_region
 from ricekg.layers.varieties.traits import DISEASES, GRADE, OWN, REACTIONS, SCORES, TRAITS, key_named
@@ -21,39 +21,10 @@ _OPERATORS: dict[str, Callable[[Any, Any], pl.Expr]] = {
 }  # fmt: skip
 _CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|==|[<>=~])\s*(.+)")
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!="})
-_TEXT_FIELDS = (
-    "name",
-    "approval_no",
-    "region",
-    "type",
-    "subspecies",
-    "breeding",
-    "breeder",
-    "parentage",
-    "area",
-)
-_IN_CHINESE = {
-    "品种名称": "name",
-    "审定编号": "approval_no",
-    "地区": "region",
-    "年份": "year",
-    "类型": "type",
-    "亚种": "subspecies",
-    "选育单位": "breeder",
-}
-# Each value of a closed list, with the other ways to say it.
-_CHOICES = {
-    "subspecies": {
-        "indica": "[早中晚]?籼[稻型]?|籼型水?稻|xian",
-        "japonica": "[早中晚]?粳[稻型]?|粳型水?稻|geng",
-        "indica-japonica": "(?:籼粳|粳籼)(?:交|杂交)?[稻型]?|indica[ /]japonica",
-    },
-    "breeding": {
-        INBRED: "常规(?:水?稻|品?种)?|自交系|纯系|conventional|inbreds",
-        HYBRID: "杂交(?:水?稻|品?种|组合)?|f1|hybrids",
-        STERILE: "(?:雄性)?不育系?|(?:male[ -])?sterile(?: line)?",
-    },
-}
+_WORDS = packaged(__file__, "approvals.toml")
+_TEXT_FIELDS: list[str] = _WORDS["text_fields"]
+_IN_CHINESE: dict[str, str] = _WORDS["fields_in_chinese"]
+_CHOICES: dict[str, dict[str, str]] = _WORDS["choices"]
 _USUAL = ("growth_days", "plant_height_cm", "yield_kg_per_mu", "blast")
 _GRADES = range(1, 6)
 _FIRST = ("name", "approval_no", "region", "year", "type")

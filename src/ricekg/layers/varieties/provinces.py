@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ricekg.core.messages import RicekgError
 from ricekg.core.names import plain
+from ricekg.core.packaged import packaged
 from ricekg.layers.varieties.traits import HIDDEN
 
 
@@ -18,19 +19,7 @@ class Region(NamedTuple):
     code: str
 
 
-_ROWS = """
-国家 national 国 nation, 浙江 Zhejiang 浙 vejd, 福建 Fujian 闽 fujm,
-江西 Jiangxi 赣 jdxi, 江苏 Jiangsu 苏 jdsu, 安徽 Anhui 皖 anhv,
-上海 Shanghai 沪 uhhl, 山东 Shandong 鲁 ujds, 黑龙江 Heilongjiang 黑 hlj,
-吉林 Jilin 吉 jxln, 辽宁 Liaoning 辽 lcny, 河北 Hebei 冀 hebz,
-内蒙古 InnerMongolia 蒙 nmg, 山西 Shanxi 晋 ujxi, 天津 Tianjin 津 tmjn,
-北京 Beijing 京 bzjy, 陕西 Shaanxi 陕 sjxi, 甘肃 Gansu 甘 gjsu,
-宁夏 Ningxia 宁 nyxw, 新疆 Xinjiang 新 xnjd, 湖南 Hunan 湘 hunj,
-河南 Henan 豫 henj, 湖北 Hubei 鄂 hubz, 广东 Guangdong 粤 gdds,
-广西 Guangxi 桂 gdxi, 海南 Hainan 琼 hlnj, 四川 Sichuan 川 siir,
-云南 Yunnan 滇 ypnj, 贵州 Guizhou 黔 gvvb, 重庆 Chongqing 渝 isqy
-"""
-REGIONS = tuple(Region(*row.split()) for row in _ROWS.split(","))
+REGIONS = tuple(Region(*row) for row in packaged(__file__, "provinces.toml")["regions"])
 _YEAR = re.compile(r"^\D*?((?:19[5-9]|20[0-4])\d)|^.审稻([89]\d)\d{3,4}号?$|^GS\d+-(19\d\d)$")
 _SIGNED = f"[{''.join(region.signs for region in REGIONS)}](?:审|稻|品(?!系)|种|特|农|认|引|登|垦|[(（])"
 _NEXT_NUMBER = re.compile(

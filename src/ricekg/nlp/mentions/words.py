@@ -1,11 +1,11 @@
 """The word lists of `words.toml`."""
 
 import re
-import tomllib
 from collections.abc import Iterable
-from importlib.resources import files
 
-_TABLES = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+from ricekg.core.packaged import packaged
+
+_TABLES = packaged(__file__, "words.toml")
 
 
 def _split(words: str) -> list[str]:

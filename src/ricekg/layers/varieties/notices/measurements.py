@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ricekg.core.packaged import packaged
 from ricekg.layers.varieties.traits import HIDDEN, INITIALS, TRAITS, YIELD, Trait
 
 
@@ -20,16 +21,8 @@ _LABEL = re.compile(f"(?=[{INITIALS}])(?:{_WORDINGS})")
 _MU_PER_HECTARE = 15
 _AREA = r"(?:/|每)(?:亩|667m2|667平方米|mu|公顷|hm2|ha)"
 _UNIT = rf"(?:公斤|千克|kg|斤|吨|t(?=/))(?:{_AREA})?|厘米|公分|毫米|cm|mm|米(?!质|粒)|m|天|d|克|g|粒|朵|个|%"
-_FACTORS: dict[str, dict[str, float]] = {
-    "days": {"天": 1, "d": 1, "日": 1},
-    "cm": {"厘米": 1, "公分": 1, "cm": 1, "米": 100, "m": 100, "毫米": 0.1, "mm": 0.1},
-    "mm": {"毫米": 1, "mm": 1, "厘米": 10, "cm": 10},
-    "g": {"克": 1, "g": 1},
-    "grains": {"粒": 1, "朵": 1, "个": 1},
-    "%": {"%": 1},
-    "": {},
-    "kg/mu": {"公斤": 1, "千克": 1, "kg": 1, "斤": 0.5, "吨": 1000, "t": 1000},
-}
+_WORDS = packaged(__file__, "measurements.toml")
+_FACTORS: dict[str, dict[str, float]] = _WORDS["factors"]
 _NUMBER = rf"[\d{HIDDEN}]+(?:\.+[\d{HIDDEN}]+)*"
 _VALUE = re.compile(
     rf"(?P<low>{_NUMBER})\.?(?:±[\d.]+)?(?P<unit>{_UNIT}|日)?\??"
@@ -56,19 +49,7 @@ _NOT_ITS_VALUE = re.compile(
     r"[比较与率度量数宽重叶穗粒芒差增减多少矮低<>≤≥]|[高长短大小](?:于|出|了|约|达)?$|对照|CK", re.I
 )
 _NOT_ITS_DAYS = re.compile(r"[比较与<>≤≥]|对照|CK|秧龄|历期|[齐始抽]穗|积温|灌浆", re.IGNORECASE)
-_QUALIFIED = {
-    key: re.compile(pattern)
-    for key, pattern in {
-        "growth_days": "(?:本田|大田|营养|生殖|再生[季稻]?)全?$",
-        "plant_height_cm": "(?:苗期?|秧苗?)植?$",
-        "panicle_length_cm": "(?:最[大长]|主茎?)$",
-        "grains_per_panicle": "(?:最[大多高]|[大亩株实]|枝梗)的?$",
-        "seed_set_pct": "异交|自交|繁殖|制种|套袋|相对|[高低]温|冷水|处理|胁迫|耐[冷热寒]|可育期",
-        "thousand_grain_weight_g": "[糙精]米$",
-        "length_width_ratio": "叶片?$",
-        YIELD: "最高|最低|高产|制种|繁殖|[增减]$|潜力|目标|再生|日$",
-    }.items()
-}
+_QUALIFIED = {key: re.compile(pattern) for key, pattern in _WORDS["qualified"].items()}
 _CHECK = re.compile(r"对照|(?<![a-z])CK", re.IGNORECASE)
 _COMPARED = re.compile(r"[比较与同于和]")
 _RELATIVE = re.compile(r"保持系|[父母]本|亲本|所配|配制的|其?恢复系")

@@ -4,22 +4,13 @@ import re
 from typing import NamedTuple
 
 from ricekg.core.names import plain
+from ricekg.core.packaged import packaged
 from ricekg.layers.varieties.notices.measurements import Measurement, read_measurements, without_relatives
 from ricekg.layers.varieties.notices.ratings import Rating, read_grade, read_reactions
 
 PARENTAGE, DESCRIPTION, YIELD, OPINION = "parentage", "description", "yield", "opinion"
 AREA, BREEDER, TYPE, OTHER = "area", "breeder", "type", "other"
-_LABELS = {
-    PARENTAGE: "品种来源|亲本来源|亲本组合|组合来源",
-    DESCRIPTION: "(?:主要|品种)?特征特性|品种特性|特征特点",
-    YIELD: "产量表现|产量水平|产量结果",
-    OPINION: "(?:省|国家)?(?:品审会)?审定意见",
-    AREA: "(?:适宜|适种|适应)(?:种植|推广)?(?:地区|区域|范围)",
-    BREEDER: "选育单位|育种者|育种单位",
-    TYPE: "品种类型",
-    OTHER: "(?:主要)?(?:栽培|种植|制种|繁殖)(?:技术要点|技术|要点|管理|措施)"
-    "|申请者|申请单位|注意事项|品种权[号人]",
-}
+_LABELS = packaged(__file__, "labels.toml")
 # Every label begins with one of these, and looking for them first is ten times as fast.
 _OPENS_A_LABEL = r"(?=[【\[品亲组主特产省国审适选育栽种制繁申注])"
 _LABEL = re.compile(

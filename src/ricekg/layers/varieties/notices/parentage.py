@@ -3,8 +3,10 @@
 import re
 from contextlib import suppress
 from itertools import islice
+from operator import itemgetter
 
 from ricekg.core.messages import phrase
+from ricekg.core.packaged import packaged
 from ricekg.layers.varieties.notices.backcrosses import with_backcrosses
 from ricekg.layers.varieties.notices.formula import (
     DEEPEST,
@@ -36,32 +38,15 @@ _TIGHT_CROSS = re.compile(
     r"(?<=[\dAS号\u4e00-\u9fff)）])[xXｘＸⅩΧχ](?=[\u4e00-\u9fff(（]|I?R\d)|(?<=\d[AS])x|\*(?![1-9]\b)"
 )
 _SPACE = re.compile(r"(?<![a-z]) | (?![A-Za-z\d])")
-_SHORT_ROLES = (
-    (r"(?<![(（])([♀♂])", r"(\1)"),
-    (r"[为作]([父母])(?=[,与]|杂交|$)", r"为\1本"),
-    (r"(?<=”)([父母]本)", r"为\1"),
-    (r"[、和与]([^、和与,]+)分别[为作]([父母])本?[、和与]?([父母])本", r"为\2本,\1为\3本"),
-    (r"、([^、,]+)[为作](母)本?[、和]?(父)本", r"为\2本,\1为\3本"),
-)
+_WORDS = packaged(__file__, "parentage.toml")
+_SHORT_ROLES = _WORDS["short_roles"]
 _ENGLISH = (
     (re.compile(r"(?:an? )?cross (?:between|of) (.+) and (.+)", re.IGNORECASE), r"\1×\2"),
     (re.compile(r".*?\b(?:selection|selected|mutant|mutation) (?:from|of) (.+)", re.IGNORECASE), r"\1系选"),
     (re.compile(r"(.+) (?:selection|mutant)", re.IGNORECASE), r"\1系选"),
 )
 
-_INSTITUTE = (
-    "研究[所院室]|科学院|农科[院所]|[水稻作物]所|公司|中心|大学|学院|农大|种业|集团"
-    "|[试实]验站|推广站|[育种子]站|[良原]种场|农场|农业局"
-)
-_DESCRIPTOR = (
-    "不育系|恢复系|保持系|品系|品种|材料|组合|株系|亲本|种质|资源|突变体|自育系?|自选系?|自有|外引|引进|引自|选育|育成|提供|培育"
-    "|常规[早中晚]?[籼粳糯]?稻|杂交[早中晚]?[籼粳]?稻|供体|受体|自交系|新系"
-    "|(?:[早中晚迟]熟|优质|高产|抗病|矮秆|大穗|香型|耐[冷寒盐旱]|广亲和|[籼粳]型)"
-    "(?:[早中晚]?[籼粳糯香]?稻|[早中晚][籼粳])?"
-)
-_PREPOSITION = (
-    r"用|以|与|来源于|来源|源自|源于|来自|选自|[由从是的,;:、]|\d{4}年(?:[春夏秋冬]季?|[早晚][季造])?|^系"
-)
+_INSTITUTE, _DESCRIPTOR, _PREPOSITION = itemgetter("institute", "descriptor", "preposition")(_WORDS)
 # In 早稻父本R1 the role is only a title.
 _TITLE = "(?<![为作做当])[父母]本(?![为是系:])"
 _LEAD_IN = re.compile(rf"{_INSTITUTE}|{_DESCRIPTOR}|{_PREPOSITION}|{_TITLE}")
