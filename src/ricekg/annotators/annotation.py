@@ -22,6 +22,7 @@ from ricekg.core.progress import progress
 from ricekg.core.remedies import Parameter
 
 _TOLD = ("row", "prediction", "probability", "reason")
+_STORED = ("row", "name", "label", "prediction", "probability", "held_out", "reason", "note", "entity")
 _TRAITS_IN_A_SUMMARY = 4
 
 
@@ -97,22 +98,9 @@ def _annotation(
 ) -> Annotation:
     training, is_own = model.training, ~data.is_reference
     given = {"name": data.ids, "label": data.labels, "note": data.notes, "entity": data.entities}
-    rows = (
-        told.with_columns(pl.Series(name, values.tolist(), pl.String) for name, values in given.items())
-        .filter(is_own)
-        .select(
-            pl.Series("row", data.numbers[is_own]),
-            "name",
-            "label",
-            "prediction",
-            pl.col("probability").round(6),
-            "held_out",
-            "reason",
-            "note",
-            "entity",
-        )
-        .with_columns(pl.col(pl.String).replace("", None))
-    )
+    own = told.with_columns(pl.Series(name, values.tolist(), pl.String) for name, values in given.items())
+    rows = own.filter(is_own).with_columns(pl.col("probability").round(6), row=data.numbers[is_own])
+    rows = rows.select(_STORED).with_columns(pl.col(pl.String).replace("", None))
     if method.ranks:
         rows = rows.sort("probability", descending=True, maintain_order=True).with_row_index("rank", 1)
     if method.caution:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any, Self
 
 import numpy as np
@@ -28,6 +29,7 @@ from ricekg.core.messages import Message, RicekgError, _, phrase
 from ricekg.core.notes import note
 from ricekg.core.remedies import Parameter
 from ricekg.files.tables import loosely
+from ricekg.files.text import over_limit
 
 ID_HEADERS = (
     "id name sample sample_id line variety accession specimen 名称 品种 品种名称 品系 材料 样本 样品 编号"
@@ -103,12 +105,7 @@ def read_dataset(
     if genes:
         sheet = _samples_as_rows(sheet, settings, design, like)
     if len(sheet.cells) > MOST_ROWS:
-        raise RicekgError(
-            "too_many_samples",
-            "{name} has more than the limit of {most:,} rows. Split it.",
-            name=sheet.name,
-            most=MOST_ROWS,
-        )
+        raise over_limit(sheet.name, phrase("{n:,} rows", n=MOST_ROWS))
     label = _label_column(design or sheet, settings)
     group_sheet = design if design and design.find(settings.get("group") or "") else sheet
     group = group_sheet.require(name, Parameter("group")) if (name := settings.get("group")) else None
@@ -248,12 +245,8 @@ def _feature_columns(sheet: Sheet, settings: Settings, others: set[str | None]) 
 
 def _parse_traits(sheet: Sheet, headers: list[str], like: Sequence[Column] | None) -> list[Parsed]:
     return [
-        without_impossible(
-            parse_column(
-                header, sheet.cells[header].to_list(), like[place] if like else None, sheet.has_decimal_commas
-            )
-        )
-        for place, header in enumerate(headers)
+        without_impossible(parse_column(header, sheet.cells[header].to_list(), own, sheet.has_decimal_commas))
+        for header, own in zip_longest(headers, like or ())
     ]
 
 

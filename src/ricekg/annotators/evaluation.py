@@ -18,11 +18,7 @@ from ricekg.core.progress import progress
 from ricekg.core.remedies import Parameter
 
 BASELINE = "majority"
-SCORE_SCHEMA = {
-    "model": pl.String,
-    "metric": pl.String,
-    **dict.fromkeys(("value", "low", "high"), pl.Float64),
-}
+SCORE_SCHEMA = {"model": str, "metric": str, "value": float, "low": float, "high": float}
 
 
 def evaluate(
@@ -43,9 +39,8 @@ def evaluate(
     for name in names:
         with progress(phrase("Cross-validating {model}", model=name)) as report:
             trials[name] = method.cross_validate(offered[name], data, splits, report)
-    by_model = {name: trial.scores for name, trial in trials.items()} | {
-        BASELINE: method.baseline(data, splits)
-    }
+    by_model = {name: trial.scores for name, trial in trials.items()}
+    by_model[BASELINE] = method.baseline(data, splits)
     rows = [(name, *score) for name, scores in by_model.items() for score in scores]
     scores = pl.DataFrame(rows, SCORE_SCHEMA, orient="row")
     if plots:

@@ -36,9 +36,8 @@ def stratified_splits(data: Dataset, folds: int, seed: int) -> list[Split]:
         )
     if count < folds:
         note("fewer_folds", "{name} allows only {n} folds.", name=data.name, n=count)
-    splitter = (StratifiedGroupKFold if is_grouped else StratifiedKFold)(
-        count, shuffle=True, random_state=seed
-    )
+    kind = StratifiedGroupKFold if is_grouped else StratifiedKFold
+    splitter = kind(count, shuffle=True, random_state=seed)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")
         parts = [part for part in splitter.split(rows, y, groups if is_grouped else None) if len(part[1])]

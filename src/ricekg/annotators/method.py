@@ -198,11 +198,9 @@ def as_two_classes(data: Dataset, labels: Collection[str], positive: str, negati
 
 
 def with_level(feature: str, deviation: float) -> Message:
-    return (
-        phrase("{feature} high", feature=feature)
-        if deviation > 0
-        else phrase("{feature} low", feature=feature)
-    )
+    if deviation > 0:
+        return phrase("{feature} high", feature=feature)
+    return phrase("{feature} low", feature=feature)
 
 
 def feature_rows(rows: Iterable[tuple[str, str | None, str, float]]) -> pl.DataFrame:

@@ -67,12 +67,10 @@ class Quality(Method):
         return self if data.is_labelled.any() else Grouping()
 
     def models(self, data: Dataset, settings: Settings) -> dict[str, Any]:
+        seed, count = seed_of(settings), settings.get("clusters")
         models = {
-            "default": AdaptiveGrader(trees_of(settings), seed_of(settings)),
-            **{
-                name: ClusterGrader(one, settings.get("clusters"))
-                for name, one in _clusterers(seed_of(settings)).items()
-            },
+            "default": AdaptiveGrader(trees_of(settings), seed),
+            **{name: ClusterGrader(one, count) for name, one in _clusterers(seed).items()},
             "nearest-reference": NearestReference(),
         }
         return {name: make_pipeline(TableEncoder(data.categorical), model) for name, model in models.items()}
@@ -144,10 +142,9 @@ class Grouping(Quality):
                 n=fewest,
                 least=_FEWEST_ROWS_PER_GROUP,
             )
-        count = settings.get("clusters") or _best_count(
-            data, min(most, _MOST_GROUPS_TRIED), seed_of(settings)
-        )
-        models = _clusterers(seed_of(settings))
+        seed = seed_of(settings)
+        count = settings.get("clusters") or _best_count(data, min(most, _MOST_GROUPS_TRIED), seed)
+        models = _clusterers(seed)
         return {
             name: make_pipeline(TableEncoder(data.categorical), model.set_params(n_clusters=count))
             for name, model in ({"default": models.pop("mixture")} | models).items()
@@ -168,9 +165,8 @@ class Grouping(Quality):
                 "{name} has only one group, so none can be held out. Drop {param:group}.",
                 name=data.name,
             )
-        return list(
-            GroupKFold(count, shuffle=True, random_state=seed_of(settings)).split(data.X, groups=groups)
-        )
+        splitter = GroupKFold(count, shuffle=True, random_state=seed_of(settings))
+        return list(splitter.split(data.X, groups=groups))
 
     def cross_validate(
         self, model: Any, data: Dataset, splits: Sequence[Split], report: Report, explain: bool = False
@@ -188,10 +184,8 @@ class Grouping(Quality):
     def _outcomes(self, fitted: Any, data: Dataset) -> Array:
         """Name each row's group. Group 1 is the largest."""
         sizes = np.bincount(fitted[1].labels_, minlength=fitted[1].n_clusters)
-        names = np.array(
-            [f"group {rank + 1}" for rank in np.argsort(np.argsort(-sizes, kind="stable"))], object
-        )
-        return np.asarray(names[fitted.predict(data.X)])
+        ranks = np.argsort(np.argsort(-sizes, kind="stable"))
+        return np.array([f"group {rank + 1}" for rank in ranks[fitted.predict(data.X)]], object)
 
 
 def _shown_with_level(data: Dataset, trait: int, value: float, deviation: float) -> str | Message:
@@ -207,10 +201,8 @@ def standardised(data: Dataset) -> Array:
 
 def _best_count(data: Dataset, most: int, seed: int) -> int:
     X = standardised(data)
-    return max(
-        range(2, most + 1),
-        key=lambda count: _silhouette(X, TraitKMeans(count, random_state=seed).fit_predict(X)),
-    )
+    groupings = {n: TraitKMeans(n, random_state=seed).fit_predict(X) for n in range(2, most + 1)}
+    return max(groupings, key=lambda count: _silhouette(X, groupings[count]))
 
 
 def _silhouette(X: Array, groups: Array) -> float:
@@ -238,6 +230,5 @@ def _with_references(sheet: Sheet, references: Sheet, settings: Settings) -> Dat
     spellings = {label_key(grade): grade for grade in graded.labels}
     labels = np.array([spellings.get(label_key(grade), grade) for grade in data.labels], object)
     require_classes(graded)
-    return replace(data, X=data.X[:, shared], columns=graded.columns, labels=labels, label=label).after(
-        graded
-    )
+    own = replace(data, X=data.X[:, shared], columns=graded.columns, labels=labels, label=label)
+    return own.after(graded)

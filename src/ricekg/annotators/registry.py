@@ -5,17 +5,12 @@ from ricekg.annotators.method import Method
 from ricekg.annotators.quality import Quality
 from ricekg.annotators.selection import Selection
 from ricekg.annotators.toxicity import Toxicity
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import phrase, unknown_name
 
 METHODS = {method.name: method for method in (Selection(), Toxicity(), Expression(), Quality())}
 
 
 def method_named(name: str) -> Method:
     if name.lower() not in METHODS:
-        raise RicekgError(
-            "unknown_annotator",
-            "There is no method called {name!r}. Choose from: {known}.",
-            name=name,
-            known=METHODS.keys(),
-        )
+        raise unknown_name(phrase("annotator"), name, METHODS)
     return METHODS[name.lower()]

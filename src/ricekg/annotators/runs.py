@@ -98,11 +98,8 @@ def write_run(folder: Folder, run: Run, parts: Mapping[str, bytes]) -> Path | No
     home = folder.annotations / run.name
     with folder.lock():
         clear_abandoned(home)
-        former = (
-            shutil.copytree(home, _place_in_removed(folder, run.name))
-            if (home / "run.json").exists()
-            else None
-        )
+        is_taken = (home / "run.json").exists()
+        former = shutil.copytree(home, _place_in_removed(folder, run.name)) if is_taken else None
         home.mkdir(parents=True, exist_ok=True)
         files = {part: _stored_name(part, content) for part, content in parts.items()}
         for part, content in parts.items():

@@ -80,11 +80,10 @@ class SavedModel:
                 )
             columns = [Column(**column) for column in recipe["columns"]]
             X = rows["values"].to_numpy().astype(float).reshape(len(rows), len(columns))
+            blank = np.full(len(rows), "", object)
             training = Dataset(
                 name,
-                **dict.fromkeys(
-                    ("numbers", "entities", "ids", "groups", "notes"), np.full(len(rows), "", object)
-                ),
+                **dict.fromkeys(("numbers", "entities", "ids", "groups", "notes"), blank),
                 labels=rows["label"].to_numpy(),
                 is_reference=rows["is_reference"].to_numpy(),
                 X=X,

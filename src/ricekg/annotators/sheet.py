@@ -106,11 +106,8 @@ class Sheet:
         distinct = names.to_frame().select(
             pl.when(repeat > 0).then(pl.format("{} ({})", pl.nth(0), repeat + 1)).otherwise(pl.nth(0))
         )
-        header = [
-            cell
-            for cell, name in zip(written_header(self.cells), self.headers, strict=True)
-            if name != first_column
-        ]
+        header = written_header(self.cells)
+        del header[self.headers.index(first_column)]
         turned = self.cells.drop(first_column).transpose(column_names=distinct.to_series())
         if header_column not in turned:
             turned.insert_column(0, pl.Series(header_column, header))

@@ -65,9 +65,8 @@ class Toxicity(Method):
             is_clear = set(keys.values()) <= poison | harmless
             return [label for label, key in keys.items() if is_clear and key in poison]
 
-        return as_two_classes(
-            data, positive_labels(data, settings.get("positive"), usual), POISONOUS, NOT_RECORDED
-        )
+        poisonous = positive_labels(data, settings.get("positive"), usual)
+        return as_two_classes(data, poisonous, POISONOUS, NOT_RECORDED)
 
     def models(self, data: Dataset, settings: Settings) -> dict[str, Any]:
         seed, trees, categorical = seed_of(settings), trees_of(settings), data.categorical
@@ -103,9 +102,8 @@ class Toxicity(Method):
                 return phrase("unlike every training row").packed()
             shown = np.flatnonzero(unseen) if is_stranger else fitted.estimator_.chosen_
             features = joined((data.shown(feature, values[feature]) for feature in shown[:3]), SEMICOLONS)
-            return (
-                phrase("never seen in training: {all}", all=features) if is_stranger else features
-            ).packed()
+            said = phrase("never seen in training: {all}", all=features) if is_stranger else features
+            return said.packed()
 
         return list(map(reason, data.X, fitted.unseen_values(data.X), fitted.unfamiliar(data.X)))
 

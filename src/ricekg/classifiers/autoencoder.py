@@ -1,6 +1,7 @@
 """Stacked sparse autoencoders with sigmoid units, trained layer by layer with L-BFGS."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -13,24 +14,16 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from ricekg.classifiers.tabular import Array
 
 
+@dataclass(eq=False, repr=False)
 class StackedSparseAutoencoder(TransformerMixin, BaseEstimator):
     """Encodes inputs from 0 to 1. A KL penalty of weight `beta` draws each unit's mean to `sparsity`."""
 
-    def __init__(
-        self,
-        layers: Sequence[int] = (8, 2),
-        sparsity: float = 0.07,
-        beta: float = 3.0,
-        decay: float = 1e-4,
-        max_iter: int = 50,
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        self.layers = layers
-        self.sparsity = sparsity
-        self.beta = beta
-        self.decay = decay
-        self.max_iter = max_iter
-        self.random_state = random_state
+    layers: Sequence[int] = (8, 2)
+    sparsity: float = 0.07
+    beta: float = 3.0
+    decay: float = 1e-4
+    max_iter: int = 50
+    random_state: int | np.random.RandomState | None = None
 
     def fit(self, X: Any, y: Any = None) -> Self:
         X = validate_data(self, X, dtype=np.float64)

@@ -1,5 +1,6 @@
 """A forest that knows each tree's out-of-bag rows: for IRF, and for the class vectors of a deep forest."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.utils import check_random_state
 from ricekg.classifiers.tabular import Array, TableClassifier
 
 
+@dataclass(eq=False, repr=False)
 class BaggedForest(TableClassifier):
     """A random forest, or a completely random one, whose splits take any feature at any threshold.
 
@@ -17,17 +19,10 @@ class BaggedForest(TableClassifier):
     `oob_decision_function_` holds each training row's class vector from the trees that did not see it.
     """
 
-    def __init__(
-        self,
-        n_estimators: int = 100,
-        completely_random: bool = False,
-        drop: float = 0.0,
-        random_state: int | None = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.completely_random = completely_random
-        self.drop = drop
-        self.random_state = random_state
+    n_estimators: int = 100
+    completely_random: bool = False
+    drop: float = 0.0
+    random_state: int | None = None
 
     def fit(self, X: Any, y: Any, groups: Array | None = None) -> Self:
         """Grow the trees. Rows that share a number in `groups` enter or leave a tree's bag together."""

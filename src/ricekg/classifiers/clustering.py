@@ -1,5 +1,6 @@
 """Clusterers for grading: k-means with the start of Li et al. or a plain one, and a Gaussian mixture."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -17,15 +18,13 @@ from ricekg.classifiers.tabular import Array
 _STARTS = 8
 
 
+@dataclass(eq=False, repr=False)
 class TraitKMeans(ClusterMixin, BaseEstimator):
     """k-means on standardised traits, or on raw ones."""
 
-    def __init__(
-        self, n_clusters: int = 2, standardise: bool = True, random_state: int | None = None
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.standardise = standardise
-        self.random_state = random_state
+    n_clusters: int = 2
+    standardise: bool = True
+    random_state: int | None = None
 
     def fit(self, X: Any, y: Any = None) -> Self:
         X = validate_data(self, X, dtype=np.float64)
@@ -36,9 +35,8 @@ class TraitKMeans(ClusterMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> Array:
         check_is_fitted(self)
-        return self._memberships(
-            self.scaler_.transform(validate_data(self, X, dtype=np.float64, reset=False))
-        )
+        X = validate_data(self, X, dtype=np.float64, reset=False)
+        return self._memberships(self.scaler_.transform(X))
 
     def predict(self, X: Any) -> Array:
         return np.asarray(self.predict_proba(X).argmax(axis=1))

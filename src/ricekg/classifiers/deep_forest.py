@@ -1,6 +1,7 @@
 """TBDForest (Fan et al.), which is gcForest (Zhou and Feng 2017) when its three changes are off."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from sklearn.utils import check_random_state
@@ -16,6 +17,7 @@ def slices(X: Array, window: int, wrap: bool) -> Array:
     return np.lib.stride_tricks.sliding_window_view(np.hstack([X, X[:, :1]]) if wrap else X, window, axis=1)
 
 
+@dataclass(eq=False, repr=False)
 class DeepForest(TableClassifier):
     """Multi-grained scanning, then a cascade that grows while its out-of-bag accuracy improves.
 
@@ -23,23 +25,13 @@ class DeepForest(TableClassifier):
     a half and three quarters of the features.
     """
 
-    def __init__(
-        self,
-        n_estimators: int = 100,
-        windows: Sequence[int] | None = None,
-        wrap: bool = True,
-        top_k: int = 3,
-        sub_layers: bool = True,
-        max_layers: int = 10,
-        random_state: int | None = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.windows = windows
-        self.wrap = wrap
-        self.top_k = top_k
-        self.sub_layers = sub_layers
-        self.max_layers = max_layers
-        self.random_state = random_state
+    n_estimators: int = 100
+    windows: Sequence[int] | None = None
+    wrap: bool = True
+    top_k: int = 3
+    sub_layers: bool = True
+    max_layers: int = 10
+    random_state: int | None = None
 
     def _fit(self, X: Array, y: Array) -> None:
         random = check_random_state(self.random_state)

@@ -1,5 +1,6 @@
 """Grading from references. Each `fit` also takes `ungraded` rows, which help to find the clusters."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -46,6 +47,7 @@ class NearestReference(_Grader):
         return np.asarray(softmax(-np.square(distances) / 2, axis=1))
 
 
+@dataclass(eq=False, repr=False)
 class ClusterGrader(_Grader):
     """Clusters without looking at grades, then gives each cluster the grade nearest its centre (Li et al.).
 
@@ -53,9 +55,8 @@ class ClusterGrader(_Grader):
     cluster's references that have the grade, so the grade given need not be the likeliest.
     """
 
-    def __init__(self, clusterer: Any, n_clusters: int | None = None) -> None:
-        self.clusterer = clusterer
-        self.n_clusters = n_clusters
+    clusterer: Any
+    n_clusters: int | None = None
 
     def predict(self, X: Any) -> Array:
         X = self._checked(X)
@@ -76,6 +77,7 @@ class ClusterGrader(_Grader):
         return np.asarray(self.clusterer_.predict_proba(X) @ self.shares_)
 
 
+@dataclass(eq=False, repr=False)
 class AdaptiveGrader(_Grader):
     """Whichever agrees best with the references: graded clusters, the nearest reference, or extra trees.
 
@@ -83,9 +85,8 @@ class AdaptiveGrader(_Grader):
     which are judged on their out-of-bag rows. A tie goes to the simpler.
     """
 
-    def __init__(self, n_estimators: int = 100, random_state: int | None = None) -> None:
-        self.n_estimators = n_estimators
-        self.random_state = random_state
+    n_estimators: int = 100
+    random_state: int | None = None
 
     def predict(self, X: Any) -> Array:
         X = self._checked(X)

@@ -1,5 +1,6 @@
 """Choosing genes with the Lasso, and the default model for expression."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -46,22 +47,22 @@ class _ClassSelector(SelectorMixin, BaseEstimator):
         return tags
 
 
+@dataclass(eq=False, repr=False)
 class LassoSelector(_ClassSelector):
     """The genes that the Lasso keeps. `penalty` is a share of the least one that would keep none."""
 
-    def __init__(self, penalty: float = 0.5) -> None:
-        self.penalty = penalty
+    penalty: float = 0.5
 
     def _choose(self, X: Array, target: Array, covariance: Array) -> Array:
         lasso = Lasso(max(self.penalty * covariance.max(), 1e-12), tol=1e-3, max_iter=5000)
         return np.flatnonzero(lasso.fit(X, target).coef_)
 
 
+@dataclass(eq=False, repr=False)
 class CorrelationSelector(_ClassSelector):
     """The `k` genes that go most closely with each class."""
 
-    def __init__(self, k: int = _BROAD_GENES) -> None:
-        self.k = k
+    k: int = _BROAD_GENES
 
     def _choose(self, X: Array, target: Array, covariance: Array) -> Array:
         return np.argsort(-covariance, kind="stable")[: self.k]
@@ -92,9 +93,8 @@ class SparseAndBroadClassifier(TableClassifier):
 
     def _probabilities(self, X: Array) -> Array:
         views = zip(_views(X), self.estimators_, strict=True)
-        return np.asarray(
-            np.mean([one.predict_proba(view) for view, models in views for one in models], axis=0)
-        )
+        each = [one.predict_proba(view) for view, models in views for one in models]
+        return np.asarray(np.mean(each, axis=0))
 
 
 def _views(X: Array) -> tuple[Array, Array]:

@@ -1,6 +1,7 @@
 """gensim's TF-IDF and LSI as a scikit-learn transformer."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -10,15 +11,15 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
 
+@dataclass(eq=False, repr=False)
 class GensimLsi(TransformerMixin, BaseEstimator):
     """Topic vectors of documents whose words are separated by spaces.
 
     Only gensim's fitted arrays are kept, so that the transformer can be saved without pickle.
     """
 
-    def __init__(self, n_topics: int = 150, random_state: int | None = 0) -> None:
-        self.n_topics = n_topics
-        self.random_state = random_state
+    n_topics: int = 150
+    random_state: int | None = 0
 
     def fit(self, X: Sequence[str], y: object = None) -> Self:
         from gensim.corpora import Dictionary

@@ -1,5 +1,6 @@
 """SMOTE and ISMOTE (Zou et al. 2017), with imbalanced-learn's sampler interface: `fit_resample`."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -49,12 +50,12 @@ class _Oversampler(BaseEstimator):
         raise NotImplementedError
 
 
+@dataclass(eq=False, repr=False)
 class Smote(_Oversampler):
     """Oversamples towards one of a row's nearest neighbours in its class (Chawla et al. 2002)."""
 
-    def __init__(self, k_neighbors: int = 5, random_state: int | None = None) -> None:
-        self.k_neighbors = k_neighbors
-        self.random_state = random_state
+    k_neighbors: int = 5
+    random_state: int | None = None
 
     def _partners(self, rows: Array, drawn: Array, random: np.random.RandomState) -> Array:
         if not (count := min(self.k_neighbors, len(rows) - 1)):
@@ -63,12 +64,12 @@ class Smote(_Oversampler):
         return np.asarray(rows[nearest[drawn, random.randint(count, size=len(drawn))]])
 
 
+@dataclass(eq=False, repr=False)
 class ISmote(_Oversampler):
     """Oversamples towards the centre of a row's k-means cluster within its class."""
 
-    def __init__(self, n_clusters: int = 5, random_state: int | None = None) -> None:
-        self.n_clusters = n_clusters
-        self.random_state = random_state
+    n_clusters: int = 5
+    random_state: int | None = None
 
     def _partners(self, rows: Array, drawn: Array, random: np.random.RandomState) -> Array:
         # A row that is alone in its cluster could only be copied.
@@ -77,12 +78,12 @@ class ISmote(_Oversampler):
         return np.asarray(clusters.cluster_centers_[clusters.labels_[drawn]])
 
 
+@dataclass(eq=False, repr=False)
 class ResampledClassifier(TableClassifier):
     """Resamples the training rows only."""
 
-    def __init__(self, sampler: Any, estimator: Any) -> None:
-        self.sampler = sampler
-        self.estimator = estimator
+    sampler: Any
+    estimator: Any
 
     def _fit(self, X: Array, y: Array) -> None:
         self.estimator_ = clone(self.estimator).fit(*clone(self.sampler).fit_resample(X, y))

@@ -1,16 +1,12 @@
 """Toxicity: the stack of Yang and Gao, the choice of features, and a guard against unfamiliar rows."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn import ensemble
 from sklearn.base import clone
-from sklearn.ensemble import (
-    AdaBoostClassifier,
-    GradientBoostingClassifier,
-    RandomForestClassifier,
-    StackingClassifier,
-)
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import pairwise_distances_argmin_min
 from sklearn.model_selection import StratifiedKFold
@@ -26,29 +22,30 @@ _MOST_PROBES = 2_000
 
 def stack_learners(trees: int, seed: int | None) -> dict[str, Any]:
     return {
-        "random-forest": RandomForestClassifier(trees, random_state=seed),
-        "gradient-boosting": GradientBoostingClassifier(n_estimators=trees, random_state=seed),
-        "adaboost": AdaBoostClassifier(n_estimators=max(1, trees // 2), random_state=seed),
+        "random-forest": ensemble.RandomForestClassifier(trees, random_state=seed),
+        "gradient-boosting": ensemble.GradientBoostingClassifier(n_estimators=trees, random_state=seed),
+        "adaboost": ensemble.AdaBoostClassifier(n_estimators=max(1, trees // 2), random_state=seed),
     }
 
 
+@dataclass(eq=False, repr=False)
 class PoisonStack(TableClassifier):
     """Out-of-fold probabilities of a forest, gradient boosting and AdaBoost feed a logistic regression."""
 
-    def __init__(self, n_estimators: int = 100, cv: int = 5, random_state: int | None = None) -> None:
-        self.n_estimators = n_estimators
-        self.cv = cv
-        self.random_state = random_state
+    n_estimators: int = 100
+    cv: int = 5
+    random_state: int | None = None
 
     def _fit(self, X: Array, y: Array) -> None:
         folds = max(2, min(self.cv, np.bincount(y).min()))
-        self.estimator_ = StackingClassifier(
+        self.estimator_ = ensemble.StackingClassifier(
             list(stack_learners(self.n_estimators, self.random_state).items()),
             LogisticRegression(),
             cv=StratifiedKFold(folds, shuffle=True, random_state=self.random_state),
         ).fit(X, y)
 
 
+@dataclass(eq=False, repr=False)
 class ImportantFeaturesClassifier(TableClassifier):
     """Ranks the columns by a forest's importance, and fits `estimator` to the best.
 
@@ -57,27 +54,18 @@ class ImportantFeaturesClassifier(TableClassifier):
 
     _takes_gaps = True
 
-    def __init__(
-        self,
-        estimator: Any,
-        keep: int | float | Sequence[int] = 0.99,
-        categorical: Sequence[int] = (),
-        one_hot: bool = True,
-        n_estimators: int = 30,
-        random_state: int | None = None,
-    ) -> None:
-        self.estimator = estimator
-        self.keep = keep
-        self.categorical = categorical
-        self.one_hot = one_hot
-        self.n_estimators = n_estimators
-        self.random_state = random_state
+    estimator: Any
+    keep: int | float | Sequence[int] = 0.99
+    categorical: Sequence[int] = ()
+    one_hot: bool = True
+    n_estimators: int = 30
+    random_state: int | None = None
 
     def _fit(self, X: Array, y: Array) -> None:
         self.encoder_ = TableEncoder(self.categorical, self.one_hot).fit(X)
         encoded, sources = self.encoder_.transform(X), self.encoder_.sources_
-        ranker = RandomForestClassifier(self.n_estimators, random_state=self.random_state).fit(encoded, y)
-        self.feature_importances_ = np.bincount(sources, ranker.feature_importances_)
+        ranker = ensemble.RandomForestClassifier(self.n_estimators, random_state=self.random_state)
+        self.feature_importances_ = np.bincount(sources, ranker.fit(encoded, y).feature_importances_)
         ranking = np.argsort(-self.feature_importances_, kind="stable")
         if isinstance(self.keep, float):
             enough = np.searchsorted(self.feature_importances_[ranking].cumsum(), self.keep)
@@ -93,6 +81,7 @@ class ImportantFeaturesClassifier(TableClassifier):
         return np.asarray(self.estimator_.predict_proba(self.encoder_.transform(X)[:, chosen]))
 
 
+@dataclass(eq=False, repr=False)
 class GuardedClassifier(TableClassifier):
     """Predicts as `estimator` does, and tells which rows are unlike those that it learnt from.
 
@@ -102,17 +91,10 @@ class GuardedClassifier(TableClassifier):
 
     _takes_gaps = True
 
-    def __init__(
-        self,
-        estimator: Any,
-        categorical: Sequence[int] = (),
-        quantile: float = 0.99,
-        random_state: int | None = None,
-    ) -> None:
-        self.estimator = estimator
-        self.categorical = categorical
-        self.quantile = quantile
-        self.random_state = random_state
+    estimator: Any
+    categorical: Sequence[int] = ()
+    quantile: float = 0.99
+    random_state: int | None = None
 
     def unseen_values(self, X: Any) -> Array:
         """For each cell, whether it is a category or a gap that its column never had in training."""

@@ -1,6 +1,7 @@
 """The stacking model of Yuan et al. (2019), 基于Stacking集成学习的水稻表型组学实体分类研究."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -26,6 +27,7 @@ GRIDS: dict[str, dict[str, list[float]]] = {
 }
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class PublishedStackClassifier(TextStack):
     """TF-IDF and LSI feed an SVM, KNN, a forest and GBDT, whose out-of-fold labels feed a forest.
 
@@ -33,13 +35,10 @@ class PublishedStackClassifier(TextStack):
     parameters are chosen from `GRIDS` by cross-validation, and kept in `best_params_`.
     """
 
-    def __init__(
-        self, *, n_topics: int = 150, cv: int = 5, grid_search: bool = False, random_state: int | None = 0
-    ) -> None:
-        self.n_topics = n_topics
-        self.cv = cv
-        self.grid_search = grid_search
-        self.random_state = random_state
+    n_topics: int = 150
+    cv: int = 5
+    grid_search: bool = False
+    random_state: int | None = 0
 
     def fit(self, X: Iterable[str], y: ArrayLike) -> Self:
         texts, codes, _ = self._training_set(X, y)

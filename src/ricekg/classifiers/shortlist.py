@@ -1,5 +1,6 @@
 """The default model for selection, where few rows are positive."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ _THRESHOLDS = np.linspace(0.02, 0.8, 79)
 _INNER_FOLDS = 4
 
 
+@dataclass(eq=False, repr=False)
 class ShortlistClassifier(TableClassifier):
     """The mean of a forest, a logistic regression and a kernel one. The second class is the positive one.
 
@@ -24,9 +26,8 @@ class ShortlistClassifier(TableClassifier):
     positive, is set for the best F1 on out-of-sample predictions of the training rows.
     """
 
-    def __init__(self, n_estimators: int = 200, random_state: int | None = None) -> None:
-        self.n_estimators = n_estimators
-        self.random_state = random_state
+    n_estimators: int = 200
+    random_state: int | None = None
 
     def predict(self, X: Any) -> Array:
         is_positive = self.predict_proba(X)[:, 1] >= self.threshold_

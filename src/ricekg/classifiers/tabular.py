@@ -1,6 +1,7 @@
 """What estimators for tables share. A table is a matrix, with NaN for gaps and codes for categories."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -54,15 +55,15 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
+@dataclass(eq=False, repr=False)
 class TableEncoder(TransformerMixin, BaseEstimator):
     """Fills gaps with the median, or a category's mode, and spreads categories over indicator columns.
 
     `sources_` gives the input column of each output column.
     """
 
-    def __init__(self, categorical: Sequence[int] = (), one_hot: bool = True) -> None:
-        self.categorical = categorical
-        self.one_hot = one_hot
+    categorical: Sequence[int] = ()
+    one_hot: bool = True
 
     def fit(self, X: Any, y: Any = None) -> Self:
         X = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan")

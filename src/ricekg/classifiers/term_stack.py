@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self
 
@@ -32,6 +33,7 @@ _LIBLINEAR = threading.Lock()
 type Folds = list[tuple[NDArray[np.intp], NDArray[np.intp]]]
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class TermStackClassifier(TextStack):
     """Classifies terms by their characters, head, shape, known parts, uses in longer terms and contexts.
 
@@ -42,20 +44,11 @@ class TermStackClassifier(TextStack):
     `C` is the SVMs' penalty. After `fit`, `stack_` holds all that prediction needs.
     """
 
-    def __init__(
-        self,
-        *,
-        lexicon: Mapping[str, str] | None = None,
-        contexts: Mapping[str, str] | None = None,
-        C: float = 2.0,
-        cv: int = 5,
-        random_state: int | None = 0,
-    ) -> None:
-        self.lexicon = lexicon
-        self.contexts = contexts
-        self.C = C
-        self.cv = cv
-        self.random_state = random_state
+    lexicon: Mapping[str, str] | None = None
+    contexts: Mapping[str, str] | None = None
+    C: float = 2.0
+    cv: int = 5
+    random_state: int | None = 0
 
     def fit(self, X: Iterable[str], y: ArrayLike, top_weight: ArrayLike | None = None) -> Self:
         """Fit all learners. `top_weight` weighs samples for the top one, by how typical they are."""

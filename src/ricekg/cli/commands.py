@@ -51,20 +51,16 @@ def _run(spelled: spelling.Command, inputs: dict[str, Input], /, **typed: Any) -
     arguments = {
         name: _value(inputs[name], value) for name, value in given.items() if value not in (None, ())
     }
-    if listing := next(
-        (one for one in inputs.values() if one.parameter.kind == Parameter.VAR_POSITIONAL), None
-    ):
-        arguments = _with_list(listing, inputs, arguments)
+    for one in inputs.values():
+        if one.parameter.kind == Parameter.VAR_POSITIONAL and "file" in inputs:
+            arguments = _with_list(one.parameter.name, arguments)
     output = Path(typed["output"]) if typed.get("output") else None
     call = remedies.Call(spelled.operation, arguments | (spelled.fixed or {}))
     present(Request(workspace_of(click.get_current_context()), call, typed.get("format"), output))
 
 
-def _with_list(listing: Input, inputs: dict[str, Input], arguments: dict[str, Any]) -> dict[str, Any]:
+def _with_list(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
     """A list that a file may stand for: `-` is then standard input, and giving neither is a mistake."""
-    name = listing.parameter.name
-    if "file" not in inputs:
-        return arguments
     if "-" in (items := arguments.get(name, [])):
         return {"file": "-"} | arguments | {name: [item for item in items if item != "-"]}
     if not items and not arguments.keys() & {"file", "gwas"}:

@@ -56,9 +56,8 @@ class Group(Command, click.Group):
         names = self.list_commands(ctx)
         sections: dict[Message, list[tuple[str, str]]] = {topic: [] for topic in topics.TOPICS}
         for name in names:
-            topic = (
-                topics.STARTING if name in _FIRST_STEPS else OPERATIONS[self._members[name].operation].topic
-            )
+            is_first = name in _FIRST_STEPS
+            topic = topics.STARTING if is_first else OPERATIONS[self._members[name].operation].topic
             command = self.get_command(ctx, name)
             assert topic and command and command.help
             row = (name.ljust(max(map(len, names))), command.help)
@@ -96,11 +95,9 @@ def run(arguments: Sequence[str]) -> int:
     language, arguments = language_asked(arguments)
     with speaking(language), remedies.spelling(spelling.in_terminal):
         try:
+            command = root_command()
             # Windows has no shell expansion, and the library's stand-in would turn TPS* into file names.
-            return (
-                root_command().main(arguments, "ricekg", standalone_mode=False, windows_expand_args=False)
-                or 0
-            )
+            return command.main(arguments, "ricekg", standalone_mode=False, windows_expand_args=False) or 0
         except click.exceptions.NoArgsIsHelpError as error:
             error.show()
             return 2
@@ -113,10 +110,9 @@ def run(arguments: Sequence[str]) -> int:
             if mistake.id == "no_workspace":
                 mistake = phrase("{mistake} To see the sample first, run `ricekg demo`.", mistake=mistake)
         except OSError as error:
-            place = (
-                f" ({os.fsdecode(error.filename)})" if isinstance(error.filename, str | os.PathLike) else ""
-            )
-            cause = f"{error.strerror or error}{place}"
+            cause = str(error.strerror or error)
+            if isinstance(error.filename, str | os.PathLike):
+                cause += f" ({os.fsdecode(error.filename)})"
             mistake = Message(
                 "system", "{cause}. Check the path, permissions and free disk space.", cause=cause
             )

@@ -34,23 +34,21 @@ def write_section(formatter: click.HelpFormatter, title: str, rows: list[tuple[s
 def mistake_of(error: click.UsageError) -> Message:
     parameter: click.Parameter | None = getattr(error, "param", None)
     name = "" if parameter is None else parameter.get_error_hint(error.ctx)
+    refused = parameter.type if parameter and isinstance(error, click.BadParameter) else None
     cause: object = error.format_message()
     if isinstance(error, click.MissingParameter):
         cause = _("{name} is missing.", name=name)
-    elif isinstance(error, click.BadParameter) and parameter and isinstance(parameter.type, click.Choice):
-        cause = _("{name} takes {choices}.", name=name, choices=joined(parameter.type.choices, OR))
-    elif isinstance(error, click.BadParameter) and parameter and parameter.type in (click.INT, click.FLOAT):
-        cause = (
-            _("{name} takes a whole number.", name=name)
-            if parameter.type is click.INT
-            else _("{name} takes a number.", name=name)
-        )
+    elif isinstance(refused, click.Choice):
+        cause = _("{name} takes {choices}.", name=name, choices=joined(refused.choices, OR))
+    elif refused is click.INT:
+        cause = _("{name} takes a whole number.", name=name)
+    elif refused is click.FLOAT:
+        cause = _("{name} takes a number.", name=name)
     elif isinstance(error, click.NoSuchOption | click.NoSuchCommand):
         unknown = error.option_name if isinstance(error, click.NoSuchOption) else error.command_name
         cause = _("There is no {name}.", name=unknown)
         if error.possibilities:
-            cause = _(
-                "There is no {name}. Did you mean {near}?", name=unknown, near=joined(error.possibilities, OR)
-            )
+            near = joined(error.possibilities, OR)
+            cause = _("There is no {name}. Did you mean {near}?", name=unknown, near=near)
     command = error.ctx.command_path if error.ctx else "ricekg"
     return Message("usage", "{cause} See `{command} --help`.", cause=cause, command=command)

@@ -148,6 +148,11 @@ def not_one_of(name: str, value: str, choices: Iterable[str]) -> RicekgError:
     return RicekgError("not_a_choice", "{name} takes {choices}, not {value!r}.", **given)
 
 
+def unknown_name(what: Message, name: str, known: Iterable[str]) -> RicekgError:
+    given = {"what": what, "name": name, "known": list(known)}
+    return RicekgError("unknown_name", "There is no {what} called {name!r}. Choose from: {known}.", **given)
+
+
 def check_choice(name: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
         raise not_one_of(name, value, choices)

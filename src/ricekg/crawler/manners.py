@@ -14,6 +14,7 @@ from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
 
 from ricekg.core.messages import Message, phrase
+from ricekg.core.packaged import packaged
 from ricekg.crawler.site import same_site
 
 if TYPE_CHECKING:
@@ -27,24 +28,8 @@ _SLOWEST_PACE = 30
 
 
 def crawl_settings(delay: float) -> dict[str, Any]:
-    return {
-        "USER_AGENT": USER_AGENT,
-        "ROBOTSTXT_OBEY": True,
-        "CONCURRENT_REQUESTS": 1,
-        "DOWNLOAD_DELAY": delay,
-        "DOWNLOAD_DELAY_JITTER": 0,
-        "DOWNLOAD_TIMEOUT": 60,
-        "DOWNLOAD_MAXSIZE": 8 * 2**20,
-        "DOWNLOAD_VERIFY_CERTIFICATES": True,
-        "DOWNLOADER_MIDDLEWARES": {Manners: 550},
-        "RETRY_ENABLED": False,
-        "REDIRECT_MAX_TIMES": 5,
-        "METAREFRESH_ENABLED": False,
-        "COOKIES_ENABLED": False,
-        "TELNETCONSOLE_ENABLED": False,
-        "REMOTE_CONTROL_ENABLED": False,
-        "LOG_LEVEL": "ERROR",
-    }
+    own = {"USER_AGENT": USER_AGENT, "DOWNLOAD_DELAY": delay, "DOWNLOADER_MIDDLEWARES": {Manners: 550}}
+    return packaged(__file__, "scrapy.toml") | own
 
 
 class Manners:

@@ -30,16 +30,8 @@ def saved_page(file: Path) -> Page:
     path = path or (f"{folder}/{stem}.htm" if stem.isdecimal() else None)
     saved = datetime.fromtimestamp(file.stat().st_mtime, UTC)
     url = BASE_URL + path if path else file.name
-    return Page(
-        kind,
-        path or f"/saved/{digest(text)[:12]}.htm",
-        url,
-        timestamp(saved),
-        False,
-        "utf-8",
-        problem,
-        text.encode(),
-    )
+    path = path or f"/saved/{digest(text)[:12]}.htm"
+    return Page(kind, path, url, timestamp(saved), False, "utf-8", problem, text.encode())
 
 
 def _problem(parse: Callable[[str], object], text: str) -> str | None:

@@ -76,13 +76,9 @@ class SiteSpider(Spider):
     def _request(self, path: str, callback: Callable[..., Any], priority: int, **known: object) -> Request:
         url = self.job.base_url.rstrip("/") + path
         # Unfiltered, so that pages which all redirect to one notice are each reported.
+        passed = {"path": path, **known}
         return Request(
-            url,
-            callback,
-            errback=self.note_failure,
-            cb_kwargs={"path": path, **known},
-            priority=priority,
-            dont_filter=True,
+            url, callback, errback=self.note_failure, cb_kwargs=passed, priority=priority, dont_filter=True
         )
 
     def _keep[Parsed](

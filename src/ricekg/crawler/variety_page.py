@@ -43,9 +43,8 @@ class VarietyPage(NamedTuple):
 
 def parse_variety_page(html: str) -> VarietyPage:
     root = parse_html(html)
-    title = (
-        root.findtext(".//title", "").partition(">>>")[0] if ">>>" in root.findtext(".//title", "") else ""
-    )
+    own_title, mark, _ = root.findtext(".//title", "").partition(">>>")
+    title = own_title if mark else ""
     body = root.find("body")
     text = "" if body is None else _visible_text(body)
     headings = list(_HEADING.finditer(text))
@@ -96,9 +95,8 @@ def _trimmed(paragraphs: dict[str, str]) -> dict[str, str]:
     for key, text in paragraphs.items():
         lines = text.lstrip(":： \n").split("\n")
         if key == notice.PARENTAGE:
-            lines = lines[
-                : 1 + max((place for place, line in enumerate(lines[:4]) if "♂" in line), default=0)
-            ]
+            male = max((place for place, line in enumerate(lines[:4]) if "♂" in line), default=0)
+            lines = lines[: male + 1]
         trimmed[key] = lines[0] if key in (notice.TYPE, notice.BREEDER, notice.AREA) else " ".join(lines)
     return trimmed
 

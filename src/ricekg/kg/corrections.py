@@ -10,15 +10,8 @@ from ricekg.kg.schema import RELATIONSHIPS
 
 ACTIONS = ("accept", "retype", "merge", "reject")
 TERM_TYPES = ("Gene", "Phenotype", "Chemical", "Environment", "Pathology", "Anatomy", "Variety", "Other")
-LINK_TYPES = (
-    "AFFECTS",
-    "RESISTS",
-    "RESPONDS_TO",
-    "EXPRESSED_IN",
-    "REGULATES",
-    "INTERACTS_WITH",
-    "ASSOCIATED_WITH",
-)
+_TO_TERMS = ("AFFECTS", "RESISTS", "RESPONDS_TO", "EXPRESSED_IN")
+LINK_TYPES = (*_TO_TERMS, "REGULATES", "INTERACTS_WITH", "ASSOCIATED_WITH")
 # A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe comes first.
 _NEEDS_APOSTROPHE = ("=", "+", "-", "@", "'")
 

@@ -139,10 +139,8 @@ def discard_damaged(folder: Folder) -> None:
 
 
 def _built(folder: Folder) -> list[Path]:
-    return sorted(
-        (path for path in folder.snapshots.glob("*") if path.name.isdecimal()),
-        key=lambda path: int(path.name),
-    )
+    numbered = (path for path in folder.snapshots.glob("*") if path.name.isdecimal())
+    return sorted(numbered, key=lambda path: int(path.name))
 
 
 def _seal(draft: Path) -> None:

@@ -39,9 +39,8 @@ class WorkspaceBase:
         self.lang = language_of(lang)
         if lang and not self.lang:
             raise not_one_of("lang", lang, LANGUAGES)
-        self.path = (
-            Path(path or os.environ.get("RICEKG_WORKSPACE") or DEFAULT_WORKSPACE).expanduser().absolute()
-        )
+        path = path or os.environ.get("RICEKG_WORKSPACE") or DEFAULT_WORKSPACE
+        self.path = Path(path).expanduser().absolute()
         self._folder = Folder(self.path)
         self._is_mirrored = self.store == "neo4j"
 

@@ -1,6 +1,6 @@
 """The facts of the sample genes, read from genes.toml."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ricekg.core.packaged import packaged
@@ -29,12 +29,12 @@ class SampleGene:
     name_zh: str
     name_en: str
     chromosome: int
-    rap: str
-    msu: str
-    donors: list[str]
     sections: dict[str, str]
     terms: dict[str, SampleTerm]
     paper: SamplePaper
+    rap: str = ""
+    msu: str = ""
+    donors: list[str] = field(default_factory=list)
 
 
 def sample_genes() -> list[SampleGene]:
@@ -44,19 +44,7 @@ def sample_genes() -> list[SampleGene]:
         for category, names in facts["terms"].items()
         for term, name in names.items()
     }
-    return [
-        SampleGene(
-            number=number,
-            symbols=gene["symbols"],
-            name_zh=gene["name_zh"],
-            name_en=gene["name_en"],
-            chromosome=gene["chromosome"],
-            rap=gene.get("rap", ""),
-            msu=gene.get("msu", ""),
-            donors=gene.get("donors", []),
-            sections=gene["sections"],
-            terms={term: terms[term] for term in gene["terms"]},
-            paper=SamplePaper(**gene["paper"]),
-        )
-        for number, gene in enumerate(facts["gene"], FIRST_PAGE)
-    ]
+    for gene in facts["gene"]:
+        gene["terms"] = {term: terms[term] for term in gene["terms"]}
+        gene["paper"] = SamplePaper(**gene["paper"])
+    return [SampleGene(number, **gene) for number, gene in enumerate(facts["gene"], FIRST_PAGE)]

@@ -6,6 +6,7 @@ from html import escape
 from itertools import batched
 from typing import NamedTuple
 
+from ricekg.core.packaged import packaged
 from ricekg.sample.genes import SampleGene, sample_genes
 from ricekg.sample.server import GENE_LIST
 
@@ -13,16 +14,8 @@ ROWS_PER_PAGE = 25
 NOTICE = "示例页面：由 ricekg 编写，仅供演示，并非国家水稻数据中心的网页。Sample page, not from ricedata.cn."
 
 _ROBOTS = b"# Sample site of ricekg\nUser-agent: *\nDisallow:\n"
-_COLUMNS = (
-    "GeneID", "基因名称或注释", "基因符号", "RAP_Locus", "MSU_Locus或其它",
-    "NCBI_Locus", "cDNAs", "RefSeq_Locus", "Uniprots",
-)  # fmt: skip
-_USUAL_SECTIONS = ("突变体表型", "定位与克隆", "时空表达谱", "亚细胞定位", "生物学功能")
-_OLDER_LABELS = {"表型特征": "性状分类", "生物进程": "生物学过程", "形态构造": "水稻的形态结构"}
-_SHARE_WIDGET = (
-    "<h5>将本文分享到：</h5><div id='bdshare'><a>分享按钮（示例）</a></div>"
-    "<script>var shareWidget = 'stand-in';</script>"
-)
+_SITE = packaged(__file__, "site.toml")
+_COLUMNS = _SITE["list_columns"]
 
 
 class ListRow(NamedTuple):
@@ -52,13 +45,7 @@ def gene_list_pages(rows: Iterable[ListRow]) -> dict[str, bytes]:
 
 
 def document(title: str, charset: str, body: str) -> str:
-    return (
-        f"<html><head><meta http-equiv='Content-Type' content='text/html; charset={charset}'>"
-        f"<title>{escape(title)}>>>ricekg 示例</title></head>\n"
-        f"<body><p style='background:#ffe9a8; padding:8px; text-align:center'>{NOTICE}</p>\n{body}\n"
-        "<table align='center'><tr><td>页脚（示例） Sample footer</td></tr></table>"
-        "</body></html><script>var visitCounter = 'stand-in';</script>"
-    )
+    return str(_SITE["document"]).format(title=escape(title), charset=charset, notice=NOTICE, body=body)
 
 
 def _list_page(rows: Iterable[ListRow], page: int, last: int, total: int) -> bytes:
@@ -101,10 +88,7 @@ def _gene_page(gene: SampleGene) -> bytes:
 
 
 def _block(heading: str, rows: str) -> str:
-    return (
-        "<table class='data-table' width='1000' align='center'>"
-        f"<tr><th colspan='2' align='left'>·<b>{heading}</b></th></tr>{rows}</table>\n"
-    )
+    return str(_SITE["block"]).format(heading=heading, rows=rows)
 
 
 def _general(gene: SampleGene, older: bool) -> str:
@@ -119,13 +103,13 @@ def _general(gene: SampleGene, older: bool) -> str:
     style = "padding:5px" if older else "padding: 5px; font-size: 14px"
     return "".join(f"<tr><th>{label}</th><td>{value}</td></tr>" for label, value in fields.items()) + (
         f"<tr><td colspan=2 style='{style}'>{_description(gene, older)}"
-        f"<h5>【相关登录号】</h5>{_accessions(gene, older)}{_SHARE_WIDGET}</td></tr>"
+        f"<h5>【相关登录号】</h5>{_accessions(gene, older)}{_SITE['share_widget']}</td></tr>"
     )
 
 
 def _description(gene: SampleGene, older: bool) -> str:
     """A gene's description. The newer layout shows every usual heading, even over an empty section."""
-    sections = gene.sections if older else dict.fromkeys(_USUAL_SECTIONS, "") | gene.sections
+    sections = gene.sections if older else dict.fromkeys(_SITE["usual_sections"], "") | gene.sections
     own_symbol = re.compile(rf"\b{re.escape(escape(gene.symbols[0]))}\b", re.ASCII)
     return "\n".join(
         f"<h5>【{title}】</h5><p>{own_symbol.sub(r'<em>\g<0></em>', escape(text)) or '&nbsp;'}</p>"
@@ -146,18 +130,13 @@ def _ontology(gene: SampleGene, older: bool) -> str:
     rows: dict[str, list[str]] = {}
     for term, (name, category) in gene.terms.items():
         link = f"<a href='../../ontology/ontology.aspx?{query}={term}'>{term}</a>"
-        label = _OLDER_LABELS.get(category, category) if older else category
+        label = _SITE["older_labels"].get(category, category) if older else category
         rows.setdefault(label, []).append(f"{escape(name)}({link})")
     end = "" if older else "</td></tr>"
     return "".join(f"<tr><th>{label}</th><td>{', '.join(items)}{end}" for label, items in rows.items())
 
 
 def _reference(gene: SampleGene) -> str:
-    paper = gene.paper
+    paper = {part: escape(str(text)) for part, text in gene.paper._asdict().items()}
     # Each gene has one paper, which borrows the gene's page number.
-    return (
-        "<tr><td colspan=2 style='background:#eef9de'><b>1</b>.&nbsp;"
-        f"<a href=../../reference/list/{gene.number}.htm>{escape(paper.authors)}</a>"
-        f"<br>{escape(paper.title)}"
-        f"<br><i>{escape(paper.journal)}</i>,&nbsp;{paper.year},&nbsp;{escape(paper.location)}</td></tr>"
-    )
+    return str(_SITE["reference"]).format(number=gene.number, **paper)

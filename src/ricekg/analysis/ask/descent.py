@@ -107,9 +107,8 @@ def _chain(question: Question, named: list[Word], cues: list[Word]) -> Plan | No
     for first, second in pairwise(sorted([owner, *cues], key=lambda word: word.start)):
         link = [word.text.lower() for word in question.between(first, second) if word.text.lower() != "the"]
         is_possessive = len(link) == 1 and link[0] in (*POSSESSIVES, "'", "’")
-        if not (is_possessive and (link == ["of"]) == (first.start < owner.start)) and (
-            link or first != owner
-        ):
+        is_linked = is_possessive and (link == ["of"]) == (first.start < owner.start)
+        if not is_linked and (link or first != owner):
             return None
     steps = [cue for cue in cues if cue.start > owner.start]
     steps += [cue for cue in reversed(cues) if cue.start < owner.start]
@@ -131,10 +130,9 @@ def _check_one_step(question: Question) -> None:
             is_second_step = second.tag == Tag.FROM and first.tag in UP and Tag.VARIETIES in tags
         else:
             # 以X为亲本的后代 and X衍生的后代 are one step.
-            is_verb = (
-                first.tag == Tag.AS_PARENT or first.text.startswith("衍生")
-            ) and Tag.VARIETIES not in tags
-            is_second_step = Tag.VARIETY in tags or (not is_verb and is_nested(question, first, second))
+            is_verb = first.tag == Tag.AS_PARENT or first.text.startswith("衍生")
+            is_one_step = is_verb and Tag.VARIETIES not in tags
+            is_second_step = Tag.VARIETY in tags or (not is_one_step and is_nested(question, first, second))
         if is_second_step:
             raise two_steps(first, second)
 

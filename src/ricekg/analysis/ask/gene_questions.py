@@ -266,12 +266,8 @@ def _reported_genes(question: Question, chosen: Selection, reading: str) -> Plan
 def _papers(question: Question, chosen: Selection, reading: str, shared: bool) -> Plan:
     when = years(question)
     question.take(Tag.RECENT)
-    if (
-        isinstance(chosen.condition, Link)
-        and not any(word.tag in (Tag.GENES, Tag.FAMILY, Tag.DOMAINS) for word in question.words)
-        and not shared
-        and not chosen.curated_only
-    ):
+    asks_for_genes = any(word.tag in (Tag.GENES, Tag.FAMILY, Tag.DOMAINS) for word in question.words)
+    if isinstance(chosen.condition, Link) and not (asks_for_genes or shared or chosen.curated_only):
         call = cypher.papers_of_links(chosen.ids, chosen.condition, when)
         reading = _("papers cited as evidence for the links of {genes}", genes=reading)
     else:

@@ -16,17 +16,11 @@ from ricekg.analysis.traits.trait_terms import did_you_mean
 from ricekg.core.messages import SENTENCES, Message, RicekgError, joined, phrase
 from ricekg.core.names import plain
 from ricekg.core.notes import collecting
+from ricekg.core.packaged import packaged
 from ricekg.kg.graph import Graph
 
 LONGEST_QUESTION = 300
-EXAMPLES = (
-    "哪些基因影响千粒重",
-    "抗稻瘟病且在6号染色体上的基因",
-    "黄华占的亲本是什么",
-    "which genes affect both heading date and plant height",
-    "where is SD1",
-    "varieties with plant height under 100 cm",
-)
+EXAMPLES: list[str] = packaged(__file__, "examples.toml")["questions"]
 _MOST_READINGS = 8
 _MOST_NAMESAKES = 3
 _SUGGESTED_FOR = 3
@@ -82,11 +76,8 @@ def _namesakes(graph: Graph, words: list[Word]) -> Iterator[tuple[Entity, Plan]]
 
 
 def _senses(word: Word) -> list[Word]:
-    tags = [
-        word.tag,
-        *(tag_for(entity) for entity in word.entities if entity.field != "name" or entity.kind != "Gene"),
-    ]
-    return [word._replace(tag=tag) for tag in dict.fromkeys(tags)]
+    bearers = (entity for entity in word.entities if entity.field != "name" or entity.kind != "Gene")
+    return [word._replace(tag=tag) for tag in dict.fromkeys([word.tag, *map(tag_for, bearers)])]
 
 
 def _plan(graph: Graph, words: list[Word]) -> tuple[Plan, list[Message]]:

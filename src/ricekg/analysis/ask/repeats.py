@@ -9,6 +9,7 @@ from ricekg.core.messages import RicekgError
 
 POSSESSIVES = ("的", "之", "of", "'s", "’s")
 _CONJUNCTIONS = (Tag.JOIN, Tag.AND, Tag.OR, Tag.NOT)
+_COPULAS = ("是", "为", "属于", "is", "are")
 _RELATIONS = (
     *(Tag.PAPERS, Tag.DONORS, Tag.FAMILY, Tag.SAME_FAMILY, Tag.DOMAINS, Tag.ALIASES, Tag.NEAR, Tag.FROM),
     *(Tag.NARROWER, Tag.BROADER, Tag.ENRICHED, Tag.PATH, Tag.TRAITS, Tag.DISEASES, Tag.ORGANS, Tag.GO),
@@ -54,10 +55,8 @@ def check_verbs(question: Question) -> None:
             raise two_steps(used[0], verb)
         for first, second in pairwise(word for word in question.words if word.tag == Tag.GENES):
             words = question.between(first, second)
-            if verb in words and not any(
-                word.tag in _CONJUNCTIONS or word.text.lower() in ("是", "为", "属于", "is", "are")
-                for word in words
-            ):
+            is_apart = any(word.tag in _CONJUNCTIONS or word.text.lower() in _COPULAS for word in words)
+            if verb in words and not is_apart:
                 raise RicekgError(
                     "two_sets",
                     "{word!r} joins two sets of genes. Ask for one set, then name its genes.",

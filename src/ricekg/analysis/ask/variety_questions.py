@@ -66,11 +66,8 @@ def _table(question: Question) -> Plan:
     if sort := conditions.order(question):
         options["sort"] = sort
         key = in_words(sort.lstrip("-"))
-        said.append(
-            phrase("by {key}, highest first", key=key)
-            if sort[0] == "-"
-            else phrase("by {key}, lowest first", key=key)
-        )
+        falling = phrase("by {key}, highest first", key=key)
+        said.append(falling if sort[0] == "-" else phrase("by {key}, lowest first", key=key))
     if not names:
         if vague := question.find(*conditions.LABELS, Tag.COMPARED):
             raise RicekgError(

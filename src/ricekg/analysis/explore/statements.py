@@ -20,12 +20,8 @@ def statements(graph: Graph, subject: str, type: str, object: str) -> pl.DataFra
 
 def sentences(graph: Graph, id: str) -> pl.DataFrame:
     """Each sentence once, with the `links` that rest on it. Prose comes before fields and keywords."""
-    rows = _titled(
-        graph,
-        graph.table("evidence").filter(
-            (pl.col("subject") == id) | (pl.col("object") == id), pl.col("sentence").is_not_null()
-        ),
-    )
+    is_about = (pl.col("subject") == id) | (pl.col("object") == id)
+    rows = _titled(graph, graph.table("evidence").filter(is_about).drop_nulls("sentence"))
     ends = graph.nodes(pl.concat([rows["subject"], rows["object"]]).unique())
     for end in ("subject", "object"):
         rows = rows.join(ends.select(pl.all().name.prefix(f"{end}_")), left_on=end, right_on=f"{end}_id")

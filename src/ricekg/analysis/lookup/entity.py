@@ -6,23 +6,12 @@ import polars as pl
 
 from ricekg.analysis.lookup.find import candidates_for
 from ricekg.core.messages import RicekgError
-from ricekg.kg.assembly.edges import merged_properties
+from ricekg.kg.assembly.edges import EDGE, merged_properties
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.schema import RELATIONSHIPS, SYMMETRIC
 
 MOST_SHOWN = 200
-_EDGE = ("subject", "type", "object")
-_STATEMENT = (
-    "tier",
-    "source",
-    "address",
-    "paper",
-    "paper_title",
-    "sentence",
-    "effect",
-    "perturbation",
-    "hedged",
-)
+_ORIGIN = ("tier", "source", "address", "paper", "paper_title")
 # Rows always have these, though the evidence has them only where a source gives them.
 _STANDING_PROPERTIES = pl.DataFrame(schema={"score": pl.Float64, "sign": pl.String})
 _TYPE_ORDER = {name: place for place, name in enumerate(RELATIONSHIPS)}
@@ -57,10 +46,10 @@ def links(graph: Graph, ids: Sequence[str] | pl.Series, *, as_stored: bool = Fal
     evidence = evidence.join(
         others.select(paper="id", paper_title="name"), on="paper", how="left", maintain_order="left"
     )
-    edges = evidence.group_by(_EDGE, maintain_order=True).agg(
+    edges = evidence.group_by(EDGE, maintain_order=True).agg(
         pl.min("tier"),
         sources=pl.col("source").unique(maintain_order=True),
-        evidence=pl.struct(*_STATEMENT, *properties),
+        evidence=pl.struct(*_ORIGIN, "sentence", "effect", "perturbation", "hedged", *properties),
         **properties,
     )
     ends = pl.concat(
@@ -81,19 +70,7 @@ def links(graph: Graph, ids: Sequence[str] | pl.Series, *, as_stored: bool = Fal
             -pl.col("evidence").list.len().cast(pl.Int64),
             "other_id",
         )
-        .select(
-            "id",
-            "type",
-            "direction",
-            "other_id",
-            "other_name",
-            "other_name_zh",
-            "other_kind",
-            "tier",
-            "sources",
-            *properties,
-            "evidence",
-        )
+        .select("id", "type", "direction", "^other_.*$", "tier", "sources", *properties, "evidence")
     )
 
 

@@ -77,11 +77,9 @@ def candidates_for(graph: Graph, name: str, kind: str | None = None) -> pl.DataF
     found = find(graph, [name], kind)
     if found["id"][0] is None:
         near = found["suggestions"][0].to_list()
-        hint = (
-            phrase("Did you mean {near}?", near=near)
-            if near
-            else phrase("Try {op:search}, or a pattern such as TPS*.")
-        )
+        hint = phrase("Try {op:search}, or a pattern such as TPS*.")
+        if near:
+            hint = phrase("Did you mean {near}?", near=near)
         kind = kind or _("entity")
         raise RicekgError(
             "no_entity", "No {kind} in the graph is called {name!r}. {hint}", kind=kind, name=name, hint=hint

@@ -40,11 +40,10 @@ class Review(WorkspaceBase, topic=topics.TEXT):
 
         words = _term_or_link(about)
         graph = self._graph()
-        verdict = (
-            term_verdict(graph, action, words[0], to)
-            if len(words) == 1
-            else link_verdict(graph, action, words, to)
-        )
+        if len(words) == 1:
+            verdict = term_verdict(graph, action, words[0], to)
+        else:
+            verdict = link_verdict(graph, action, words, to)
         if problem := verdict.problem():
             raise RicekgError("not_saved", "The correction was not saved: {problem}.", problem=problem)
         with self._folder.lock("review"):
@@ -69,11 +68,9 @@ class Review(WorkspaceBase, topic=topics.TEXT):
         self._folder.require()
         with self._folder.lock("review"):
             held = read_corrections(self._folder)
-            undone = (
-                [item for item in held if is_about(self._graph(), item, _term_or_link(about))]
-                if about
-                else held[-1:]
-            )
+            undone = held[-1:]
+            if about:
+                undone = [item for item in held if is_about(self._graph(), item, _term_or_link(about))]
             if not undone:
                 raise RicekgError(
                     "nothing_to_undo", "There is no such correction to undo. {op:corrections} shows them all."

@@ -4,13 +4,11 @@ import polars as pl
 
 from ricekg.analysis.lookup.find import candidates_for, find
 from ricekg.core.messages import RicekgError
+from ricekg.kg.assembly.edges import EDGE
 from ricekg.kg.corrections import TERM_TYPES, Correction
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.layer import EXTRACTED
-from ricekg.kg.schema import RELATIONSHIPS
-
-_EDGE = ("subject", "type", "object")
-_SYMMETRIC = {name for name, link in RELATIONSHIPS.items() if link.is_symmetric}
+from ricekg.kg.schema import RELATIONSHIPS, SYMMETRIC
 
 
 def doubtful_terms(graph: Graph, corrections: list[Correction]) -> pl.DataFrame:
@@ -33,19 +31,19 @@ def doubtful_terms(graph: Graph, corrections: list[Correction]) -> pl.DataFrame:
 def unconfirmed_links(graph: Graph, corrections: list[Correction]) -> pl.DataFrame:
     """Links that rest on sentences alone. Hedged ones come first, then those with the fewest sentences."""
     decided = pl.DataFrame(
-        [item.about for item in corrections if not item.term], dict.fromkeys(_EDGE, pl.String), orient="row"
+        [item.about for item in corrections if not item.term], dict.fromkeys(EDGE, pl.String), orient="row"
     )
     names, support = graph.table("nodes").select("id", "name"), ("hedged", "count", "sentence", "address")
     return (
         graph.table("evidence")
-        .filter((pl.col("tier") == EXTRACTED).all().over(_EDGE))
+        .filter((pl.col("tier") == EXTRACTED).all().over(EDGE))
         .filter(pl.col("source").is_in(["ricedata", "sample", "documents"]), pl.col("type") != "MENTIONS")
-        .group_by(_EDGE, maintain_order=True)
+        .group_by(EDGE, maintain_order=True)
         .agg(pl.col("hedged").all(), pl.len().alias("count"), pl.first("sentence", "address"))
-        .join(decided.lazy(), on=_EDGE, how="anti")
+        .join(decided.lazy(), on=EDGE, how="anti")
         .join(names.select(subject="id", subject_name="name"), on="subject")
         .join(names.select(object="id", object_name="name"), on="object")
-        .sort(~pl.col("hedged"), "count", *_EDGE)
+        .sort(~pl.col("hedged"), "count", *EDGE)
         .select("subject", "subject_name", "type", "object", "object_name", *support)
         .collect()
     )
@@ -63,9 +61,8 @@ def term_verdict(graph: Graph, action: str, term: str, to: str | None) -> Correc
             )
         return Correction(action, term, type=proposed.item())
     if action == "retype":
-        return Correction(
-            action, term, type=next((name for name in TERM_TYPES if name.lower() == str(to).lower()), str(to))
-        )
+        spellings = {name.lower(): name for name in TERM_TYPES}
+        return Correction(action, term, type=spellings.get(str(to).lower(), str(to)))
     if action != "merge":
         return Correction(action, term)
     target = _only(candidates_for(graph, to or ""))
@@ -84,10 +81,10 @@ def link_verdict(graph: Graph, action: str, link: list[str], to: str | None) -> 
     subjects, objects = (candidates_for(graph, name)["id"] for name in link[::2])
     type_name, words = link[1].upper(), " ".join(link)
     ends = one_of("subject", subjects) & one_of("object", objects)
-    if type_name in _SYMMETRIC:
+    if type_name in SYMMETRIC:
         ends |= one_of("subject", objects) & one_of("object", subjects)
     stated = graph.table("evidence").filter(ends, type=type_name, tier=EXTRACTED)
-    if (fitting := stated.select(_EDGE).unique().collect()).is_empty():
+    if (fitting := stated.select(EDGE).unique().collect()).is_empty():
         raise RicekgError(
             "not_extracted_link", "{link} is not an extracted link. {op:review_links} lists them.", link=words
         )
@@ -115,7 +112,7 @@ def is_about(graph: Graph, correction: Correction, words: list[str]) -> bool:
         return [correction.term] == words
     subjects, objects = ({name, *find(graph, [name])["id"]} for name in words[::2])
     ends = [(correction.subject, correction.object)]
-    if correction.relationship in _SYMMETRIC:
+    if correction.relationship in SYMMETRIC:
         ends.append((correction.object, correction.subject))
     return correction.relationship == words[1].upper() and any(
         a in subjects and b in objects for a, b in ends

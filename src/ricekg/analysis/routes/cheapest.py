@@ -16,6 +16,7 @@ from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import NESTING, findings
 from ricekg.kg.layer import CURATED
 from ricekg.kg.schema import RELATIONSHIPS, TERM_KINDS
+from ricekg.kg.workspace_base import frame
 
 MOST_STEPS = 5
 MOST_GENES_OF_A_PAPER = 10
@@ -43,15 +44,12 @@ def routes(graph: Graph, a: str, b: str, limit: int) -> pl.DataFrame:
     ratings = _links(_ratings_between(graph, [*starts, *ends]), ids)
     places = (ids.search_sorted(pl.Series(some)).to_numpy() for some in (starts, ends))
     found = _cheapest(pl.concat([_route_links(graph), ratings]), toll.to_numpy().copy(), *places)
-    steps = pl.DataFrame(
-        [
-            (number, step, ids[route[step - 1]] if step else None, ids[node])
-            for number, route in zip(range(1, limit + 1), found, strict=False)
-            for step, node in enumerate(route)
-        ],
-        schema={"route": pl.Int64, "step": pl.Int64, "from_id": pl.String, "id": pl.String},
-        orient="row",
+    rows = (
+        (number, step, ids[route[step - 1]] if step else None, ids[node])
+        for number, route in zip(range(1, limit + 1), found, strict=False)
+        for step, node in enumerate(route)
     )
+    steps = frame(rows, route=int, step=int, from_id=str, id=str)
     edges = _passable(graph).filter(one_of("subject", steps["id"]), one_of("object", steps["id"])).collect()
     facts = ("type", "tier", "sources", "evidence")
     links = pl.concat(

@@ -13,7 +13,7 @@ from ricekg.core.notes import note
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import annotations
 from ricekg.kg.layer import CURATED
-from ricekg.kg.workspace_base import texts
+from ricekg.kg.workspace_base import frame, texts
 from ricekg.layers.genome.regions import chromosome_number
 
 GENE_COLUMNS = ("id", "symbol", "name_zh", "msu", "chromosome", "start", "end", "strand")
@@ -60,9 +60,8 @@ def trait_genes(
         genes = genes.filter(chromosome=chromosome_number(str(chromosome)))
     cited = annotations(graph).filter(type="DESCRIBED_IN").group_by(id="subject").len("papers").collect()
     genes = genes.join(cited, on="id", how="left").with_columns(pl.col("papers").fill_null(0))
-    return genes.sort("tier", "support", "papers", "id", descending=[False, True, True, False]).drop(
-        "support"
-    )
+    genes = genes.sort("tier", "support", "papers", "id", descending=[False, True, True, False])
+    return genes.drop("support")
 
 
 def answer_each(graph: Graph, questions: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -97,9 +96,7 @@ def trait_links(graph: Graph, terms: pl.DataFrame, curated_only: bool = False) -
 
 
 def _tiers(tree: TraitTree | str, links: pl.DataFrame) -> pl.DataFrame:
-    return pl.DataFrame(
-        list(_evaluate(tree, links).items()), schema={"id": pl.String, "tier": pl.String}, orient="row"
-    )
+    return frame(_evaluate(tree, links).items(), id=str, tier=str)
 
 
 def _evaluate(tree: TraitTree | str, links: pl.DataFrame) -> dict[str, str]:

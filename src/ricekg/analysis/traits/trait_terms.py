@@ -40,14 +40,8 @@ def trait_terms(graph: Graph, names: Sequence[str]) -> pl.DataFrame:
     named = _named(graph, names)
     if unknown := sorted(set(names) - set(named["trait"]), key=names.index):
         raise _unknown(graph, unknown)
-    direct = pl.concat(
-        [
-            named.with_columns(relation=pl.lit(NAMED)),
-            named.join(counterparts(graph), on="id")
-            .select("trait", pl.col("other").alias("id"), "relation")
-            .sort("id"),
-        ]
-    )
+    paired = named.join(counterparts(graph), on="id").select("trait", pl.col("other").alias("id"), "relation")
+    direct = pl.concat([named.with_columns(relation=pl.lit(NAMED)), paired.sort("id")])
     under = direct.join(narrower(graph, direct["id"]), left_on="id", right_on="term")
     terms = pl.concat(
         [direct, under.select("trait", id="other", relation=pl.lit(NARROWER)).sort("id")]
@@ -190,13 +184,10 @@ def _sharing_words(graph: Graph, name: str) -> list[str]:
 def _unknown(graph: Graph, names: list[str]) -> RicekgError:
     found = find(graph, names[:1])
     key = name_key(names[0])
+    holds_it = pl.col("key").str.contains(key, literal=True)
     longer = (
         graph.table("names")
-        .filter(
-            one_of("kind", _TRAIT_KINDS),
-            pl.col("field") != "id",
-            pl.col("key").str.contains(key, literal=True),
-        )
+        .filter(one_of("kind", _TRAIT_KINDS), pl.col("field") != "id", holds_it)
         .sort("weight", "name", descending=[True, False])
         .unique("id", keep="first", maintain_order=True)
         .head(_SUGGESTIONS if key else 0)

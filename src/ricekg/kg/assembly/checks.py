@@ -1,22 +1,17 @@
 """What must hold before a snapshot is put in use."""
 
+from itertools import chain, product
+
 import polars as pl
 
 from ricekg.core.messages import Message, RicekgError, phrase
 from ricekg.kg.schema import KINDS, RELATIONSHIPS
+from ricekg.kg.workspace_base import frame
 
 
 def check_graph(nodes: pl.DataFrame, edges: pl.DataFrame) -> None:
-    allowed = pl.DataFrame(
-        [
-            (start, name, end)
-            for name, rule in RELATIONSHIPS.items()
-            for start in rule.subjects
-            for end in rule.objects
-        ],
-        schema=["subject_kind", "type", "object_kind"],
-        orient="row",
-    )
+    rules = (product(rule.subjects, [name], rule.objects) for name, rule in RELATIONSHIPS.items())
+    allowed = frame(chain(*rules), subject_kind=str, type=str, object_kind=str)
     ends = edges.select("subject", "type", "object")
     _refuse(phrase("repeated ids"), nodes.filter(pl.col("id").is_duplicated()).select("id"))
     _refuse(

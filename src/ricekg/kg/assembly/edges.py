@@ -41,11 +41,7 @@ def stated_evidence(
         _TYPE_BY_OBJECT, default="ASSOCIATED_WITH", return_dtype=pl.String
     )
     typed = links.filter(is_placed).with_columns(
-        type=pl.coalesce("type", by_kind),
-        effect=None,
-        perturbation=None,
-        hedged=False,
-        mentions=None,
+        type=pl.coalesce("type", by_kind), effect=None, perturbation=None, hedged=False, mentions=None
     )
     unplaced = links.filter(~is_placed).select("source", "record", reason=pl.lit(_NO_ENDS.packed()))
     return typed.select(*EVIDENCE_SCHEMA, *properties_in(typed)).cast(pl.Schema(EVIDENCE_SCHEMA)), unplaced

@@ -6,6 +6,7 @@ from ricekg.core.messages import Message
 from ricekg.kg.assembly.identity import Conflict, name_keys
 from ricekg.kg.inputs.records import Gene, Name, Records
 from ricekg.kg.layer import PREDICTED
+from ricekg.kg.workspace_base import frame
 from ricekg.layers.genome.usual_symbols import with_usual_symbols
 
 _SOURCE_RANK = {"ontology": 0, "rapdb": 1, "funricegenes": 2, "oryzabase": 3, "ricedata": 4, "sample": 4}
@@ -37,15 +38,8 @@ def name_uses(records: Records, keys: pl.DataFrame, nodes: pl.DataFrame) -> pl.D
     # A record with no locus was a gene of its own until another source showed which gene it is.
     unplaced = records[Gene].filter(pl.col("rap").list.len() + pl.col("msu").list.len() == 0)
     merged_ids = keys.join(unplaced, on="key", how="semi").select("id", name="key")
-    ids = pl.concat(
-        [
-            nodes.select("id", name="id"),
-            nodes.select("id", name="msu").explode("name"),
-            nodes.select("id", name="doi"),
-            former_ids,
-            merged_ids,
-        ]
-    )
+    own_ids = [nodes.select("id", name="id"), nodes.select("id", name="msu").explode("name")]
+    ids = pl.concat([*own_ids, nodes.select("id", name="doi"), former_ids, merged_ids])
     implied = pl.concat(
         [ids.with_columns(field=pl.lit("id")), nodes.select("id", name="title", field=pl.lit("name"))]
     ).with_columns(primary=True, copied=True, source=pl.lit(""))
@@ -94,14 +88,11 @@ def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
             ).round(3),
         )
     )
-    sets = pl.DataFrame(
-        [
-            (given, [one for one in sources if one and given & bits[one]])
-            for given in spellings["given"].unique()
-        ],
-        schema={"given": pl.Int64, "sources": pl.List(pl.String)},
-        orient="row",
+    listed = (
+        (given, [one for one in sources if one and given & bits[one]])
+        for given in spellings["given"].unique()
     )
+    sets = frame(listed, given=int, sources=list[str])
     fields = {weight: field for field, weight in _FIELD_WEIGHT.items()}
     return (
         spellings.join(sets, on="given")
@@ -116,6 +107,7 @@ def shown_names(uses: pl.DataFrame, nodes: pl.DataFrame, evidence: pl.DataFrame)
     is_first = pl.col("primary") & ~pl.col("copied")
     is_from_notice = (pl.col("kind") == "Variety") & (pl.col("source") != "lexicon")
     by_name = ("id", "field", "key")
+    merits = ("is_official", "first_for", "is_own", "used", is_first, "source_rank")
     ranked = (
         uses.filter(pl.col("field").is_in(["symbol", "name", "name_zh"]))
         .with_columns(
@@ -129,16 +121,7 @@ def shown_names(uses: pl.DataFrame, nodes: pl.DataFrame, evidence: pl.DataFrame)
             used=pl.len().over(by_name),
             source_rank=-pl.col("source").replace_strict(_SOURCE_RANK, default=9, return_dtype=pl.Int64),
         )
-        .sort(
-            "is_official",
-            "first_for",
-            "is_own",
-            "used",
-            is_first,
-            "source_rank",
-            "name",
-            descending=[True] * 6 + [False],
-        )
+        .sort(*merits, "name", descending=[True] * len(merits) + [False])
         .unique(["id", "field"], keep="first")
     )
     shown = uses.filter(pl.col("field") != "related").select("id").unique()

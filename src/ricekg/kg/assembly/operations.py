@@ -92,9 +92,8 @@ class Builds(Inputs, topic=topics.BUILDING):
         own = self._own()
         if own.build_number is None:
             return False
-        return bool(
-            own._snapshot().manifest["inputs"] == inputs_digest(own._folder, read_corrections(own._folder))
-        )
+        built_from: str = own._snapshot().manifest["inputs"]
+        return built_from == inputs_digest(own._folder, read_corrections(own._folder))
 
     @operation(_STATUS)
     def status(self) -> Rows:

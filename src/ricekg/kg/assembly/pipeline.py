@@ -77,9 +77,8 @@ def build(
                 with stage(phrase("Loading the Cypher store")) as report:
                     ensure_store(draft, None if force else current, report)
             manifest |= {"built": timestamp()[:19], "seconds": seconds}
-            (draft.path / "manifest.json").write_text(
-                json.dumps(manifest, ensure_ascii=False, indent=1), "utf-8"
-            )
+            # Sealing the snapshot writes it again, for people to read.
+            (draft.path / "manifest.json").write_text(json.dumps(manifest))
         built = current_snapshot(folder)
         assert built
         return built, True
@@ -165,6 +164,7 @@ def _counts(tables: dict[str, "pl.DataFrame"], links: "pl.DataFrame") -> list[tu
         return [(group, item, number) for item, number in sorted(tally, key=lambda row: (-row[1], row[0]))]
 
     nodes, edges = tables["nodes"], tables["edges"]
+    waiting = tables["review"].filter(in_graph=False).unique("term", keep="first")
     return [
         *count("nodes", nodes["kind"]),
         *count("nodes by source", nodes["sources"].explode()),
@@ -174,7 +174,5 @@ def _counts(tables: dict[str, "pl.DataFrame"], links: "pl.DataFrame") -> list[tu
         *count("links read", links["source"]),
         *count("skipped", _skipped_by_message(tables["skipped"])),
         *count("conflicts", tables["conflicts"]["about"]),
-        *count(
-            "waiting for review", tables["review"].filter(in_graph=False).unique("term", keep="first")["type"]
-        ),
+        *count("waiting for review", waiting["type"]),
     ]

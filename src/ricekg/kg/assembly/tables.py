@@ -28,14 +28,7 @@ from ricekg.kg.inputs.records import (
     collector_paused,
 )
 from ricekg.kg.schema import NODE_PROPERTIES, TERM_KINDS
-from ricekg.layers.literature.extracted_links import (
-    REVIEW_SCHEMA,
-    extract_links,
-    extractor_for,
-    knowledge_of,
-    names_for_reading,
-    workspace_typer,
-)
+from ricekg.layers.literature import extracted_links as texts
 from ricekg.layers.ontologies.term_identity import separate_site_terms
 from ricekg.layers.ontologies.trait_phrases import phrase_links
 from ricekg.layers.varieties.pedigree_links import joined_mentions, resolve_varieties
@@ -72,12 +65,12 @@ def assemble(
         names = weighted_names(uses, evidence)
     with stage(phrase("Training the classifier")):
         # With nothing to learn from, as in a table of varieties, the model fitted once per user will do.
-        if not typer and knowledge_of(names, records, corrections) == Knowledge():
+        if not typer and texts.knowledge_of(names, records, corrections) == Knowledge():
             typer = default_typer()
-        typer = typer or workspace_typer(names, records, corrections, cache)
+        typer = typer or texts.workspace_typer(names, records, corrections, cache)
     with stage(phrase("Extracting links from text")):
         kinds = dict(nodes.select("id", "kind").iter_rows())
-        review = pl.DataFrame(schema=REVIEW_SCHEMA)
+        review = pl.DataFrame(schema=texts.REVIEW_SCHEMA)
         if len(records[Passage]):
             if "Gene" not in nodes["kind"]:
                 note(
@@ -85,9 +78,13 @@ def assemble(
                     "No gene source is loaded, so symbols in text cannot be linked. Run {op:fetch}.",
                 )
             readable = names.filter(pl.col("kind").is_in(["Gene", *TERM_KINDS]))
-            extractor = extractor_for(names_for_reading(readable, evidence), typer, corrections, method)
+            extractor = texts.extractor_for(
+                texts.names_for_reading(readable, evidence), typer, corrections, method
+            )
             extractor.on_cluster(scheduler)
-            found = joined_mentions(extract_links(records, keys, kinds, extractor, cache), varieties.records)
+            found = joined_mentions(
+                texts.extract_links(records, keys, kinds, extractor, cache), varieties.records
+            )
             del extractor  # its automaton is large, and the next stage is the peak of memory
             new_keys, new_nodes, _ = resolve_nodes(found.records)
             new_uses = name_uses(found.records, new_keys, new_nodes).join(nodes, on="id", how="anti")
@@ -168,14 +165,9 @@ def _sources(
             *(records[Mapping].select("source", key=side).select("key", "source") for side in ("rap", "msu")),
         ]
     )
-    known = pl.concat(
-        [
-            declared.unique().join(keys, on="key").select("id", "source"),
-            evidence.select(id="object", source="source").unique(),
-            evidence.select(id="subject", source="source").unique(),
-            descriptions.select("id", "source"),
-        ]
-    )
+    linked = (evidence.select(id=end, source="source").unique() for end in ("object", "subject"))
+    named = declared.unique().join(keys, on="key")
+    known = pl.concat(table.select("id", "source") for table in (named, *linked, descriptions))
     return known.unique().sort("source").group_by("id").agg(sources="source")
 
 

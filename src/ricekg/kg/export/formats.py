@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ricekg.core.atomic import replacing
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, phrase, unknown_name
 from ricekg.kg.export import gmt, graphml, kgx, neo4j_csv, turtle
 from ricekg.kg.export.writing import Export
 
@@ -65,12 +65,7 @@ _OTHER_NAMES = {"rdf": "turtle", "ttl": "turtle", "csv": "neo4j", "neo4j-csv": "
 def format_named(name: str) -> Format:
     if format := FORMATS.get(_OTHER_NAMES.get(name.lower(), name.lower())):
         return format
-    raise RicekgError(
-        "unknown_export_format",
-        "There is no export format called {name!r}. Choose from: {known}.",
-        name=name,
-        known=list(FORMATS),
-    )
+    raise unknown_name(phrase("export format"), name, FORMATS)
 
 
 def write_files(format: Format, export: Export, paths: list[Path]) -> None:

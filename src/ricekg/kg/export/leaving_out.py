@@ -60,11 +60,8 @@ def _redone(graph: Graph, nodes: pl.DataFrame, names: pl.DataFrame, sources: Seq
         .agg(detail=pl.col("text").unique(maintain_order=True).str.join("\n\n"))
         .collect()
     )
-    cleared = [
-        name
-        for name in nodes.columns
-        if name not in _TRACED and set(_GIVEN_BY.get(name, sources)) & set(sources)
-    ]
+    untraced = (name for name in nodes.columns if name not in _TRACED)
+    cleared = [name for name in untraced if set(_GIVEN_BY.get(name, sources)) & set(sources)]
     return (
         nodes.drop("detail")
         .join(details, on="id", how="left")

@@ -41,11 +41,8 @@ class _LocusMap:
                 continue
             rap = raps[msus.index(msu)] if len(raps) == len(msus) else raps[0]
             is_free = not mapped and not (msu in self.listed and rap in self.msu_of)
-            if (
-                is_free
-                and (len(raps) == len(msus) or len(raps) == 1)
-                and chromosome_of(rap) == chromosome_of(msu)
-            ):
+            is_paired = len(raps) in (len(msus), 1)
+            if is_free and is_paired and chromosome_of(rap) == chromosome_of(msu):
                 gaps.append((rap, msu))
                 if msu in self.listed:
                     detail = Message(
@@ -126,32 +123,27 @@ def _own_msu(gene: str) -> str | None:
 
 
 def _disagreements(key: str, genes: set[str], chromosome: int | None, referenced: set[str]) -> list[Conflict]:
-    conflicts = []
-    for gene in genes:
-        if len(genes) > 1:
-            detail = Message(
-                "gene_on_several_loci",
-                "{key} covers {loci}; its names and links are on each",
-                key=key,
-                loci=sorted(genes),
-            )
-            conflicts.append(Conflict(gene, "several loci", detail))
-        if chromosome and chromosome_of(gene) not in (chromosome, None):
-            detail = Message(
-                "other_chromosome",
-                "{key} puts it on chromosome {n}; the locus decides",
-                key=key,
-                n=chromosome,
-            )
-            conflicts.append(Conflict(gene, "chromosome", detail))
-        if referenced and not referenced & genes:
-            detail = Message(
-                "disputed_rap_locus",
-                "RAP-DB gives {key} to {loci}; Oryzabase's own locus is kept",
-                key=key,
-                loci=sorted(referenced),
-            )
-            conflicts.append(Conflict(gene, "RAP locus", detail))
+    several = Message(
+        "gene_on_several_loci",
+        "{key} covers {loci}; its names and links are on each",
+        key=key,
+        loci=sorted(genes),
+    )
+    conflicts = [Conflict(gene, "several loci", several) for gene in genes if len(genes) > 1]
+    if chromosome:
+        elsewhere = (gene for gene in genes if chromosome_of(gene) not in (chromosome, None))
+        detail = Message(
+            "other_chromosome", "{key} puts it on chromosome {n}; the locus decides", key=key, n=chromosome
+        )
+        conflicts += (Conflict(gene, "chromosome", detail) for gene in elsewhere)
+    if referenced and not referenced & genes:
+        detail = Message(
+            "disputed_rap_locus",
+            "RAP-DB gives {key} to {loci}; Oryzabase's own locus is kept",
+            key=key,
+            loci=sorted(referenced),
+        )
+        conflicts += (Conflict(gene, "RAP locus", detail) for gene in genes)
     return conflicts
 
 

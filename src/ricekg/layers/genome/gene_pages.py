@@ -36,10 +36,8 @@ def newest_that_parse[Parsed](
             try:
                 parsed = parse(page.text)
             except LayoutError as error:
-                yield Skipped(
-                    f"{address} ({page.fetched[:10]})",
-                    Message("page_not_parsed", "page does not parse: {cause}", cause=error),
-                )
+                reason = Message("page_not_parsed", "page does not parse: {cause}", cause=error)
+                yield Skipped(f"{address} ({page.fetched[:10]})", reason)
             else:
                 yield path, address, parsed
                 break

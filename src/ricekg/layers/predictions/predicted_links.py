@@ -65,6 +65,7 @@ def _statements(folder: Folder, run: Run, names: pl.DataFrame) -> Tables:
         levels, on="feature", maintain_order="left"
     )
     genes = stable.with_columns(_matches(stable["feature"], names.filter(kind="Gene")))
+    percent = (100 * pl.col("value")).round().cast(int)
     said = pl.concat(
         [
             rows.select(
@@ -81,12 +82,7 @@ def _statements(folder: Folder, run: Run, names: pl.DataFrame) -> Tables:
                 outcome="outcome",
                 probability="value",
                 address=pl.format("{}, gene {}", pl.lit(run.table), "feature"),
-                sentence=pl.format(
-                    "Selected in {}% of the folds; {} in {}.",
-                    (100 * pl.col("value")).round().cast(int),
-                    "level",
-                    "outcome",
-                ),
+                sentence=pl.format("Selected in {}% of the folds; {} in {}.", percent, "level", "outcome"),
             ),
         ]
     ).with_columns(object=pl.lit(_outcome_prefix(run)) + pl.col("outcome"))

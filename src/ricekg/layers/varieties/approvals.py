@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, phrase, unknown_name
 from ricekg.core.names import plain
 from ricekg.core.packaged import packaged
 from ricekg.kg.graph import Graph
@@ -202,12 +202,7 @@ def _field_named(text: str, columns: Sequence[str]) -> tuple[str, str]:
     if field := (text, "") if text in own else _known_field(text):
         return field
     fields = [*TRAITS, GRADE, *DISEASES, "year", *_TEXT_FIELDS, *own]
-    raise RicekgError(
-        "unknown_field",
-        "Varieties have no field called {name!r}. Choose from: {fields}.",
-        name=text,
-        fields=fields,
-    )
+    raise unknown_name(phrase("field of varieties"), text, fields)
 
 
 def _known_field(text: str) -> tuple[str, str] | None:

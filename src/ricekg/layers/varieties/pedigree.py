@@ -19,19 +19,11 @@ from ricekg.layers.varieties.naming import HYBRID
 
 MOST_IN_MATRIX = 2_000
 _LESS_KNOWN = pl.min_horizontal("a_completeness", "b_completeness")
-_PEDIGREE = {
-    **dict.fromkeys(("child", "parent", "role"), pl.String),
-    "generation": pl.Int64,
-    "share": pl.Float64,
-    "unnamed": pl.Boolean,
-    **dict.fromkeys(("child_id", "parent_id", "root_id", "note", "address"), pl.String),
-}
-_FROM_DONORS = {
-    **dict.fromkeys(("name", "gene", "donor"), pl.String),
-    "generation": pl.Int64,
-    "share": pl.Float64,
-    **dict.fromkeys(("basis", "through", "id", "gene_id", "donor_id"), pl.String),
-}
+_STEP = {"generation": int, "share": float}
+_PEDIGREE = dict.fromkeys(("child", "parent", "role"), str) | _STEP | {"unnamed": bool}
+_PEDIGREE |= dict.fromkeys(("child_id", "parent_id", "root_id", "note", "address"), str)
+_FROM_DONORS = dict.fromkeys(("name", "gene", "donor"), str) | _STEP
+_FROM_DONORS |= dict.fromkeys(("basis", "through", "id", "gene_id", "donor_id"), str)
 
 
 class Pedigrees:

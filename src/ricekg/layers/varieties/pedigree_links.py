@@ -20,17 +20,8 @@ from ricekg.layers.varieties.notices.formula import UNKNOWN, Parent, written
 from ricekg.layers.varieties.own_columns import with_cells
 from ricekg.layers.varieties.variety_identity import Catalogue, Catalogued, parents_of
 
-_VARIETIES = {
-    **dict.fromkeys(
-        ("id", "name", "type", "subspecies", "breeding", "breeder", "parentage", "maintainer", "address"),
-        pl.String,
-    ),
-    **dict.fromkeys(("catalogued", "unnamed"), pl.Boolean),
-}
-_PARENTS = {
-    **dict.fromkeys(("child", "parent", "role", "written", "address"), pl.String),
-    "share": pl.Float64,
-}
+_TEXTS = ("id", "name", "type", "subspecies", "breeding", "breeder", "parentage", "maintainer", "address")
+_VARIETIES = dict.fromkeys(_TEXTS, str) | {"catalogued": bool, "unnamed": bool}
 _NODE_PROPERTIES = ("id", "subspecies", "breeding", "breeder", "parentage", "unnamed")
 
 
@@ -60,7 +51,9 @@ def resolve_varieties(records: Records) -> Varieties:
     variety_of = {entry.key: variety.id for variety in catalogue.varieties for entry, _ in variety.entries}
     approvals = resolve_approvals(records, variety_of)
     varieties = pl.DataFrame(list(family.facts.values()), schema=_VARIETIES).sort("id")
-    parents = pl.DataFrame(family.links, schema=_PARENTS, orient="row").sort("child", "role")
+    parents = pl.DataFrame(family.links, schema=_Parentage.__annotations__, orient="row").sort(
+        "child", "role"
+    )
     roles = parents.group_by(subject="child", object="parent").agg(
         type=pl.lit("HAS_PARENT"), role=pl.when(pl.len() > 1).then(pl.lit("both")).otherwise(pl.first("role"))
     )
@@ -123,10 +116,8 @@ class _Family:
             if one.field != "id" and not self.facts[one.key]["unnamed"]
         }
         for name in {name for _, name in earlier}:
-            earlier |= {
-                (self._catalogue.uncatalogued_id(name), name),
-                (minted_id("variety", name_key(name)), name),
-            }
+            earlier.add((self._catalogue.uncatalogued_id(name), name))
+            earlier.add((minted_id("variety", name_key(name)), name))
         successors: dict[str, set[str]] = defaultdict(set)
         for old, name in earlier:
             if old not in self.facts:

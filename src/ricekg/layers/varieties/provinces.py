@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import RicekgError, phrase, unknown_name
 from ricekg.core.names import plain
 from ricekg.core.packaged import packaged
 from ricekg.layers.varieties.traits import HIDDEN
@@ -44,12 +44,7 @@ def region_named(text: str) -> Region:
 
 def unknown_region(text: str, *others: str) -> RicekgError:
     choices = [*(f"{region.name} ({region.english})" for region in REGIONS), *others]
-    return RicekgError(
-        "unknown_region",
-        "There is no region called {name!r}. Choose from: {choices}.",
-        name=text,
-        choices=choices,
-    )
+    return unknown_name(phrase("approval region"), text, choices)
 
 
 def numbers_in(text: str) -> list[str]:

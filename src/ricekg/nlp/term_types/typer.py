@@ -26,17 +26,8 @@ CONFIDENT = 0.8
 _FORMAT = 1
 # A term that was labelled outright keeps its label, with at least this probability.
 _LABELLED = 0.95
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    OSError,
-    RuntimeError,
-    LookupError,
-    TypeError,
-    ValueError,
-    AttributeError,
-)
+_UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
+_DAMAGE = (*_UNPACKING_ERRORS, LookupError, TypeError, ValueError, AttributeError)
 
 
 class Typed(NamedTuple):

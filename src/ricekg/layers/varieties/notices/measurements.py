@@ -145,11 +145,8 @@ def without_relatives(text: str) -> str:
     for relative in _RELATIVE.finditer(text):
         clause = text[relative.end() : _end(_CLAUSE_END, text, relative.end())]
         is_compared = _COMPARED.search(text, max(0, relative.start() - 2), relative.start())
-        if (
-            relative.start() >= start
-            and not is_compared
-            and (_LABEL.search(clause) or _ABOUT_QUALITY.search(clause))
-        ):
+        states_values = _LABEL.search(clause) or _ABOUT_QUALITY.search(clause)
+        if relative.start() >= start and not is_compared and states_values:
             kept.append(text[start : relative.start()])
             start = _end(_SENTENCE_END, text, relative.end())
     return "".join(kept) + text[start:]

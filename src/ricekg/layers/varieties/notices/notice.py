@@ -13,16 +13,11 @@ AREA, BREEDER, TYPE, OTHER = "area", "breeder", "type", "other"
 _LABELS = packaged(__file__, "labels.toml")
 # Every label begins with one of these, and looking for them first is ten times as fast.
 _OPENS_A_LABEL = r"(?=[【\[品亲组主特产省国审适选育栽种制繁申注])"
-_LABEL = re.compile(
-    _OPENS_A_LABEL
-    + "(?:"
-    + "|".join(
-        rf"(?:[【\[](?:{wording})[】\]]\s*[:：]?|(?:{wording})\s*[:：]|^(?:{wording})$)(?P<{key}>)"
-        for key, wording in _LABELS.items()
-    )
-    + ")",
-    re.MULTILINE,
+_ANY_LABEL = "|".join(
+    rf"(?:[【\[](?:{wording})[】\]]\s*[:：]?|(?:{wording})\s*[:：]|^(?:{wording})$)(?P<{key}>)"
+    for key, wording in _LABELS.items()
 )
+_LABEL = re.compile(f"{_OPENS_A_LABEL}(?:{_ANY_LABEL})", re.MULTILINE)
 _SIGNS = (
     dict.fromkeys("‐‑‒–—―−─", "-") | dict.fromkeys("〜∼∽", "~") | {"∶": ":"} | dict.fromkeys('\u200b“”"', "")
 )
