@@ -77,10 +77,8 @@ class Archive:
 
     def pages(self, kind: str) -> Iterator[Page]:
         """The pages of a kind, grouped by path, newest first."""
-        columns = ", ".join(Page._fields)
-        for row in self._connection.execute(
-            f"SELECT {columns} FROM pages WHERE kind = ? {_NEWEST_FIRST}", [kind]
-        ):
+        query = f"SELECT {', '.join(Page._fields)} FROM pages WHERE kind = ? {_NEWEST_FIRST}"
+        for row in self._connection.execute(query, [kind]):
             yield Page._make((*row[:-1], zlib.decompress(row[-1])))
 
     def fresh_paths(self, kind: str, since: str) -> set[str]:

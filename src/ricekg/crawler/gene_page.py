@@ -121,9 +121,8 @@ def _names(cell: Element) -> tuple[list[str], list[str]]:
     english = text_of(italics[-1]) if italics else ""
     upright = _split(text_of(cell).removesuffix(english), _BETWEEN_NAMES)
     chinese = [name for name in upright if HAN.search(name)]
-    return chinese, _split(
-        "; ".join([english, *(name for name in upright if name not in chinese)]), _BETWEEN_NAMES
-    )
+    latin = "; ".join([english, *(name for name in upright if name not in chinese)])
+    return chinese, _split(latin, _BETWEEN_NAMES)
 
 
 def _accession_lines(root: Element) -> list[str]:

@@ -122,11 +122,8 @@ def _places(question: Question) -> dict[Word, Condition]:
     found: dict[Word, Condition] = {}
     chromosomes, lengths = question.take(Tag.CHROMOSOME), question.find(Tag.LENGTH)
     window = None
-    if lengths and (
-        not chromosomes
-        or lengths[-1].text[0] in "±+"
-        or (question.find(Tag.NEAR) and len(question.find(Tag.LENGTH, Tag.INTERVAL)) > 1)
-    ):
+    is_around = question.find(Tag.NEAR) and len(question.find(Tag.LENGTH, Tag.INTERVAL)) > 1
+    if lengths and (not chromosomes or lengths[-1].text[0] in "±+" or is_around):
         width = min(lengths, key=lambda word: (word.text[0] not in "±+", _length(word)))
         window = _length(width)
         if chromosomes or question.find(Tag.GENE):

@@ -138,9 +138,8 @@ def _papers(cited: str, years: list[str], tests: list[str]) -> Call:
 def terms(ids: Iterable[str], step: str = "") -> Call:
     """The terms themselves, or those that `step` leads to."""
     pattern, name = (f"(t:Entity){step}(o)", "o") if step else ("(t:Entity)", "t")
-    columns = ", ".join(
-        f"{name}.{one} AS {one}" for one in ("id", "name", "name_zh", "kind", "aliases", "detail")
-    )
+    facts = ("id", "name", "name_zh", "kind", "aliases", "detail")
+    columns = ", ".join(f"{name}.{one} AS {one}" for one in facts)
     return query(f"MATCH {pattern} WHERE t.id IN {literal(ids)} RETURN DISTINCT {columns} ORDER BY id")
 
 

@@ -100,16 +100,13 @@ def _plan(graph: Graph, words: list[Word]) -> tuple[Plan, list[Message]]:
 def _is_about_varieties(question: Question) -> bool:
     if question.find(Tag.GENE):
         # Varieties that have a gene, unless its donor is asked for.
-        is_donor = question.find(Tag.DONORS, Tag.FROM, Tag.CLONED, Tag.PARENTS) and not question.find(
-            Tag.DESCENDANTS, Tag.CARRIES
-        )
-        return not is_donor and bool(
-            question.find(*_OF_VARIETIES, Tag.DESCENDANTS)
-            or (question.find(Tag.VARIETY) and question.find(Tag.CARRIES))
-        )
-    return not question.find(Tag.GENES, Tag.DONORS, Tag.CHROMOSOME) and bool(
-        question.find(Tag.VARIETY, Tag.PROVINCE, *_OF_VARIETIES)
-    )
+        has_source = question.find(Tag.DONORS, Tag.FROM, Tag.CLONED, Tag.PARENTS)
+        if has_source and not question.find(Tag.DESCENDANTS, Tag.CARRIES):
+            return False
+        is_carried = question.find(Tag.VARIETY) and question.find(Tag.CARRIES)
+        return bool(is_carried or question.find(*_OF_VARIETIES, Tag.DESCENDANTS))
+    of_genes = question.find(Tag.GENES, Tag.DONORS, Tag.CHROMOSOME)
+    return not of_genes and bool(question.find(Tag.VARIETY, Tag.PROVINCE, *_OF_VARIETIES))
 
 
 def _unusable(graph: Graph, words: list[Word]) -> list[Message]:

@@ -155,9 +155,8 @@ def _fits(words: str, entity: Entity) -> bool:
 
 
 def _is_full_name(entity: Entity) -> bool:
-    return (
-        entity.kind == "Gene" and entity.field != "id" and bool(re.search("[ \u3400-\u9fff]", entity.matched))
-    )
+    is_name = entity.kind == "Gene" and entity.field != "id"
+    return is_name and bool(re.search("[ \u3400-\u9fff]", entity.matched))
 
 
 def _preference(entity: Entity) -> int:

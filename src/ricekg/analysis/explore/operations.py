@@ -106,10 +106,8 @@ class Explore(WorkspaceBase):
 
         from ricekg.analysis.explore.statements import statements, with_mentions
 
-        graph = self._graph()
-        return with_mentions(
-            graph, statements(graph, subject, type, object), pl.concat_list("subject", "object")
-        )
+        graph, ends = self._graph(), pl.concat_list("subject", "object")
+        return with_mentions(graph, statements(graph, subject, type, object), ends)
 
     @operation("sentence tier source address paper paper_title hedged mentions links ids")
     def sentences(self, id: str) -> Rows:

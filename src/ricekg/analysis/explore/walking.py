@@ -22,11 +22,8 @@ _REGION = re.compile(
 def completions(graph: Graph, text: str, limit: int) -> pl.DataFrame:
     """Names that start with `text`, with or without `Os`. Chinese may stand anywhere in a name."""
     start, key = name_key(text), pl.col("key")
-    fits = (
-        key.str.contains(start, literal=True)
-        if HAN.search(start)
-        else key.str.starts_with(start) | key.str.starts_with(f"os{start}")
-    )
+    is_start = key.str.starts_with(start) | key.str.starts_with(f"os{start}")
+    fits = key.str.contains(start, literal=True) if HAN.search(start) else is_start
     best = (
         graph.table("names")
         .filter(fits, pl.col("kind") != "Paper", pl.lit(bool(start)))
@@ -73,7 +70,6 @@ def neighbours(
 def kind_links(graph: Graph) -> pl.DataFrame:
     edges, nodes = graph.table("edges").select("subject", "type", "object"), graph.table("nodes")
     for end in ("subject", "object"):
-        edges = (
-            edges.join(nodes.select("id", "kind"), left_on=end, right_on="id").drop(end).rename({"kind": end})
-        )
+        edges = edges.join(nodes.select(pl.col("id").alias(end), "kind"), on=end)
+        edges = edges.drop(end).rename({"kind": end})
     return edges.group_by("subject", "type", "object").len("count").sort(pl.all()).collect()

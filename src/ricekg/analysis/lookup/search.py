@@ -18,9 +18,7 @@ _SNIPPET = 50
 
 def search(graph: Graph, text: str, kind: str | None = None, limit: int = 50) -> pl.DataFrame:
     """Entities whose names or descriptions hold every word. A name counts for more than a description."""
-    words = list(
-        dict.fromkeys(word for word in _WORD.findall(plain(text).lower()) if word not in _STOP_WORDS)
-    )
+    words = [word for word in dict.fromkeys(_WORD.findall(plain(text).lower())) if word not in _STOP_WORDS]
     if not words or len(text) > 1000 or sum(len(_pieces(word)) for word in words) > MOST_WORDS:
         raise RicekgError(
             "search_length", "Search for between 1 and {most} words or Chinese characters.", most=MOST_WORDS
@@ -53,9 +51,8 @@ def search(graph: Graph, text: str, kind: str | None = None, limit: int = 50) ->
         .sort(-pl.col("score"), "id")
         .head(limit)
     )
-    around = [
-        rf"(?i)(.{{0,{_SNIPPET}}}(?:{core}).{{0,{_SNIPPET}}})" for core in (phrase[4:], "|".join(pieces))
-    ]
+    margin = f".{{0,{_SNIPPET}}}"
+    around = [f"(?i)({margin}(?:{core}){margin})" for core in (phrase[4:], "|".join(pieces))]
     snippet = pl.coalesce(
         pl.col(column).str.extract(pattern) for pattern in around for column in ("detail", "names")
     )

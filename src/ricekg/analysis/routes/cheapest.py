@@ -142,9 +142,8 @@ def _route_tolls(graph: Graph) -> pl.DataFrame:
     is_root[nests["object"]] = True
     is_root[nests["subject"]] = False
     is_gene, is_paper = ((nodes["kind"] == kind).to_numpy() for kind in ("Gene", "Paper"))
-    is_vague = (nodes["kind"] == "Keyword").to_numpy() | (
-        is_paper & ~nodes["id"].is_in(_on_a_gene(graph).implode()).to_numpy()
-    )
+    is_on_a_gene = nodes["id"].is_in(_on_a_gene(graph).implode()).to_numpy()
+    is_vague = (nodes["kind"] == "Keyword").to_numpy() | (is_paper & ~is_on_a_gene)
     is_broad = ~is_gene & (reach > np.where(is_paper, MOST_GENES_OF_A_PAPER, MOST_GENES_OF_A_TERM))
     is_hub = is_root | is_vague | is_broad
     return nodes.select("id", toll=np.where(is_hub, np.inf, np.log(np.maximum(reach, 2))))
@@ -160,9 +159,8 @@ def _on_a_gene(graph: Graph) -> pl.Series:
     words = titles.select(object="id", word=bare(pl.col("name")).str.extract_all("[a-z0-9]+")).explode("word")
     symbols = graph.table("names").filter(field="symbol").select(subject="id", word=bare(pl.col("key")))
     cited = findings(graph).filter(type="DESCRIBED_IN").select("subject", "object")
-    return (
-        cited.join(symbols, on="subject").join(words, on=["object", "word"], how="semi").collect()["object"]
-    )
+    named = cited.join(symbols, on="subject").join(words, on=["object", "word"], how="semi")
+    return named.collect()["object"]
 
 
 def _cheapest(links: pl.DataFrame, toll: Any, starts: Any, ends: Any) -> Iterator[list[int]]:

@@ -60,9 +60,8 @@ def did_you_mean(names: list[str]) -> Message:
 
 
 def is_term(graph: Graph, name: str) -> bool:
-    return (
-        not graph.table("names").filter(one_of("kind", TERM_KINDS), key=name_key(name)).collect().is_empty()
-    )
+    bearers = graph.table("names").filter(one_of("kind", TERM_KINDS), key=name_key(name))
+    return not bearers.collect().is_empty()
 
 
 @once_per_graph

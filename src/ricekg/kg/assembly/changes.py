@@ -11,20 +11,13 @@ def changes(old: Graph | None, new: Graph) -> pl.DataFrame:
     """A row per node or relationship. For a relationship, `kind` is its type and `id` its subject."""
     tables = {name: new.table(name).collect() for name in ("nodes", "edges")}
     before = {name: old.table(name).collect() if old else table.clear() for name, table in tables.items()}
-    names = pl.concat(table["nodes"].select("id", "name", "kind") for table in (tables, before)).unique(
-        "id", keep="first"
-    )
+    names = pl.concat(table["nodes"].select("id", "name", "kind") for table in (tables, before))
+    names = names.unique("id", keep="first")
     nodes = _compare(before["nodes"], tables["nodes"], ["id"]).join(names, on="id")
-    edges = (
-        _compare(before["edges"], tables["edges"], ["subject", "type", "object"])
-        .rename({"subject": "id", "type": "kind"})
-        .join(names.drop("kind"), on="id")
-    )
-    both = pl.concat(
-        [nodes.with_columns(what=pl.lit("node")), edges.with_columns(what=pl.lit("relationship"))],
-        how="diagonal",
-    )
-    return both.select(_COLUMNS).sort("what", "change", "kind", "id", "object")
+    edges = _compare(before["edges"], tables["edges"], ["subject", "type", "object"])
+    edges = edges.rename({"subject": "id", "type": "kind"}).join(names.drop("kind"), on="id")
+    labelled = [nodes.with_columns(what=pl.lit("node")), edges.with_columns(what=pl.lit("relationship"))]
+    return pl.concat(labelled, how="diagonal").select(_COLUMNS).sort("what", "change", "kind", "id", "object")
 
 
 def _compare(old: pl.DataFrame, new: pl.DataFrame, key: list[str]) -> pl.DataFrame:

@@ -43,11 +43,8 @@ def apply_corrections(
     """
     extracted = pl.col("tier") == EXTRACTED
     links = [item for item in corrections if not item.term]
-    present = set(
-        evidence.filter(extracted, pl.col("subject").is_in([one.subject for one in links]))
-        .select(EDGE)
-        .rows()
-    )
+    judged = evidence.filter(extracted, pl.col("subject").is_in([one.subject for one in links]))
+    present = set(judged.select(EDGE).rows())
     verdicts = []
     idle = [item for item in corrections if item.term and item.action == "merge" and item.target not in kinds]
     for item in links:
@@ -61,11 +58,9 @@ def apply_corrections(
     skipped = text_table(unused, "source", "record", "reason")
     if not verdicts:
         return evidence, skipped
-    table = text_table(verdicts, *EDGE, "action", "new_type", "new_object").with_columns(
-        tier=pl.lit(EXTRACTED)
-    )
+    table = text_table(verdicts, *EDGE, "action", "new_type", "new_object")
     kept = (
-        evidence.join(table, on=[*EDGE, "tier"], how="left")
+        evidence.join(table.with_columns(tier=pl.lit(EXTRACTED)), on=[*EDGE, "tier"], how="left")
         .filter(pl.col("action").ne_missing("reject"))
         .with_columns(type=pl.coalesce("new_type", "type"), object=pl.coalesce("new_object", "object"))
     )

@@ -41,9 +41,8 @@ def resolve_nodes(records: Records) -> Identity:
 def _plain_nodes(records: Records) -> Identity:
     stated = with_stated_properties(records[Node], NODE_PROPERTIES).drop("source")
     nodes = stated.group_by("key", "kind").agg(pl.all().drop_nulls().first())
-    placeable = nodes.filter(
-        pl.col("kind").is_in([kind.name for kind in KINDS.values() if kind.has_position])
-    )
+    placed_kinds = [kind.name for kind in KINDS.values() if kind.has_position]
+    placeable = nodes.filter(pl.col("kind").is_in(placed_kinds))
     positions = records[Position].join(placeable, on="key", how="semi").drop("source").unique()
     disputed = positions.filter(pl.col("key").is_duplicated())["key"].unique()
     return Identity(

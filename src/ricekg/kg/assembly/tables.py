@@ -174,11 +174,8 @@ def _sources(
 def _described(
     nodes: pl.DataFrame, shown: pl.DataFrame, descriptions: pl.DataFrame, sources: pl.DataFrame
 ) -> pl.DataFrame:
-    detail = (
-        descriptions.unique(["id", "text"], keep="first", maintain_order=True)
-        .group_by("id")
-        .agg(detail="text")
-    )
+    distinct = descriptions.unique(["id", "text"], keep="first", maintain_order=True)
+    detail = distinct.group_by("id").agg(detail="text")
     for table in (shown, detail.with_columns(pl.col("detail").list.join("\n\n")), sources):
         nodes = nodes.join(table, on="id", how="left")
     columns = (

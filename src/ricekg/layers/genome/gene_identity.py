@@ -100,7 +100,8 @@ def resolve_genes(records: Records) -> Identity:
         )
         conflicts.append(Conflict(gene, "no locus", detail))
     keys = {(key, same.get(gene, gene)) for key, gene in keys}
-    cloned = {(same.get(gene, gene), is_cloned) for gene, is_cloned in cloned}
+    # True sorts last, so one source that calls a gene cloned is enough.
+    is_cloned_by_any = dict(sorted((same.get(gene, gene), is_cloned) for gene, is_cloned in cloned))
 
     ids = sorted({gene for _, gene in keys})
     nodes = pl.DataFrame(
@@ -108,9 +109,7 @@ def resolve_genes(records: Records) -> Identity:
             "id": ids,
             "msu": ["|".join(sorted(loci.msu_of.get(gene, ()))) or _own_msu(gene) for gene in ids],
             "chromosome": [chromosomes.get(gene) if ":" in gene else chromosome_of(gene) for gene in ids],
-            "cloned": [
-                (gene, True) in cloned or (False if (gene, False) in cloned else None) for gene in ids
-            ],
+            "cloned": [is_cloned_by_any.get(gene) for gene in ids],
         },
         schema={"id": pl.String, "msu": pl.String, "chromosome": pl.Int64, "cloned": pl.Boolean},
     ).with_columns(pl.col("msu").str.split("|").fill_null([]), kind=pl.lit("Gene"))

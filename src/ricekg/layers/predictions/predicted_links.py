@@ -58,12 +58,10 @@ def _statements(folder: Folder, run: Run, names: pl.DataFrame) -> Tables:
     with speaking("en"):
         rows = _with_subjects(run, run.predictions(folder), names)
     features = run.read(folder, FEATURES)
-    levels = features.filter(measure=DEVIATION).select(
-        "feature", level=pl.when(pl.col("value") > 0).then(pl.lit("high")).otherwise(pl.lit("low"))
-    )
-    stable = features.filter(pl.col("value") >= STABLE_SHARE, measure=STABILITY).join(
-        levels, on="feature", maintain_order="left"
-    )
+    level = pl.when(pl.col("value") > 0).then(pl.lit("high")).otherwise(pl.lit("low"))
+    levels = features.filter(measure=DEVIATION).select("feature", level=level)
+    stable = features.filter(pl.col("value") >= STABLE_SHARE, measure=STABILITY)
+    stable = stable.join(levels, on="feature", maintain_order="left")
     genes = stable.with_columns(_matches(stable["feature"], names.filter(kind="Gene")))
     percent = (100 * pl.col("value")).round().cast(int)
     said = pl.concat(

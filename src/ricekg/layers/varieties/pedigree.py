@@ -81,9 +81,8 @@ class Pedigrees:
                 shown.setdefault(parent, self._name[parent] if parent in catalogued else link["written"])
                 remark = _("part of a cycle") if (child, parent) in self._cycles else None
                 facts = (link["role"], generation, link["share"], parent in self._unnamed)
-                rows.append(
-                    (shown[child], shown[parent], *facts, child, parent, root, remark, link["address"])
-                )
+                ids = (child, parent, root)
+                rows.append((shown[child], shown[parent], *facts, *ids, remark, link["address"]))
         return frame(rows, **_PEDIGREE)
 
     def why_no_parents(self, variety: str) -> Message:
@@ -222,9 +221,7 @@ class Pedigrees:
             for label, side in (("a", a), ("b", b))
         )
         is_unknown = (_LESS_KNOWN == 0) & (pl.col("coancestry") == 0)
-        pairs = pl.DataFrame(
-            [a["name"].alias("a"), b["name"].alias("b"), pl.Series("coancestry", values), *sides]
-        )
+        pairs = pl.DataFrame({"a": a["name"], "b": b["name"], "coancestry": values}).with_columns(sides)
         remark = phrase("parents not recorded: unknown, not unrelated")
         return pairs.with_columns(note=pl.when(is_unknown).then(remark.column()))
 

@@ -136,9 +136,8 @@ def _predictions(
     if "published" in models:
         from ricekg.nlp.term_types.published import documents
 
-        yield from _with_base(
-            "published", fit_published(train, contexts, grid_search), documents(test, contexts)
-        )
+        published = fit_published(train, contexts, grid_search)
+        yield from _with_base("published", published, documents(test, contexts))
 
 
 def _with_base(name: str, stack: TextStack, texts: list[str]) -> Iterator[tuple[str, Any]]:

@@ -86,6 +86,7 @@ _LATER_CROSS = re.compile(
 _NEXT_STEP = re.compile(
     rf"再|然后|(?:后代|一代|{GENERATION})(?=[与和同])|(?<=杂交)[,;](?=[以用]?其?(?:杂种|杂交)?(?:后代|{GENERATION}){_AS})"
 )
+_OPENS_A_STEP = re.compile(r"再|然后|次年|翌年|其?(?:后代|F\d)")
 _FIRST_STEP = re.compile(rf".*?(?:{_CROSSING}|回交).*?(?=再|然后)")
 _EARLIER_CROSS = re.compile(rf"[,、与]?[以用]?其?(?:杂种|杂交)?(?:后代|一代|{GENERATION})")
 _METHOD = re.compile("方法|技术|亚种|两地|间$|[籼粳]稻?$|系谱|常规$|有性$|人工$")
@@ -113,10 +114,7 @@ def _read(text: str) -> tuple[Parent, ...]:
     sentences = formulas.flatten(_tidy(text)).split("。")
     for place, sentence in enumerate(sentences):
         if parents := _Sentence(formulas).read(sentence):
-            if any(
-                re.match(r"再|然后|次年|翌年|其?(?:后代|F\d)", rest) and _CROSSED.search(rest)
-                for rest in sentences[place + 1 :]
-            ):
+            if any(_OPENS_A_STEP.match(rest) and _CROSSED.search(rest) for rest in sentences[place + 1 :]):
                 raise Unclear(_SEVERAL_CROSSES)
             if set(parents) != {UNKNOWN}:
                 return parents
@@ -210,9 +208,8 @@ class _Sentence:
                 return None
             if both := self._two(before):
                 return both, flat[verb.end() :]
-        if re.fullmatch(r"[^,;/×]+与[^,;/×]+", flat) and (
-            both := self._two(re.sub("的?杂交(?:种|组合)$", "", flat))
-        ):
+        is_bare_pair = re.fullmatch(r"[^,;/×]+与[^,;/×]+", flat)
+        if is_bare_pair and (both := self._two(re.sub("的?杂交(?:种|组合)$", "", flat))):
             return both, ""
         return None
 
