@@ -6,6 +6,7 @@ import polars as pl
 
 from ricekg import Workspace
 from ricekg.core.fingerprint import digest
+from ricekg.kg.snapshots import _seal
 
 SD1, D1 = "Os01g0883800", "Os05g0333200"
 EVERYTHING = ["MATCH (n) RETURN n", "MATCH ()-[r]->() RETURN r"]
@@ -35,6 +36,7 @@ def rebuild(workspace, nodes=lambda rows: rows, edges=lambda rows: rows, **manif
     (snapshot.path / "manifest.json").write_text(json.dumps(kept | manifest))
     for store in snapshot.path.glob("*.grafeo"):
         store.unlink()
+    _seal(snapshot.path)
 
 
 def drop_d1(workspace):
