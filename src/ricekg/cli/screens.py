@@ -134,7 +134,8 @@ def _candidates(rows: Rows, asked: dict[str, Any]) -> Rows:
 
 @screen("enrich")
 def _enriched(rows: Rows, asked: dict[str, Any]) -> Rows:
-    return _first(rows, _SHORT_LIST).drop("ontology", "genes", "symbols", "terms_tested")
+    hidden = ("ontology", "genes", "symbols", "terms_tested", "branch", "background")
+    return _without_empty(_first(rows, _SHORT_LIST).drop(hidden))
 
 
 @screen("varieties")

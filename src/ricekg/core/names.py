@@ -6,7 +6,7 @@ import unicodedata
 from functools import cache
 from typing import Any
 
-from ricekg.core.loci import parse_locus
+from ricekg.core.loci import bare_name
 
 HAN = re.compile("[\u3400-\u9fff]")
 _GREEK = {"α": "a", "alpha": "a", "β": "b", "beta": "b", "γ": "g", "gamma": "g"}
@@ -36,7 +36,7 @@ def name_key(text: str) -> str:
 
 def lookup_key(text: str) -> str:
     """The key to look a user's name up by: a locus in any spelling has that of its standard form."""
-    return name_key(parse_locus(plain(text)) or text)
+    return name_key(bare_name(plain(text)))
 
 
 def minted_id(prefix: str, text: str) -> str:

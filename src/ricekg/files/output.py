@@ -27,7 +27,7 @@ EXCEL_CELL_CHARACTERS = 32_767
 EXCEL_DIGITS = 15
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
-_SIGN_OR_NUMBER = re.compile(r"[+-](?:\d*\.?\d+(?:[eE][+-]?\d+)?%?)?")
+_SIGN_OR_NUMBER = re.compile(r"[+-](?:[.,]?\d+(?:[.,]\d+)*(?:[eE][+-]?\d+)?%?)?")
 _PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE](-[0-9]{1,3}|\+?[0-9]{1,2}))?$"
 _GAPS = ("", "NA")
 

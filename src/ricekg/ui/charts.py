@@ -143,7 +143,7 @@ def gene_track(genes: pl.DataFrame) -> None:
     chart(spec, _("Genes along the region"), data)
 
 
-def enrichment_plot(terms: pl.DataFrame) -> None:
+def enrichment_plot(terms: pl.DataFrame, title: str, background: str) -> None:
     top = terms.sort("p_value", "id").head(20)
     rows = top.select(
         "count",
@@ -152,7 +152,8 @@ def enrichment_plot(terms: pl.DataFrame) -> None:
         strength=-pl.col("fdr").clip(1e-300).log10(),
     )
     spec = {
-        "height": max(140 + 24 * len(rows), 260),
+        "title": {"text": title, "subtitle": _("Background: {background}.", background=background)},
+        "height": max(190 + 24 * len(rows), 310),
         "data": {"name": "terms"},
         "mark": {"type": "circle", "opacity": 1, "stroke": "#46544c", "strokeWidth": 0.5},
         "encoding": {
@@ -168,7 +169,7 @@ def enrichment_plot(terms: pl.DataFrame) -> None:
             "tooltip": tips("term", "count", "fold"),
         },
     }
-    chart(spec, _("Enriched terms"), {"terms": rows})
+    chart(spec, title, {"terms": rows})
 
 
 def score_plot(scores: pl.DataFrame) -> None:

@@ -76,6 +76,7 @@ _WORDS = {
     "p_value": phrase("P value"),
     "fdr": phrase("FDR"),
     "count": phrase("Count"),
+    "direction": phrase("Direction"),
     "genes": phrase("Genes"),
     "term_size": phrase("In term"),
     "route": phrase("Route"),

@@ -3,16 +3,17 @@ from math import comb
 import numpy as np
 import polars as pl
 import pytest
+from inputs import table
 from scipy.stats import false_discovery_control, hypergeom
 
-from ricekg import RicekgError
+from ricekg import RicekgError, Workspace
 from ricekg.analysis.enrichment.significance import at_least, benjamini_hochberg
 
 LISTED = ("RAB16A", "WSI18", "D61", "rab16a", "nothing")
 
 
 def test_values_agree_with_counting_by_hand_and_with_scipy(tiny, capsys):
-    rows = {row["id"]: row for row in tiny.enrich(LISTED).iter_rows(named=True)}
+    rows = {row["id"]: row for row in tiny.enrich(LISTED, whole_genome=True).iter_rows(named=True)}
     assert "5 name(s) give 3 gene(s); 1 unmatched" in capsys.readouterr().err
     # Listed genes and all genes under each term, of 10 genes with a curated trait.
     counts = {
@@ -21,7 +22,6 @@ def test_values_agree_with_counting_by_hand_and_with_scipy(tiny, capsys):
         "0000207": (1, 2),
         "0000074": (1, 2),
         "0000357": (1, 2),
-        "0000387": (3, 10),
     }
     p_values = [hypergeom.sf(hits - 1, 10, size, 3) for hits, size in counts.values()]
     assert set(rows) == {f"TO:{term}" for term in counts}
@@ -31,9 +31,39 @@ def test_values_agree_with_counting_by_hand_and_with_scipy(tiny, capsys):
 
 
 def test_terms_with_no_listed_gene_count_in_the_correction(tiny):
-    best = tiny.enrich("Pi9").row(0, named=True)
-    assert (best["id"], best["terms_tested"]) == ("TO:0000074", 6)
+    best = tiny.enrich("Pi9", whole_genome=True).row(0, named=True)
+    assert (best["id"], best["terms_tested"]) == ("TO:0000074", 5)
     assert (best["p_value"], best["fdr"]) == pytest.approx((0.2, 1))
+
+
+def test_with_no_background_p_holds_for_any_that_is_large_enough(tiny):
+    salt = tiny.enrich(LISTED).filter(id="TO:0006001").row(0, named=True)
+    assert (salt["background"], salt["background_size"]) == ("unknown", 6)
+    possible = [hypergeom.sf(1, among, size, 3) for among in range(6, 11) for size in (2, 3)]
+    assert salt["p_value"] == pytest.approx(max(possible))
+
+
+def test_each_branch_of_go_has_its_own_background_and_no_root_is_tested(tmp_path):
+    parents = {"0008150": "", "0003674": "", "0000001": "0008150", "0000002": "0008150", "0000003": "0003674"}
+    terms = (
+        f"[Term]\nid: GO:{term}\nname: term {term}\n" + (parent and f"is_a: GO:{parent}\n")
+        for term, parent in parents.items()
+    )
+    (tmp_path / "go.obo").write_text("format-version: 1.2\nontology: go\n\n" + "\n".join(terms))
+    genes = (
+        f"{n}¦G{n}X¦1¦Os01g010{n}000¦¦GO:000000{term} - term 000000{term}" for n, term in enumerate("1122233")
+    )
+    header = "Trait Gene Id¦CGSNL Gene Symbol¦Chromosome No.¦RAP ID¦Trait Ontology¦Gene Ontology"
+    (tmp_path / "genes.txt").write_text(table(header, *genes))
+    workspace = Workspace(tmp_path / "w")
+    workspace.add("ontology", tmp_path / "go.obo")
+    workspace.add("oryzabase", tmp_path / "genes.txt")
+    workspace.build()
+    rows = workspace.enrich("G0X G1X G5X", whole_genome=True)
+    assert rows.select("id", "branch", "list_size", "background_size", "p_value").rows() == [
+        ("GO:0000001", "biological process", 2, 5, pytest.approx(0.1)),
+        ("GO:0000003", "molecular function", 1, 2, 1),
+    ]
 
 
 def test_a_background_and_links_from_text(tiny):
@@ -73,4 +103,5 @@ def test_the_figure_names_each_set_of_genes_once_and_marks_weak_terms(tiny):
     assert terms.filter(id="TO:0006001")["symbols"].item().to_list() == ["D61", "RAB16A"]
     figure = tiny.dot_plot(terms, "svg").decode()
     assert "salt tolerance (TO:0006001) n.s." in figure
+    assert "Background: unknown" in figure
     assert "plant height" in figure and "growth and development" not in figure

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ricekg import RicekgError, Workspace
+from ricekg.files.output import write_rows
 
 SD1, D61, PI9 = "Os01g0100200", "Os01g0100500", "Os06g0286700"
 
@@ -131,3 +132,68 @@ def test_a_bare_number_is_no_symbol(tmp_path):
     assert workspace.find("1")["id"].to_list() == [SD1]
     rows = workspace.genes("1", SD1, "-1")
     assert rows.select("input", "id").rows() == [("1", None), (SD1, SD1), ("-1", None)]
+
+
+def test_ids_as_pipelines_and_papers_write_them(tiny):
+    names = [
+        *("gene:Os01g0100200", "transcript:Os01t0100200-02", "dosa:Os01t0100200-02", "ID=gene:Os01g0100200"),
+        *("LOC_Os01g01020.MSUv7.0", "LOC_Os01g01020.1.MSUv7.0", ">LOC_Os01g01020.1.p", "Os01t0100200-01-E1"),
+        *("OSNPB_010100200", "gene-OSNPB_010100200", "gene-SD1", "SD1†", "LOC_Os01g01020†", "Os01g0100200ᵃ"),
+        *("LOC_Os01g01020*", "LOC_Os01g01020(SD1)", "LOC_Os01g01020 （SD1, GA20ox2）", "SD1 (Os01g0100200)"),
+    ]
+    assert tiny.genes(names).select("input", "id").rows() == [(name, SD1) for name in names]
+    assert set(tiny.find(*names)["id"]) == {SD1}
+    assert tiny.genes("Os01g0100200-AS1", "Os01g01002000", "OSNPB_130100200")["id"].count() == 0
+    assert tiny.genes("Os01g01002*")["id"].to_list() == [SD1]
+
+
+@pytest.mark.parametrize(
+    ("header", "other"),
+    [("sample_2", ("D61",) * 3), ("code", ("D61", "D61", "Pi9")), ("target", (D61, PI9, SD1))],
+)
+def test_samples_and_other_genes_fill_no_gap(tiny, header, other):
+    assert tiny.genes(pl.DataFrame({"gene": [SD1, "-", PI9], header: other}))["id"].to_list() == [
+        SD1,
+        None,
+        PI9,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("sample,yield\nD61,1\nPi9,2\n", "No column"),
+        ("id,yield\nD61,1\nD62,2\nD61,3\n", "No column"),
+        ("品系\nD61\nPi9\n", "No column"),
+        ("S1_100\t0.1\t0.5\nS1_200\t0.2\t0.01\n", "No column"),
+        ("#CHROM\tPOS\tID\tP\n1\t100\tS1_100\t0.5\n", "markers"),
+        (" CHR  SNP  BP  P\n 1  S1_100  100  0.5\n 1  S1_200  200  0.1\n", "markers"),
+    ],
+)
+def test_a_table_of_something_else_is_refused(tiny, tmp_path, text, message):
+    (file := tmp_path / "other.txt").write_text(text, encoding="utf-8")
+    with pytest.raises(RicekgError, match=message):
+        tiny.genes(file=file)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Gene ID\tlog2FC\r\nsd1\t-1.8\r\nD61\t2,2\r\nPi9\tNA\r\n",
+        "Target\tnote\nsd1\tshort plants\nD61\t\nPi9\tblast",
+        "sd1\t1.5\nD61\nPi9\t2",
+        f"1\t{SD1}\tsd1\t0.1\n2\t{D61}\tD61\t0.2\n3\t{PI9}\tPi9\t1e-5",
+        "sd1 1.5\nD61 -2\nPi9 3",
+        "基因\nsd1\nD61\nPi9",
+        "sd1\tD61\nPi9",
+        "sd 1\nD 61\nPi 9",
+    ],
+)
+def test_pasted_columns_give_only_their_genes(tiny, text):
+    assert tiny.genes(text)["id"].to_list() == [SD1, D61, PI9]
+
+
+def test_decimal_commas_come_back_as_written(tiny, tmp_path):
+    (file := tmp_path / "genes.csv").write_text("gene;log2FC\nsd1;-1,8\nD61;2,2\n")
+    write_rows(tiny.genes(file=file), None, output := tmp_path / "annotated.csv")
+    assert pl.read_csv(output)["log2FC"].to_list() == ["-1,8", "2,2"]

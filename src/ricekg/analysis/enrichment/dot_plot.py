@@ -10,12 +10,14 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ricekg.analysis.enrichment.enriched_terms import BACKGROUNDS
 from ricekg.core.messages import RicekgError, not_one_of
 from ricekg.core.names import HAN
 from ricekg.files.plot_style import plain_labels
 
 PLOT_FORMATS = ("png", "svg", "pdf")
 _PANELS = {"TO": "Trait Ontology", "GO": "Gene Ontology", "PO": "Plant Ontology"}
+_DIRECTIONS = {None: "", "up": ": up-regulated genes", "down": ": down-regulated genes", "changed": ""}
 _SIGNIFICANT = 0.05
 _WIDTH = 170 / 25.4  # a journal's two columns, in inches
 _LARGEST_DOT = 130
@@ -24,7 +26,7 @@ _STYLE = {"font.size": 8, "axes.linewidth": 0.6, "pdf.fonttype": 42, "svg.fontty
 
 
 def dot_plot(terms: pl.DataFrame, format: str, per_ontology: int) -> bytes:
-    """A panel for each ontology: fold across, count as size and FDR as colour."""
+    """A panel for each ontology and direction: fold across, count as size and FDR as colour."""
     if format not in PLOT_FORMATS:
         raise not_one_of("plot", format, PLOT_FORMATS)
     if (top := plotted_terms(terms, per_ontology)).is_empty():
@@ -39,18 +41,21 @@ def dot_plot(terms: pl.DataFrame, format: str, per_ontology: int) -> bytes:
 def plotted_terms(terms: pl.DataFrame, per_ontology: int) -> pl.DataFrame:
     """The most significant. Of terms that hold the very same genes, the first stands for all."""
     ordered = terms.sort("p_value", maintain_order=True).unique(
-        ["ontology", "genes"], keep="first", maintain_order=True
+        ["ontology", "direction", "genes"], keep="first", maintain_order=True
     )
-    return ordered.filter(pl.int_range(pl.len()).over("ontology") < per_ontology)
+    return ordered.filter(pl.int_range(pl.len()).over("ontology", "direction") < per_ontology)
 
 
 def _figure(top: pl.DataFrame) -> Figure:
     top = top.with_columns(strength=-pl.col("fdr").clip(1e-300).log10())
     panels = {
-        title: rows.reverse() for key, title in _PANELS.items() if len(rows := top.filter(ontology=key))
+        title + genes: rows.reverse()
+        for direction, genes in _DIRECTIONS.items()
+        for key, title in _PANELS.items()
+        if len(rows := top.filter(pl.col("direction").eq_missing(direction), ontology=key))
     }
     heights = [len(rows) + 0.4 for rows in panels.values()]
-    size = _WIDTH, max(3.2, 0.9 + 0.3 * sum(heights) + 0.2 * len(panels))
+    size = _WIDTH, max(3.2, 1.2 + 0.3 * sum(heights) + 0.2 * len(panels))
     figure = Figure(figsize=size, layout="constrained")
     grid = figure.subplots(len(panels), sharex=True, height_ratios=heights, squeeze=False)[:, 0]
     area = _LARGEST_DOT / top["count"].to_numpy().max()
@@ -71,7 +76,9 @@ def _figure(top: pl.DataFrame) -> Figure:
         axes.set(ylim=(-0.7, len(rows) - 0.3), xlim=(0, top["fold"].to_numpy().max() * 1.1))
         axes.spines[["top", "right"]].set_visible(False)
     has_weak = (top["fdr"] > _SIGNIFICANT).any()
-    grid[-1].set_xlabel(f"Fold enrichment (n.s.: FDR > {_SIGNIFICANT})" if has_weak else "Fold enrichment")
+    label = f"Fold enrichment (n.s.: FDR > {_SIGNIFICANT})" if has_weak else "Fold enrichment"
+    background = "; ".join(BACKGROUNDS[code].text("en") for code in top["background"].unique().sort())
+    grid[-1].set_xlabel(f"{label}\n{fill(f'Background: {background}', 48)}")
     figure.colorbar(dots, ax=grid, label="−log₁₀ FDR", shrink=min(1, 1.8 / size[1]), aspect=14)
     steps = MaxNLocator(3, integer=True).tick_values(0, top["count"].to_numpy().max())
     counts = [int(step) for step in steps if 0 < step * area <= _LARGEST_DOT * 1.001] or [1]

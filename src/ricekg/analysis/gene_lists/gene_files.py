@@ -1,34 +1,45 @@
-"""Finding the genes in a user's file: a table with or without a header, or a loose list."""
+"""Finding the genes in a user's file or pasted text: a table with or without a header, or a loose list."""
 
 import re
 from pathlib import Path
 
 import polars as pl
 
-from ricekg.analysis.gene_lists.matching import genes_among, pieces_of
-from ricekg.core.loci import is_rap, parse_locus
-from ricekg.core.messages import OR, RicekgError, joined, not_one_of, phrase
-from ricekg.core.notes import note
-from ricekg.files.sheets import HEADER_WITHIN_ROWS, SEPARATORS, open_table
-from ricekg.files.tables import loosely, read_headless, read_list, read_placed
+from ricekg.analysis.gene_lists.gene_columns import (
+    HEADERS,
+    gene_column,
+    gene_columns,
+    is_header,
+    is_of_samples,
+    no_genes,
+)
+from ricekg.analysis.gene_lists.matching import genes_among, locus_in
+from ricekg.core.messages import RicekgError, _
+from ricekg.files.sheets import HEADER_WITHIN_ROWS, SEPARATORS, TableFile, text_table
+from ricekg.files.tables import read_headless, read_list, read_placed
 from ricekg.kg.graph import Graph
 
-_HEADERS = (
-    *("gene", "genes", "gene id", "locus", "locus id", "RAP", "RAP locus", "RAP id", "MSU", "MSU locus"),
-    *("MSU id", "id", "symbol", "gene symbol", "gene name", "name"),
-    *("基因", "基因号", "基因ID", "基因符号", "基因名", "基因名称"),
-)
-_LOOSE_HEADERS = set(map(loosely, _HEADERS))
 _CELL = re.compile(f'[^{SEPARATORS}"]+')
-_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?(e[-+]?\d+)?", re.IGNORECASE)
-_EMPTY = ["", "-", "NA", "None"]
-_ROWS_SAMPLED = 200
+_WORD = re.compile(rf'[^{SEPARATORS}"\s]+')
+_NUMBER = re.compile(r"[-+−]?\d+([.,]\d+)?(e[-+]?\d+)?%?", re.IGNORECASE)
+_VALUE = re.compile(rf"{_NUMBER.pattern}|NA|NaN|-?Inf", re.IGNORECASE)
 
 
-def read_genes(graph: Graph, path: Path, column: str | None) -> tuple[list[str], pl.DataFrame | None]:
+def pasted_table(text: str) -> TableFile | None:
+    """Pasted text as a file, if it has columns or a header, as cells copied from a spreadsheet do."""
+    lines = text.strip().splitlines()
+    words = _WORD.findall(lines[-1]) if lines else []
+    has_values = len(words) > 1 and any(map(_NUMBER.fullmatch, words))
+    if len(lines) > 1 and ("\t" in text or has_values or any(map(is_header, _CELL.findall(lines[0])))):
+        return text_table(Path(_("Pasted text")), text)
+    return text_table(Path(_("Pasted text")), text) if has_values and "\t" in text else None
+
+
+def read_genes(graph: Graph, file: TableFile, column: str | None) -> tuple[list[str], pl.DataFrame | None]:
     """The cells that name genes, and the whole table if the file is one."""
-    file = open_table(path)
     lines = [line for line in file.lines() if not line.startswith("#")]
+    if _is_spaced_table(graph, file, lines):
+        file = file._replace(sheets=file.by_spaces())
     header = column or _header_in(lines)
     try:
         placed = read_placed(file, {header: [header]} if header else {})
@@ -38,16 +49,15 @@ def read_genes(graph: Graph, path: Path, column: str | None) -> tuple[list[str],
             raise
         return lines, None
     table = placed.cells
-    if table.width == 1 and not (placed.has_several_sheets and (header or _is_header(table.columns[0]))):
-        return read_list(file, [header] if header else _HEADERS), None
-    holders = _gene_columns(graph, table)
-    if not header and _is_headless(graph, table, holders):
+    if table.width == 1 and not (placed.has_several_sheets and (header or is_header(table.columns[0]))):
+        if not header and is_of_samples(table.columns[0]):
+            raise no_genes(table.columns)
+        return read_list(file, [header] if header else HEADERS), None
+    if not header and _is_headless(graph, table):
         rows = read_headless(file)
-        if len(holders) != 1 or len(set(map(len, rows))) > 1:
+        if (numbered := _headless_table(graph, rows)) is None:
             return [cell for row in rows for cell in row if cell] if file.text is None else lines, None
-        columns = (cells for cells in zip(*rows, strict=True) if any(cells))
-        table = pl.DataFrame({f"column_{number}": cells for number, cells in enumerate(columns, 1)})
-        return gene_column(graph, table, None), table
+        return gene_column(graph, numbered, None), numbered
     placed.warn(file.name)
     genes = gene_column(graph, table, column)
     if placed.has_several_sheets:
@@ -58,32 +68,16 @@ def read_genes(graph: Graph, path: Path, column: str | None) -> tuple[list[str],
     return genes, table
 
 
-def gene_column(graph: Graph, table: pl.DataFrame, column: str | None) -> list[str]:
-    """The cells of `column`, or of the column that names most genes. Other such columns fill its gaps."""
-    choices = table.columns[:30]
-    if column is not None and column not in table.columns:
-        raise not_one_of("column", column, choices)
-    chosen = [column] if column else _gene_columns(graph, table) or [*filter(_is_header, table.columns)][:1]
-    if not chosen:
-        raise RicekgError(
-            "no_genes",
-            "No column seems to hold genes. Name one with {param:column}: {choices}.",
-            choices=choices,
-        )
-    if table.width > 1 and not column:
-        source = phrase("the column {name!r}", name=chosen[0])
-        if others := list(map(repr, chosen[1:])):
-            source = phrase(
-                "{first}, and where it is empty from {others}", first=source, others=joined(others, OR)
-            )
-        note("gene_column", "Genes are read from {source}. {param:column} chooses another.", source=source)
-    cells = [pl.lit(table[name].cast(pl.String)) for name in chosen]
-    filled = pl.coalesce(*(one.replace(_EMPTY, None) for one in cells), cells[0], pl.lit(""))
-    return pl.select(filled).to_series().to_list()
-
-
-def _is_header(title: str) -> bool:
-    return loosely(title) in _LOOSE_HEADERS
+def _is_spaced_table(graph: Graph, file: TableFile, lines: list[str]) -> bool:
+    """Whether only spaces part its columns, as in PLINK's files. Names such as "sd 1" have spaces too."""
+    body = lines[1:HEADER_WITHIN_ROWS]
+    if file.text is None or not body or any(len(_CELL.findall(line)) > 1 for line in (lines[0], *body[:1])):
+        return False
+    rows = [line.split() for line in body]
+    if len(set(map(len, rows))) > 1 or len(rows[0]) < 2:
+        return False
+    has_values = any(all(map(_VALUE.fullmatch, cells)) for cells in zip(*rows, strict=True))
+    return has_values and len(genes_among(graph, body)) < len(set(body)) / 2
 
 
 def _header_in(lines: list[str]) -> str | None:
@@ -93,33 +87,28 @@ def _header_in(lines: list[str]) -> str | None:
     if is_one_cell and len(lines[0].split()) == len(lines[-1].split()):
         cells += lines[0].split()[:1]
     # R and pandas leave the column of row names untitled.
-    is_untitled = (
-        bool(cells) and lines[0].lstrip('"').startswith((",", "\t")) and not _NUMBER.fullmatch(cells[0])
-    )
-    return next(filter(_is_header, cells), cells[0] if is_untitled else None)
+    is_untitled = bool(cells) and lines[0].lstrip('"').startswith((",", "\t", ";")) and not _is_data(cells[0])
+    return next(filter(is_header, cells), cells[0] if is_untitled else None)
 
 
-def _is_headless(graph: Graph, table: pl.DataFrame, holders: list[str]) -> bool:
-    if any(map(_is_header, table.columns)):
+def _is_data(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell) or locus_in(cell))
+
+
+def _is_headless(graph: Graph, table: pl.DataFrame) -> bool:
+    if any(map(is_header, table.columns)):
         return False
-    is_data = any(_NUMBER.fullmatch(title) or parse_locus(title) for title in table.columns)
-    return is_data or table.is_empty() or bool(genes_among(graph, holders))
+    if table.is_empty() or any(map(_is_data, table.columns)):
+        return True
+    return bool(genes_among(graph, gene_columns(graph, table) or table.columns[:1]))
 
 
-def _gene_columns(graph: Graph, table: pl.DataFrame) -> list[str]:
-    """Columns whose cells are mostly genes. Loci go first, as symbols are often shared."""
-    sample = table.gather_every(max(1, len(table) // _ROWS_SAMPLED)).select(pl.col(pl.String))
-    cells = {
-        column.name: {pieces[0] for cell in column.drop_nulls() if (pieces := pieces_of(cell))}
-        for column in sample
-    }
-    known = genes_among(graph, (cell for column in cells.values() for cell in column))
-    scores = {}
-    for name, column in cells.items():
-        genes = column & known
-        loci = [locus for cell in genes if (locus := parse_locus(cell))]
-        rap_loci = list(filter(is_rap, loci))
-        if len(genes) > len(column) / (5 if loci or _is_header(name) else 2):
-            scores[name] = len(genes) + len(loci) + len(rap_loci) / 5 + (0.5 if _is_header(name) else 0)
-    best = sorted(scores, key=lambda name: -scores[name])
-    return [name for name in best if scores[name] > scores[best[0]] / 10]
+def _headless_table(graph: Graph, rows: list[list[str]]) -> pl.DataFrame | None:
+    """The rows as a table, unless they are just genes, several to a line."""
+    width = max(map(len, rows))
+    padded = (row + [""] * (width - len(row)) for row in rows)
+    columns = [cells for cells in zip(*padded, strict=True) if any(cells)]
+    table = pl.DataFrame({f"column_{number}": cells for number, cells in enumerate(columns, 1)})
+    has_values = any(all(map(_VALUE.fullmatch, filter(None, cells))) for cells in columns)
+    is_even = len(set(map(len, rows))) == 1
+    return table if has_values or (is_even and len(gene_columns(graph, table)) == 1) else None

@@ -8,7 +8,7 @@ import polars as pl
 
 from ricekg.analysis.lookup.find import LONGEST_NAME, check_name_count, find
 from ricekg.analysis.traits.trait_genes import GENE_COLUMNS
-from ricekg.core.loci import parse_locus
+from ricekg.core.loci import bare_name, parse_locus
 from ricekg.core.names import lookup_key, plain
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import annotations
@@ -16,7 +16,9 @@ from ricekg.kg.hierarchy import annotations
 MATCHED, AMBIGUOUS, UNMATCHED = "matched", "ambiguous", "unmatched"
 _ANNOTATIONS = ("description", "traits", "families", "papers", "sources")
 # Between digits these are part of a name: OsPIP2;1, beta-1,3-glucanase.
-_SEPARATOR = re.compile(r"[\t\r\n、|]|(?<!\d)[,;，；]|[,;，；](?!\d)")
+_SEPARATOR = r"[\t\r\n、|]|(?<!\d)[,;，；]|[,;，；](?!\d)"
+# So are those in the brackets after a locus: LOC_Os01g66100 (SD1, GA20ox2).
+_SEPARATOR_OR_BRACKETS = re.compile(rf"(\d{{5}}(?:[-.]\d\d?)? ?[(（][^()（）\t\r\n]*[)）])|{_SEPARATOR}")
 _NUMBER = re.compile(r"[-+]?[\d.]+")
 
 
@@ -91,7 +93,12 @@ def descriptions(graph: Graph, ids: pl.Series) -> pl.DataFrame:
 
 
 def pieces_of(text: str) -> list[str]:
-    return [piece for raw in _SEPARATOR.split(text) if (piece := raw.strip().strip("\"'“”"))]
+    lines = _SEPARATOR_OR_BRACKETS.sub(lambda found: found[1] or "\n", text).split("\n")
+    return [piece for raw in lines if (piece := raw.strip().strip("\"'“”"))]
+
+
+def locus_in(name: str) -> str | None:
+    return parse_locus(bare_name(plain(name)))
 
 
 def _split(graph: Graph, texts: Sequence[str]) -> tuple[list[int], list[str]]:
@@ -99,10 +106,10 @@ def _split(graph: Graph, texts: Sequence[str]) -> tuple[list[int], list[str]]:
     pieces = [(row, piece) for row, text in enumerate(texts) for piece in pieces_of(text) or [text]]
     check_name_count(len(pieces))
     words = {piece: parts for _, piece in pieces if len(parts := piece.replace("/", " ").split()) > 1}
-    known = genes_among(graph, chain(words, *words.values())) if words else set()
+    known = genes_among(graph, chain(words, *words.values())) if words else {}
 
     def is_list(piece: str, parts: list[str]) -> bool:
-        genes = [word for word in parts if word in known or parse_locus(word)]
+        genes = [word for word in parts if word in known or locus_in(word)]
         return piece not in known and (len(piece) > LONGEST_NAME or len(genes) >= len(parts) / 2)
 
     lists = {piece: parts for piece, parts in words.items() if is_list(piece, parts)}
@@ -110,8 +117,9 @@ def _split(graph: Graph, texts: Sequence[str]) -> tuple[list[int], list[str]]:
     return [row for row, _ in items], [name for _, name in items]
 
 
-def genes_among(graph: Graph, texts: Iterable[str]) -> set[str]:
+def genes_among(graph: Graph, texts: Iterable[str]) -> dict[str, set[str]]:
+    """Those of `texts` that name genes, each with the ids that it may mean."""
     keys = {text: lookup_key(text) for text in set(texts) if len(text) <= LONGEST_NAME}
     names = graph.table("names").filter(one_of("key", list(keys.values())), kind="Gene")
-    known = set(names.select("key").collect()["key"])
-    return {text for text, key in keys.items() if key in known and not key.isdigit()}
+    known = dict(names.group_by("key").agg("id").collect().iter_rows())
+    return {text: set(known[key]) for text, key in keys.items() if key in known and not key.isdigit()}

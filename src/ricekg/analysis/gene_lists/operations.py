@@ -1,7 +1,7 @@
 """Gene lists."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from ricekg.core import topics
 from ricekg.core.notes import note
@@ -39,14 +39,25 @@ class GeneLists(WorkspaceBase, topic=topics.GENES):
     ) -> tuple[list[str], Rows | None]:
         import polars as pl
 
-        from ricekg.analysis.gene_lists.gene_files import gene_column, read_genes
+        from ricekg.analysis.gene_lists.gene_columns import gene_column
+        from ricekg.analysis.gene_lists.gene_files import pasted_table, read_genes
+        from ricekg.files.sheets import open_table
 
         graph = self._graph()
         if len(names) == 1 and file is None and is_table(names[0]):
-            table = pl.DataFrame(names[0])
+            table = _with_row_names(names[0])
             return gene_column(graph, table, column), table
-        if file is None:
-            return texts(names), None
-        cells, others = read_genes(graph, Path(file).expanduser(), column)
         given = texts(names)
+        if file is None:
+            pasted = pasted_table(given[0]) if len(given) == 1 else None
+            return read_genes(graph, pasted, column) if pasted else (given, None)
+        cells, others = read_genes(graph, open_table(Path(file).expanduser()), column)
         return given + cells, None if others is None else pl.concat([others.clear(len(given)), others])
+
+
+def _with_row_names(table: Any) -> Rows:
+    """Any data frame as ours. pandas, and so PyDESeq2, keeps genes in the index."""
+    import polars as pl
+
+    has_row_names = hasattr(table, "index") and table.index.inferred_type == "string"
+    return pl.DataFrame(table.reset_index(drop=table.index.name in table.columns) if has_row_names else table)

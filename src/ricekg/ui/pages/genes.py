@@ -8,7 +8,8 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
-from ricekg.core.messages import _
+from ricekg.analysis.enrichment.enriched_terms import BACKGROUNDS
+from ricekg.core.messages import _, phrase
 from ricekg.ui.charts import enrichment_plot
 from ricekg.ui.markup import Row, aside, figures, invite, joined, link, put, show_notes, tag, title
 from ricekg.ui.session import ask_privately
@@ -18,6 +19,13 @@ from ricekg.ui.uploads import uploader
 from ricekg.ui.widgets import parameter, save_button, tabs, toolbar, working
 
 _ONTOLOGIES = ("TO", "GO", "PO")
+_DIRECTIONS = {
+    None: phrase("Enriched terms"),
+    "up": phrase("Up-regulated genes"),
+    "down": phrase("Down-regulated genes"),
+    "changed": phrase("Changed genes"),
+}
+_ABOVE_THE_FIGURE = ("rows_chosen", "background")
 _one_figure_at_a_time = Lock()  # Matplotlib has one set of settings for all threads.
 EXAMPLE = "sd1, D1, GID1, SLR1, D18, EUI1, D2, D11, D61, LOC_Os08g39890"
 
@@ -79,18 +87,47 @@ def _enrichment(names: tuple[str, ...], files: dict[str, Any]) -> None:
         most = st.selectbox(control("fdr"), (0.01, 0.05, 0.1, 1.0), 1, width=120, key="fdr")
         extracted = st.toggle(control("extracted"), key="extracted")
         is_figure = st.toggle(_("Figure for a paper"), key="figure")
+    options = {"ontologies": tuple(ontologies) or _ONTOLOGIES, "extracted": extracted, **files}
+    if not files["background_file"]:
+        options["whole_genome"] = st.toggle(control("whole_genome"), key="whole-genome")
+    options |= _selection(is_open=bool(files["file"]))
     with working():
-        terms, notes = ask_privately(
-            Workspace.enrich, names, ontologies=tuple(ontologies) or _ONTOLOGIES, extracted=extracted, **files
-        )
+        terms, notes = ask_privately(Workspace.enrich, names, **options)
+    for message in notes:
+        if message.id in _ABOVE_THE_FIGURE:
+            aside(str(message))
     terms = terms.filter(pl.col("fdr") <= most)
-    if len(terms):
-        (_figure if is_figure else enrichment_plot)(terms)
+    if is_figure and len(terms):
+        _figure(terms)
+    else:
+        for direction, heading in _DIRECTIONS.items():
+            if len(rows := terms.filter(pl.col("direction").eq_missing(direction))):
+                enrichment_plot(rows, str(heading), str(BACKGROUNDS[rows["background"][0]]))
     empty = _("No term is enriched. Raise the FDR, or try a longer list.")
     columns = ["name", "id", "count", "term_size", "fold", "p_value", "fdr", "symbols"]
-    table(terms, "enrichment", columns, empty=empty)
+    if terms["direction"].count():
+        columns.insert(2, "direction")
+    cells = {**USUAL, "direction": lambda row: str(_DIRECTIONS[row["direction"]])}
+    table(terms, "enrichment", columns, cells, empty=empty)
     aside(_("One-sided hypergeometric test, with Benjamini-Hochberg within each ontology."))
-    show_notes(notes)
+    show_notes(notes, but=_ABOVE_THE_FIGURE)
+
+
+def _selection(is_open: bool) -> dict[str, Any]:
+    """How genes are chosen from a results table."""
+    with (
+        st.expander(_("For a results table of DESeq2, edgeR, limma or Cuffdiff"), is_open),
+        toolbar("bottom"),
+    ):
+        numbers = {
+            name: st.number_input(control(name), 0.0, most, usual, step, "%g", key=name, width=190)
+            for name, most, usual, step in (("max_padj", 1.0, 0.05, 0.01), ("min_log2fc", None, 1.0, 0.5))
+        }
+        titles = {
+            name: st.text_input(control(name), width=190, key=name).strip() or None
+            for name in ("contrast", "padj_column", "log2fc_column")
+        }
+        return {**numbers, **titles, "as_list": st.toggle(control("as_list"), key="as-list")}
 
 
 def _figure(terms: pl.DataFrame) -> None:
