@@ -2,7 +2,7 @@
 
     RICEKG_REAL_DATA=... python benchmarks/enrichment.py WORKSPACE
 
-Lists are drawn from all RAP loci, all MSU loci, and the genes with a mean count of 10 or more in two experiments.
+Lists are drawn from RAP loci, MSU loci, and the genes with a mean count of 10 or more in two experiments.
 """
 
 import gzip
@@ -65,7 +65,8 @@ def main(workspace: Workspace) -> None:
                 for term, own in chance.sample(terms.sort("id")["id", "genes"].rows(), LISTS)
             ]
             print(
-                f"{name:13} {background.kind:8} lists with a false term: {len(false) - false.count(0)}/{len(false)}; "
+                f"{name:13} {background.kind:8} "
+                f"lists with a false term: {len(false) - false.count(0)}/{len(false)}; "
                 f"mean {sum(false) / len(false):.1f}; planted terms found: {found.count(True)}/{LISTS}",
                 flush=True,
             )

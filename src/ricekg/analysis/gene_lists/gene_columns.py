@@ -35,7 +35,7 @@ def gene_column(graph: Graph, table: pl.DataFrame, column: str | None) -> list[s
     choices = table.columns[:30]
     if column is not None and column not in table.columns:
         raise not_one_of("column", column, choices)
-    headed = [title for title in table.columns if is_header(title) and _OF_GENES.search(loosely(title))]
+    headed = list(filter(_says_genes, table.columns))
     chosen = [column] if column else _agreeing(graph, table, gene_columns(graph, table)) or headed[:1]
     if not chosen:
         raise no_genes(choices)
@@ -103,20 +103,24 @@ def gene_columns(graph: Graph, table: pl.DataFrame) -> list[str]:
 
 
 def _agreeing(graph: Graph, table: pl.DataFrame, titles: list[str]) -> list[str]:
-    """The first of `titles`, and the others that name the same genes, unlike a column of targets."""
+    """The best of `titles`, and those that name the same genes. Where they differ, the header decides."""
     if len(titles) < 2:
         return titles
     cells = {title: _sampled(table[title]) for title in titles}
     known = genes_among(graph, (cell for column in cells.values() for cell in column))
 
-    def agrees(title: str) -> bool:
-        pairs = zip(cells[titles[0]], cells[title], strict=True)
+    def agrees(title: str, first: str) -> bool:
+        pairs = zip(cells[first], cells[title], strict=True)
         shared = [known[one] & known[other] for one, other in pairs if one in known and other in known]
-        if not shared:
-            return is_header(title) and bool(_OF_GENES.search(loosely(title)))
-        return len(list(filter(None, shared))) > len(shared) / 2
+        return len(list(filter(None, shared))) > len(shared) / 2 if shared else _says_genes(title)
 
-    return [titles[0], *filter(agrees, titles[1:])]
+    headed = next(filter(_says_genes, titles), titles[0])
+    first = titles[0] if agrees(headed, titles[0]) else headed
+    return [first, *(title for title in titles if title != first and agrees(title, first))]
+
+
+def _says_genes(title: str) -> bool:
+    return is_header(title) and bool(_OF_GENES.search(loosely(title)))
 
 
 def _sampled(column: pl.Series) -> list[str]:
