@@ -164,6 +164,7 @@ def test_samples_and_other_genes_fill_no_gap(tiny, header, other):
     [
         ("sample,yield\nD61,1\nPi9,2\n", "No column"),
         ("id,yield\nD61,1\nD62,2\nD61,3\n", "No column"),
+        ("Marker\tLocus\tSite\tp\nid1\t1\t100\t0.5\n", "markers"),
         ("品系\nD61\nPi9\n", "No column"),
         ("S1_100\t0.1\t0.5\nS1_200\t0.2\t0.01\n", "No column"),
         ("#CHROM\tPOS\tID\tP\n1\t100\tS1_100\t0.5\n", "markers"),

@@ -14,8 +14,8 @@ from ricekg.kg.graph import Graph
 HEADERS = (
     *("gene", "genes", "gene id", "locus", "locus id", "RAP", "RAP locus", "RAP id", "MSU", "MSU locus"),
     *("MSU id", "id", "symbol", "gene symbol", "gene name", "name", "transcript", "transcript id"),
-    *("gene list", "DEG", "DEGs", "candidate gene", "candidate genes", "候选基因", "差异基因", "基因编号"),
-    *("基因", "基因号", "基因ID", "基因符号", "基因名", "基因名称"),
+    *("gene names", "gene list", "DEG", "DEGs", "candidate gene", "candidate genes", "候选基因", "差异基因"),
+    *("基因", "基因编号", "基因号", "基因ID", "基因符号", "基因名", "基因名称"),
 )
 _LOOSE_HEADERS = set(map(loosely, HEADERS))
 _OF_GENES = re.compile(r"gene(?!ration)|locus|symbol|transcript|^(?:rap|msu|degs?$)|基因(?!型)")
@@ -24,6 +24,10 @@ _OF_SAMPLES = re.compile(
     r"|stage|tissue|time(?:point)?|day|rep(?:licate)?|library|batch|plot|generation|cluster|module|marker|snp"
     r"|trait|allele|hap(?:lotype)?|chr(?:om(?:osome)?)?"
     r"|样品|样本|处理|分组|组别|品种|品系|株系|材料|基因型|时期|组织|重复|标记|性状|染色体)s?(?:id|name|名称?|编号)?\d*"
+)
+_OF_MARKERS = (
+    re.compile(r"snp|rs|marker|chr(?:om(?:osome)?)?|染色体|标记"),
+    re.compile(r"(?:bp|ps|pos(?:ition)?|site|位置)(?:\(\w+\))?"),
 )
 _SAMPLE_CODE = re.compile(r"[A-Za-z]{1,2}|(?:[A-Za-z]|WT|MT|CK|OE|KO)[-_]?\d{1,2}")
 _EMPTY = ["", "-", "--", "_", ".", "NA", "N/A", "#N/A", "NaN", "None", "none", "NULL", "无"]
@@ -35,7 +39,8 @@ def gene_column(graph: Graph, table: pl.DataFrame, column: str | None) -> list[s
     choices = table.columns[:30]
     if column is not None and column not in table.columns:
         raise not_one_of("column", column, choices)
-    headed = list(filter(_says_genes, table.columns))
+    # TASSEL heads the chromosome Locus.
+    headed = [] if _is_of_markers(table.columns) else list(filter(_says_genes, table.columns))
     chosen = [column] if column else _agreeing(graph, table, gene_columns(graph, table)) or headed[:1]
     if not chosen:
         raise no_genes(choices)
@@ -53,13 +58,7 @@ def gene_column(graph: Graph, table: pl.DataFrame, column: str | None) -> list[s
 
 def no_genes(titles: list[str]) -> RicekgError:
     """The error for a table of something else."""
-    loose = set(map(loosely, titles))
-    if loose & {"snp", "rs", "marker", "chr", "chrom", "chromosome"} and loose & {
-        "bp",
-        "ps",
-        "pos",
-        "position",
-    }:
+    if _is_of_markers(titles):
         return RicekgError(
             "positions_not_genes",
             "This table holds markers or positions, and no genes. {op:candidates} finds the genes near them.",
@@ -67,6 +66,10 @@ def no_genes(titles: list[str]) -> RicekgError:
     return RicekgError(
         "no_genes", "No column seems to hold genes. Name one with {param:column}: {choices}.", choices=titles
     )
+
+
+def _is_of_markers(titles: list[str]) -> bool:
+    return all(any(pattern.fullmatch(loosely(title)) for title in titles) for pattern in _OF_MARKERS)
 
 
 def is_header(title: str) -> bool:
