@@ -61,6 +61,7 @@ def test_up_and_down_are_tested_apart_against_the_tested_genes(enriched, text):
 
 def test_limits_can_be_changed_and_the_table_taken_as_a_list(enriched):
     text = lines("gene,logFC,FDR", "{g},{f},{q}")
+    assert list(enriched(lines("gene,logFC,PValue", "{g},{f},{p}", RESULTS[:3]))[0]) == [None]
     assert enriched(text, max_padj=0.1, min_log2fc=1.5)[0] == {"up": ["Pi9", "RAB16A"], "down": ["SD1"]}
     assert len(enriched(text, as_list=True, whole_genome=True)[0][None]) == 6
     assert enriched(lines("gene,F,adj.P.Val", "{g},3,{q}"))[0] == {
@@ -77,7 +78,7 @@ def test_a_table_cut_by_p_or_fold_is_no_background(enriched, kept):
 @pytest.mark.parametrize(
     ("text", "contrast"),
     [
-        (lines("gene,A_log2FC,A_padj,B_vs_C_log2FC,B_vs_C_padj", "{g},0,1,{f},{q}"), "B_vs_C"),
+        (lines("gene,LN_log2FC,LN_padj,B_vs_C_log2FC,B_vs_C_padj", "{g},0,1,{f},{q}"), "B_vs_C"),
         (lines("gene,logFC,FDR,time", "{g},{f},{q},6h\n{g},0,1,12h"), "6h"),
         (lines(CUFFDIFF, "X{n}\t{g}\tWT\tMT\tOK\t{f}\t{p}\t{q}\nX{n}\t{g}\tWT\tD1\tOK\t5\t0\t0"), "MT vs WT"),
     ],
@@ -103,7 +104,8 @@ def test_sheets_are_comparisons_unless_they_are_parts_of_one(tiny, tmp_path, tit
     [
         (lines("gene,logFC,FDR", "{g},{f},{q}\n{g},0,1"), "several comparisons"),
         (lines("gene,logFC.a,logFC.b,FDR", "{g},{f},1,{q}"), "Several columns"),
-        (lines("gene,logFC,PValue", "{g},{f},{p}", RESULTS[:3]), "raw P"),
+        (lines("gene,logFC,PValue", "{g},{f},{p}", [*RESULTS[:3], ("Pi9", 2, 0.8, 0)]), "raw P"),
+        ("gene,logFC,FDR,change\nD61,2,0.01,up\nSD1,3,0.01,down\n", "signs"),
         (lines("gene,FoldChange,FDR", "{g},{f},{q}"), "not clear"),
         (lines("gene,logFC,FDR", "{g},{q},{f}"), "no P value"),
         (lines("gene,logFC,FDR", "{g},{f},1"), "No row has"),

@@ -93,4 +93,7 @@ def _genes(graph: Graph, texts: Sequence[str], what: Message) -> pl.DataFrame:
             "Among the unmatched: {names}. {op:genes} shows how each is read.",
             names=names,
         )
+    taken = first.filter(status=AMBIGUOUS).unique("input", maintain_order=True).head(_NAMED_IN_NOTE)
+    if pairs := [f"{name[:40]} → {gene}" for name, gene in taken["input", "id"].rows()]:
+        note("ambiguous_taken", "Among the ambiguous: {pairs}. Give a locus to choose another.", pairs=pairs)
     return genes

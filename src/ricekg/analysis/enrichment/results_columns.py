@@ -13,7 +13,8 @@ ADJUSTED, RAW, LOG_FOLD, FOLD = "adjusted", "raw", "log fold", "fold"
 _P, _FOLD = r"p(?: ?val(?:ue)?s?| ?值)?", r"(?:fold ?changes?|fc|ratio|差异倍数)"
 # Headers are matched with spaces for their punctuation, and the first pattern that fits decides.
 _STATISTICS = {
-    None: rf"log ?(?:10)? ?(?:{_P}|padj|fdr|q|adj).*|abs|se|log ?10|ln",
+    None: rf"(?:log ?(?:10)? ?(?:{_P}|padj|fdr|q|adj)|significant|abs ?log).*|(?:log ?10|ln) ?{_FOLD}"
+    rf"|{_FOLD} se$",
     ADJUSTED: rf"(?:{_P} ?)?(?:fdr|fwer|bh|bonferroni)(?: adj(?:usted)?| corrected)?(?: ?{_P})?"
     rf"|{_P} ?adj(?:ust(?:ed)?)?"
     rf"|(?:adj(?:ust(?:ed)?)?|corrected|校正后?的?|矫正后?的?) ?{_P}|q ?(?:val(?:ue)?|值)|^q$",
@@ -72,12 +73,11 @@ def numbers_in(table: pl.DataFrame, title: str, is_p: bool = False) -> pl.Series
 def comparison_columns(found: dict[str, dict[str, str]], contrast: str | None) -> dict[str, list[str]]:
     """Each kind's headers, for one comparison if the table has several side by side."""
     labels = list(dict.fromkeys((found[ADJUSTED] or found[RAW]).values()))
-    if is_wide := len(labels) > 1:
-        labels = [_chosen(labels, contrast)]
+    chosen = _chosen(labels, contrast) if len(labels) > 1 else labels[0]
     columns = {}
     for kind, titles in found.items():
-        own = [title for title, label in titles.items() if label in labels]
-        columns[kind] = own or ([] if is_wide and kind in (RAW, ADJUSTED) else list(titles))
+        own = [title for title, label in titles.items() if label == chosen]
+        columns[kind] = own or [title for title, label in titles.items() if label not in labels]
     return columns
 
 

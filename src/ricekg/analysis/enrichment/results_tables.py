@@ -77,6 +77,9 @@ def read_results(cells: list[str], table: pl.DataFrame | None, selection: Select
         pl.col("change").abs().min() >= _UNCHANGED_LOG2FC
     )
     is_whole = not rows.select(is_cut).item()
+    if not columns[ADJUSTED] and (rows["p"] <= selection.max_padj).all() and not is_wide and is_kept is None:
+        note("chosen_already", "Every row has a small raw P, so all are taken as one list.")
+        return None
     if not is_whole:
         note("cut_table", "The table holds no unchanged genes, so it cannot be the background.")
     if not columns[ADJUSTED]:
@@ -118,6 +121,7 @@ def _log2(table: pl.DataFrame, title: str, is_log: bool) -> pl.Series:
     """Log2 fold changes. A plain fold change is a ratio if it lies on both sides of 1, never under 0."""
     numbers = numbers_in(table, title)
     if is_log:
+        _check_signs(table, numbers)
         return numbers
     if (numbers < 0).any() or not ((numbers < 1).any() and (numbers > 1).any()):
         raise RicekgError(
@@ -128,6 +132,19 @@ def _log2(table: pl.DataFrame, title: str, is_log: bool) -> pl.Series:
         )
     note("fold_as_ratio", "The column {title!r} is read as a ratio, and its log2 is taken.", title=title)
     return numbers.log(2)
+
+
+def _check_signs(table: pl.DataFrame, changes: pl.Series) -> None:
+    """Refuse fold changes whose sign was moved to a column of up and down."""
+    texts = table.select(pl.col(pl.String))
+    if not (changes < 0).any() and any(
+        cells.str.contains(r"(?i)^(down.?(regulated)?|下调)$").any() for cells in texts
+    ):
+        raise RicekgError(
+            "unsigned_fold",
+            "Some rows are marked down, but no value of {title!r} is negative. Give them their signs.",
+            title=changes.name,
+        )
 
 
 def _check_repeats(rows: pl.DataFrame, table: pl.DataFrame) -> None:
