@@ -37,9 +37,11 @@ def parse_locus(text: str) -> str | None:
 
 def bare_name(text: str) -> str:
     """A user's name without what pipelines and papers write around it. A locus gets its standard spelling."""
+    if locus := parse_locus(text):
+        return locus
     name = _PREFIX.sub("", text).rstrip(_FOOTNOTE_MARKS) or text
     name = _NCBI_GENE.sub("LOC", name)
-    locus = _LOCUS_TAG.sub(r"Os\1g\2", name) if "_" in name else name
+    locus = _LOCUS_TAG.sub(r"Os\1g\2", name)
     if match := _SUFFIXED.fullmatch(locus):
         # Os01g01001* is a pattern for RAP loci, though it starts like an MSU locus.
         is_pattern = match["mark"] == "*" and len(locus) == len("Os01g01001*")

@@ -169,7 +169,7 @@ def enrichment_plot(terms: pl.DataFrame, title: str, background: str) -> None:
             "tooltip": tips("term", "count", "fold"),
         },
     }
-    chart(spec, title, {"terms": rows})
+    chart(spec, _("Enriched terms"), {"terms": rows})
 
 
 def score_plot(scores: pl.DataFrame) -> None:

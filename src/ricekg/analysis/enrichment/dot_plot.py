@@ -10,14 +10,13 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ricekg.analysis.enrichment.enriched_terms import BACKGROUNDS
+from ricekg.analysis.enrichment.enriched_terms import BACKGROUNDS, LISTS
 from ricekg.core.messages import RicekgError, not_one_of
 from ricekg.core.names import HAN
 from ricekg.files.plot_style import plain_labels
 
 PLOT_FORMATS = ("png", "svg", "pdf")
 _PANELS = {"TO": "Trait Ontology", "GO": "Gene Ontology", "PO": "Plant Ontology"}
-_DIRECTIONS = {None: "", "up": ": up-regulated genes", "down": ": down-regulated genes", "changed": ""}
 _SIGNIFICANT = 0.05
 _WIDTH = 170 / 25.4  # a journal's two columns, in inches
 _LARGEST_DOT = 130
@@ -49,8 +48,8 @@ def plotted_terms(terms: pl.DataFrame, per_ontology: int) -> pl.DataFrame:
 def _figure(top: pl.DataFrame) -> Figure:
     top = top.with_columns(strength=-pl.col("fdr").clip(1e-300).log10())
     panels = {
-        title + genes: rows.reverse()
-        for direction, genes in _DIRECTIONS.items()
+        f"{title}: {genes.text('en').lower()}" if direction else title: rows.reverse()
+        for direction, genes in LISTS.items()
         for key, title in _PANELS.items()
         if len(rows := top.filter(pl.col("direction").eq_missing(direction), ontology=key))
     }

@@ -32,6 +32,12 @@ BACKGROUNDS = {
         "unknown, so the least favourable {share:.0%} of annotated genes", share=EXPRESSED_SHARE
     ),
 }
+LISTS = {
+    None: phrase("Listed genes"),
+    "up": phrase("Up-regulated genes"),
+    "down": phrase("Down-regulated genes"),
+    "changed": phrase("Changed genes"),
+}
 _COUNTS = ("count", "list_size", "term_size", "background_size", "terms_tested")
 
 
@@ -60,9 +66,7 @@ def enrich(
     if background.genes is not None:
         links = links.filter(_is_among(graph, background.genes))
     terms = pl.concat(
-        _tested(graph, members, links, listed, share, min_size).with_columns(
-            direction=pl.lit(direction, pl.String)
-        )
+        _tested(graph, members, links, direction, listed, share, min_size)
         for direction, listed in lists.items()
     )
     return (
@@ -78,7 +82,13 @@ def enrich(
 
 
 def _tested(
-    graph: Graph, members: pl.DataFrame, links: pl.DataFrame, listed: pl.Series, share: float, min_size: int
+    graph: Graph,
+    members: pl.DataFrame,
+    links: pl.DataFrame,
+    direction: str | None,
+    listed: pl.Series,
+    share: float,
+    min_size: int,
 ) -> pl.DataFrame:
     """Test one list. `links` join each `term` of `members` to its genes in the background."""
     links = links.with_columns(is_listed=_is_among(graph, listed))
@@ -96,7 +106,8 @@ def _tested(
     if shares:
         note(
             "annotated_share",
-            "Listed genes among the annotated: {shares}.",
+            "{genes} among the annotated: {shares}.",
+            genes=LISTS[direction],
             shares=joined(shares, SEMICOLONS),
         )
     # Of all backgrounds that are `share` of the annotated genes, one with the whole term gives most P.
@@ -116,6 +127,7 @@ def _tested(
     terms = terms.with_columns(p_value=at_least(count, among, size, drawn)).with_columns(
         # Terms with no listed gene were tested too, and count in the correction.
         fdr=benjamini_hochberg(pl.col("p_value")).over("ontology"),
+        direction=pl.lit(direction, pl.String),
         fold=pl.col("count") / pl.col("list_size") / (pl.col("term_size") / pl.col("background_size")),
     )
     hits = links.filter("is_listed").join(_numbered_genes(graph), on="gene").sort("id")

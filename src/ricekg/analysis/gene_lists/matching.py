@@ -19,6 +19,7 @@ _ANNOTATIONS = ("description", "traits", "families", "papers", "sources")
 _SEPARATOR = r"[\t\r\n、|]|(?<!\d)[,;，；]|[,;，；](?!\d)"
 # So are those in the brackets after a locus: LOC_Os01g66100 (SD1, GA20ox2).
 _SEPARATOR_OR_BRACKETS = re.compile(rf"(\d{{5}}(?:[-.]\d\d?)? ?[(（][^()（）\t\r\n]*[)）])|{_SEPARATOR}")
+_ONE_NAME = re.compile(r"[\w.-]+")
 _NUMBER = re.compile(r"[-+]?[\d.]+")
 
 
@@ -93,6 +94,8 @@ def descriptions(graph: Graph, ids: pl.Series) -> pl.DataFrame:
 
 
 def pieces_of(text: str) -> list[str]:
+    if _ONE_NAME.fullmatch(text):
+        return [text]
     lines = _SEPARATOR_OR_BRACKETS.sub(lambda found: found[1] or "\n", text).split("\n")
     return [piece for raw in lines if (piece := raw.strip().strip("\"'“”"))]
 

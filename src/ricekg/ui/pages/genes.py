@@ -8,8 +8,8 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
-from ricekg.analysis.enrichment.enriched_terms import BACKGROUNDS
-from ricekg.core.messages import _, phrase
+from ricekg.analysis.enrichment.enriched_terms import BACKGROUNDS, LISTS
+from ricekg.core.messages import _
 from ricekg.ui.charts import enrichment_plot
 from ricekg.ui.markup import Row, aside, figures, invite, joined, link, put, show_notes, tag, title
 from ricekg.ui.session import ask_privately
@@ -19,12 +19,6 @@ from ricekg.ui.uploads import uploader
 from ricekg.ui.widgets import parameter, save_button, tabs, toolbar, working
 
 _ONTOLOGIES = ("TO", "GO", "PO")
-_DIRECTIONS = {
-    None: phrase("Enriched terms"),
-    "up": phrase("Up-regulated genes"),
-    "down": phrase("Down-regulated genes"),
-    "changed": phrase("Changed genes"),
-}
 _ABOVE_THE_FIGURE = ("rows_chosen", "background")
 _one_figure_at_a_time = Lock()  # Matplotlib has one set of settings for all threads.
 EXAMPLE = "sd1, D1, GID1, SLR1, D18, EUI1, D2, D11, D61, LOC_Os08g39890"
@@ -100,14 +94,14 @@ def _enrichment(names: tuple[str, ...], files: dict[str, Any]) -> None:
     if is_figure and len(terms):
         _figure(terms)
     else:
-        for direction, heading in _DIRECTIONS.items():
+        for direction, heading in LISTS.items():
             if len(rows := terms.filter(pl.col("direction").eq_missing(direction))):
                 enrichment_plot(rows, str(heading), str(BACKGROUNDS[rows["background"][0]]))
     empty = _("No term is enriched. Raise the FDR, or try a longer list.")
     columns = ["name", "id", "count", "term_size", "fold", "p_value", "fdr", "symbols"]
     if terms["direction"].count():
         columns.insert(2, "direction")
-    cells = {**USUAL, "direction": lambda row: str(_DIRECTIONS[row["direction"]])}
+    cells = {**USUAL, "direction": lambda row: str(LISTS[row["direction"]])}
     table(terms, "enrichment", columns, cells, empty=empty)
     aside(_("One-sided hypergeometric test, with Benjamini-Hochberg within each ontology."))
     show_notes(notes, but=_ABOVE_THE_FIGURE)
