@@ -99,11 +99,14 @@ def test_an_uploaded_gbk_list_is_annotated_and_enriched(visitor):
     visitor.sees("hypergeometric")
 
 
-def test_a_pasted_results_table_gives_up_and_down_genes(visitor):
+def test_a_results_table_gives_up_and_down_genes(visitor):
     rows = [("sd1", 2, 0), ("GID1", 3, 0), ("SLR1", 2, 0), ("Hd1", -2, 0), ("Ghd7", -3, 0), ("D1", 0, 1)]
     text = "gene\tlogFC\tFDR\n" + "".join(f"{gene}\t{fold}\t{p}\n" for gene, fold, p in rows)
+    visitor.go("/region")  # Leaving the page clears an earlier upload.
+    visitor.sees("GWAS results")
     visitor.go("/genes?tab=enrichment")
-    visitor.page.get_by_label("Paste genes").fill(text)
+    visitor.sees("Paste genes")
+    visitor.upload("edgeR.tsv", text.encode(), "list")
     visitor.click("button", "Annotate")
     visitor.sees("3 up and 2 down")
     visitor.sees("Background: the genes tested")

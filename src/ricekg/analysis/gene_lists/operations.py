@@ -47,10 +47,11 @@ class GeneLists(WorkspaceBase, topic=topics.GENES):
         if len(names) == 1 and file is None and is_table(names[0]):
             table = _with_row_names(names[0])
             return gene_column(graph, table, column), table
-        given = texts(names)
+        given, others = texts(names), None
+        if len(given) == 1 and (pasted := pasted_table(given[0])):
+            given, others = read_genes(graph, pasted, None if file else column)
         if file is None:
-            pasted = pasted_table(given[0]) if len(given) == 1 else None
-            return read_genes(graph, pasted, column) if pasted else (given, None)
+            return given, others
         cells, others = read_genes(graph, open_table(Path(file).expanduser()), column)
         return given + cells, None if others is None else pl.concat([others.clear(len(given)), others])
 
