@@ -129,7 +129,7 @@ def _candidates(rows: Rows, asked: dict[str, Any]) -> Rows:
     same = [name for name in ("region", "trait", "placement") if rows[name].n_unique() < 2]
     detail = ["end", "description"] if rows["reason"].count() else []
     hidden = ("msu", "name_zh", "chromosome", "strand", "known", "path", "evidence", "papers", "assembly")
-    return _without_empty(rows.drop(*same, *detail, *hidden))
+    return _without_empty(rows.drop(*same, *detail, *hidden, "^peak_(start|end)$"))
 
 
 @screen("enrich")

@@ -62,7 +62,7 @@ GROUPS = {
 # A parameter named here is an option, even where Python takes it by position.
 _OPTIONS = {
     **{name: f"--{name.replace('_', '-')}" for name in ("base_url", "delay", "since", "to")},
-    **{name: f"--{name.removesuffix('s')}" for name in ("params", "urls", "models")},
+    **{name: f"--{name.removesuffix('s')}" for name in ("params", "urls", "models", "columns")},
     "output": "--output",
     "save_to": "--save",
     "background_file": "--background",

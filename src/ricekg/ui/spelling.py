@@ -71,6 +71,7 @@ CONTROLS = {
     "seed": phrase("Seed"),
     "using": phrase("Predict by"),
     "column": phrase("Column of genes"),
+    "columns": phrase("Columns"),
     "background_file": phrase("Background"),
     "whole_genome": phrase("Any gene could have made the list"),
     "max_padj": phrase("Adjusted P at most"),

@@ -27,7 +27,7 @@ def results(folder, layout="GAPIT"):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_programs_results_give_the_same_peaks(tmp_path, layout, capsys):
-    peaks = read_peaks(results(tmp_path, layout), None, 100_000).drop("trait")
+    peaks = read_peaks(results(tmp_path, layout), None, 100_000)["region", "name", "p_value", "snps"]
     assert peaks.rows() == [("1:21000", "S1_21000", 1e-12, 2), ("2:15000", "S2_15000", 1e-7, 1)]
     assert "1 row(s) have no P value" in capsys.readouterr().err
 
@@ -46,7 +46,7 @@ def test_a_long_file_is_read_in_blocks_with_one_threshold(
     snps = [(5, 7_000_000, "1e-4"), *((3, 1 + place, "0.5") for place in range(995)), *SNPS]
     text = "\r\n".join([header, *(row.format(c=c, b=b, p=p) for c, b, p in snps), "", ""])
     (path := tmp_path / "results.txt").write_bytes(pack(text.encode(encoding)))
-    peaks = read_peaks(path, None, 100_000).drop("trait")
+    peaks = read_peaks(path, None, 100_000)["region", "name", "p_value", "snps"]
     assert peaks.rows() == [("1:21000", "S1_21000", 1e-12, 2), ("2:15000", "S2_15000", 1e-7, 1)]
     said = capsys.readouterr().err
     assert "1 row(s) have no P value" in said

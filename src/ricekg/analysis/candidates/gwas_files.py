@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from pathlib import Path
@@ -10,29 +11,25 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from ricekg.analysis.candidates.region_files import EMMAX_LINE, HEADERS
+from ricekg.analysis.candidates.column_roles import Column, Layout, find_layout
 from ricekg.core.messages import RicekgError
-from ricekg.files.sheets import is_workbook, text_table
-from ricekg.files.tables import find_header, read_table
+from ricekg.files.sheets import TableFile, is_workbook, open_table, text_table
 from ricekg.files.text import GZIP_MAGIC, check_size, decode, opened, source_name, unpacking
 
 MOST_BYTES = 4 * 2**30
 
-_P = {"p": ("P.value", "P", "pval", "p_wald", "p_lrt", "p_score", "P值")}
-_OTHERS = {
-    "snp": ("SNP", "rs", "marker", "ID", "标记"),
-    "chromosome": HEADERS["chromosome"],
-    "position": [header for header in HEADERS["position"] if header != "peak"],
-    "trait": ("traits", *HEADERS["trait"]),
-    "test": ("TEST",),
-}
+# EMMAX writes no header: a SNP, its effect, maybe its error, and its p-value.
+EMMAX_LINE = re.compile(r"(\S+)(?:\s+(?:[-+]?[\d.]+(?:e[-+]?\d+)?|-?nan?)){2,3}", re.IGNORECASE)
+_ROLES = ("snp", "name", "chromosome", "position", "p", "log_p", "trait", "test", "assembly")
 _FIRST_BLOCK, _BLOCK = 2**16, 2**23
 _MOST_LINES_IN_A_CELL = 100
 _AROUND_CELLS = '" \t\xa0\u3000\u200b\u202f'
 
+type Block = tuple[dict[str, Column], pl.DataFrame]
 
-def read_cells(path: Path) -> Iterator[pl.DataFrame]:
-    """Text under `p`, and under those of `snp`, `chromosome`, `position`, `trait` and `test` that exist.
+
+def read_cells(path: Path, chosen: Mapping[str, str]) -> Iterator[Block]:
+    """The columns by role, and their cells as text. `p` or `log_p` is among them.
 
     The reader of all tables takes the first block, and finds the layout by which polars reads the others.
     """
@@ -40,9 +37,11 @@ def read_cells(path: Path) -> Iterator[pl.DataFrame]:
     with opened(path) as stream, unpacking(name):
         assert isinstance(stream, io.BufferedReader)
         if is_workbook(stream.peek()):
-            yield read_table(path, _P, _OTHERS)
+            file = open_table(path)
+            layout = _layout(file, chosen)
+            yield layout.columns, layout.read(file)
         else:
-            yield from _cells(_blocks(stream, name), path)
+            yield from _cells(_blocks(stream, name), path, chosen)
 
 
 def _blocks(stream: io.BufferedReader, name: str) -> Iterator[str]:
@@ -63,24 +62,43 @@ def _blocks(stream: io.BufferedReader, name: str) -> Iterator[str]:
         size = _BLOCK
 
 
-def _cells(blocks: Iterator[str], path: Path) -> Iterator[pl.DataFrame]:
+def _cells(blocks: Iterator[str], path: Path, chosen: Mapping[str, str]) -> Iterator[Block]:
     name, head = source_name(path), next(blocks, "").replace("\ufeff", "")
     file = text_table(path, head)
     first_line = head.strip().partition("\n")[0].strip()
-    if EMMAX_LINE.fullmatch(first_line):
+    if not chosen and EMMAX_LINE.fullmatch(first_line):
         width = len(first_line.split())
+        columns = {"snp": Column(0, "1"), "p": Column(width - 1, str(width))}
         for block in chain([head], blocks):
-            yield _rows(block.replace("\t", " "), " ", width, {"snp": 0, "p": width - 1}, name)
+            yield columns, _rows(block.replace("\t", " "), " ", width, columns, name)
         return
-    yield read_table(file, _P, _OTHERS)
-    header = find_header(file.sheets, _P, _OTHERS)
-    if "p" not in header.matches:
-        header = find_header(file.by_spaces(), _P, _OTHERS)
+    layout = _layout(file, chosen)
+    yield layout.columns, layout.read(file)
+    header = layout.header
     for block in blocks:
-        yield _rows(block, header.sheet.separator, len(header.cells), header.matches, name)
+        yield layout.columns, _rows(block, header.sheet.separator, len(header.cells), layout.columns, name)
 
 
-def _rows(block: str, separator: str, width: int, places: Mapping[str, int], name: str) -> pl.DataFrame:
+def _layout(file: TableFile, chosen: Mapping[str, str]) -> Layout:
+    layout = find_layout(file, chosen)
+    columns = {role: layout.columns[role] for role in _ROLES if role in layout.columns}
+    if "p" in columns:
+        columns.pop("log_p", None)
+    elif "log_p" not in columns:
+        raise RicekgError(
+            "no_p_column",
+            "{name} has no column of P values, such as P, P.value or -log10(P). Found: {found}. "
+            "Name it with {param:columns}, as in p=HEADER or log_p=HEADER, or give regions as {param:file}.",
+            name=file.name,
+            found=layout.titles,
+        )
+    layout = layout._replace(columns=columns)
+    layout.tell(file.name, _ROLES)
+    return layout
+
+
+def _rows(block: str, separator: str, width: int, columns: Mapping[str, Column], name: str) -> pl.DataFrame:
+    places = {role: column.place for role, column in columns.items()}
     if not separator.isascii():
         block, separator = block.replace(separator, "\t"), "\t"
     # One column more than the header's shows rows that are too long.

@@ -6,7 +6,7 @@ from typing import Annotated
 from ricekg.core import topics
 from ricekg.core.messages import RicekgError
 from ricekg.core.notes import note
-from ricekg.core.operations import Help, Names, PathLike, Rows, operation
+from ricekg.core.operations import Help, Names, Pairs, PathLike, Rows, operation
 from ricekg.kg.workspace_base import WorkspaceBase, is_table, texts
 
 
@@ -21,7 +21,7 @@ class Candidates(WorkspaceBase, topic=topics.GENES):
             str | None, Help("Rank for a trait, disease or stress, or several with AND, OR, NOT.")
         ] = None,
         file: Annotated[
-            PathLike | None, Help("BED, a list, or a table with columns region and trait.")
+            PathLike | None, Help("BED, GFF, a list, or a table with columns region and trait.")
         ] = None,
         window: Annotated[
             int | str | None,
@@ -32,21 +32,26 @@ class Candidates(WorkspaceBase, topic=topics.GENES):
         ] = False,
         top: Annotated[int | None, Help("Keep the best genes of each region.", least=1)] = None,
         gwas: Annotated[
-            PathLike | None, Help("Results of GAPIT, PLINK, EMMAX, GEMMA or TASSEL, to take the peaks of.")
+            PathLike | None,
+            Help("Results of GAPIT, PLINK, EMMAX, GEMMA, TASSEL or rMVP, for their peaks."),
         ] = None,
         max_p: Annotated[
             float | None, Help("The highest P of a peak. Default: 0.05 divided by the number of SNPs.")
         ] = None,
+        columns: Annotated[
+            Pairs | None,
+            Help("ROLE=HEADER for a column of the file, such as p=GL, log_p=score or position_mb=Pos."),
+        ] = None,
     ) -> Rows:
         """List the genes of regions on IRGSP-1.0 (Nipponbare), ranked for a trait.
 
-        A data frame or file may give each `region` its own `trait`. With no trait the genes come by position.
-        The trait's genes that have no position follow with no `rank`.
+        A data frame or file may give each `region` its own `trait`, which `trait` overrides.
+        With no trait the genes come by position. The trait's unplaced genes follow with no `rank`.
         """
         import polars as pl
 
         from ricekg.analysis.candidates.region_files import read_regions
-        from ricekg.analysis.candidates.region_genes import candidates
+        from ricekg.analysis.candidates.region_genes import cases_of, ranked_genes, with_traits
         from ricekg.analysis.traits.trait_genes import note_reading
         from ricekg.layers.genome.regions import ASSEMBLY, PEAK_WINDOW, parse_length
 
@@ -55,15 +60,20 @@ class Candidates(WorkspaceBase, topic=topics.GENES):
             note_reading(graph, trait)
         tables = [pl.DataFrame(one if is_table(one) else {"region": texts([one])}) for one in regions]
         if file is not None:
-            tables.append(read_regions(Path(file).expanduser()))
+            tables.append(read_regions(Path(file).expanduser(), columns))
+        elif columns and gwas is None:
+            raise RicekgError(
+                "columns_alone", "{param:columns} names the columns of {param:file} or {param:gwas}."
+            )
         flank = None if window is None else parse_length(str(window))
         if gwas is not None:
-            from ricekg.analysis.candidates.gwas import peak_genes
+            from ricekg.analysis.candidates.gwas import peak_genes, read_peaks
 
             if any(map(len, tables)):
                 raise RicekgError("regions_and_gwas", "Give either regions or {param:gwas}, not both.")
             reach = PEAK_WINDOW if flank is None else flank
-            rows = peak_genes(graph, Path(gwas).expanduser(), max_p, trait, reach, unplaced, top)
+            peaks = read_peaks(Path(gwas).expanduser(), max_p, reach, columns)
+            rows = peak_genes(graph, peaks, trait, unplaced, top)
         elif max_p is not None:
             raise RicekgError("max_p_alone", "{param:max_p} chooses among SNPs. Give them with {param:gwas}.")
         elif any("region" not in table.columns for table in tables):
@@ -72,10 +82,10 @@ class Candidates(WorkspaceBase, topic=topics.GENES):
             )
         else:
             asked = (
-                (row["region"] or "", row.get("trait") or trait, row.get("name"))
+                (row["region"] or "", row["trait"], row["name"])
                 for table in tables
-                for row in table.iter_rows(named=True)
+                for row in with_traits(graph, table, trait).iter_rows(named=True)
             )
-            rows = candidates(graph, asked, flank, unplaced, top)
+            rows = ranked_genes(graph, cases_of(asked, flank), unplaced, top)
         note("assembly", "Positions are on {assembly}.", assembly=ASSEMBLY)
         return rows

@@ -1,58 +1,47 @@
-"""Users' files of regions: BED, tables of intervals or peaks, and plain lists."""
+"""Users' files of regions: BED, GFF, tables of intervals or peaks, and plain lists."""
 
 import re
+from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from pathlib import Path
+from urllib.parse import unquote
 
 import polars as pl
 
+from ricekg.analysis.candidates.column_roles import find_layout
+from ricekg.analysis.candidates.gwas_files import EMMAX_LINE
+from ricekg.analysis.candidates.region_tables import NOTE, note_skipped, table_regions
+from ricekg.analysis.candidates.snp_cells import chromosomes, could_be_bases, places_in, unit_unknown
 from ricekg.core.messages import RicekgError
 from ricekg.core.notes import note
 from ricekg.files.sheets import TableFile, open_table
-from ricekg.files.tables import find_header, read_headless, read_table
+from ricekg.files.tables import read_headless
+from ricekg.layers.genome.regions import reads_as_regions
 
-HEADERS = {
-    "region": ("region", "regions", "interval", "区间", "区域", "定位区间"),
-    "trait": ("trait", "phenotype", "性状", "表型"),
-    "chromosome": ("chromosome", "chr", "chrom", "chr id", "chr no", "染色体", "染色体号"),
-    "start": ("start", "from", "begin", "chrom start", "start position", "起点", "起始", "起始位置"),
-    "end": ("end", "to", "stop", "chrom end", "end position", "终点", "终止", "终止位置"),
-    "position": (
-        *("position", "pos", "bp", "ps", "peak", "peak position", "snp position", "physical position"),
-        *("genpos", "base pair location", "位置", "物理位置"),
-    ),
-    "name": (
-        *("name", "qtl", "snp", "marker", "rs", "名称", "标记"),
-        *("lead snp", "peak snp", "snp id", "marker id", "rsid", "id"),
-    ),
-}
-_UNITS = ("bp", "kb", "Mb")
-_MEASURED = ("start", "end", "position")
-# A header may carry its unit: Start (Mb).
-_COLUMNS = HEADERS | {
-    f"{key} {unit}": tuple(form for header in HEADERS[key] for form in (f"{header}({unit})", header + unit))
-    for key in _MEASURED
-    for unit in _UNITS
-}
-_SNP = r"([A-Za-z]*\d{1,2}[:_]\d+)(?:[:_][A-Za-z]+)*"  # named for its place: S1_38382385, 1:38382385:A:G
-# EMMAX writes no header: a SNP, its effect, maybe its error, and its p-value.
-EMMAX_LINE = re.compile(r"(\S+)(?:\s+(?:[-+]?[\d.]+(?:e[-+]?\d+)?|-?nan?)){2,3}", re.IGNORECASE)
-_BED_LINE = re.compile(r"([^\s:]+)\s+(\d{1,12})\s+(\d{1,12})(?:\s+(\S[^\t]*)(?:\t.*)?)?")
+_WHOLE = r"\d{1,12}|\d(?:\.\d{1,8})?[eE]\+?0?[3-8]"  # R writes 16000000 as 1.6e+07
+_BED_LINE = re.compile(rf"([^\s:]+)\s+({_WHOLE})\s+({_WHOLE})(?:\s+(\S[^\t]*)(?:\t.*)?)?")
+_GFF_LINE = re.compile(
+    rf"([^\t]+)\t[^\t]*\t[^\t]*\t({_WHOLE})\t({_WHOLE})\t[^\t]*\t[-+.?]\t[.012](?:\t(.*))?"
+)
 _NO_DATA = ("#", "track", "browser")
 
+type Named = tuple[str, str | None]
 
-def read_regions(path: Path) -> pl.DataFrame:
+
+def read_regions(path: Path, columns: Mapping[str, str] | None = None) -> pl.DataFrame:
     """The column `region`, with `trait` and `name` if the file has them."""
     file = open_table(path)
-    if not file.has_suffix(".bed"):
-        if find_header(file.sheets, {}, _COLUMNS).matches.keys() & {"region", "chromosome", "name"}:
-            return _table(file)
-        # PLINK and R line their columns up with spaces. A comment is no header.
-        spaced = file.by_spaces()
-        header = find_header(spaced or file.sheets, {}, _COLUMNS)
-        if header.cells[0] != "#" and header.matches.keys() & {"region", "chromosome"}:
-            return _table(file._replace(sheets=spaced))
-    lines = file.lines() if file.text else ["\t".join(filter(None, row)) for row in read_headless(file)]
-    rows = [_row(line) for line in map(str.strip, lines) if not line.startswith(_NO_DATA)]
+    lines = [
+        line for line in map(str.strip, file.lines()) if line == "##FASTA" or not line.startswith(_NO_DATA)
+    ]
+    if not columns and lines and _GFF_LINE.fullmatch(lines[0]):
+        rows = list(_features(lines, file.name))
+    else:
+        if columns or not file.has_suffix(".bed"):
+            layout = find_layout(file, columns or {})
+            if columns or layout.columns.keys() & {"region", "chromosome", "name", "snp", "left_marker"}:
+                return table_regions(file, layout)
+        rows = _listed(file, lines)
     if not rows:
         raise RicekgError(
             "no_regions_in_file", "{name} holds no regions. Check that it is the right file.", name=file.name
@@ -60,56 +49,68 @@ def read_regions(path: Path) -> pl.DataFrame:
     return pl.DataFrame(rows, schema={"region": pl.String, "name": pl.String}, orient="row")
 
 
-def _row(line: str) -> tuple[str, str | None]:
+def _features(lines: list[str], name: str) -> Iterator[Named]:
+    """GFF counts from 1, and includes the end."""
+    parts = 0
+    for line in takewhile("##FASTA".__ne__, lines):
+        if not (match := _GFF_LINE.fullmatch(line)):
+            raise _unreadable(line, name)
+        tags = dict(re.findall(r'(\w+)[= ]"?([^;"]*)', match[4] or ""))
+        if "Parent" in tags:
+            parts += 1
+        else:
+            label = tags.get("Name") or tags.get("ID") or tags.get("gene_id")
+            yield f"{match[1]}:{match[2]}-{match[3]}", label and unquote(label)
+    if parts:
+        note(
+            "feature_parts", "{name}: skipped {n:,} feature(s) that are parts of others.", name=name, n=parts
+        )
+
+
+def _listed(file: TableFile, lines: list[str]) -> list[Named]:
+    if file.text is None:
+        lines = ["\t".join(filter(None, row)) for row in read_headless(file)]
+    snps = pl.Series(
+        [match[1] if (match := EMMAX_LINE.fullmatch(line)) else None for line in lines], dtype=str
+    )
+    rows: list[Named] = []
+    remarks = []
+    for line, snp, chromosome, position in zip(lines, snps, *places_in(snps), strict=True):
+        row = (f"{chromosome}:{position}", snp) if chromosome else _row(line)
+        if reads_as_regions(row[0]):
+            rows.append(row)
+        elif re.match(NOTE, line):
+            remarks.append(line)
+        else:
+            raise _unreadable(line, file.name)
+    if not file.has_suffix(".bed"):
+        _refuse_small_numbers(lines, file.name)
+    note_skipped(remarks, file.name)
+    return rows
+
+
+def _refuse_small_numbers(lines: list[str], name: str) -> None:
+    """Three columns with no header are read as BED, unless they cannot be bases."""
+    found = [match for line in lines if (match := _BED_LINE.fullmatch(line))]
+    numbers = chromosomes(pl.Series([match[1] for match in found], dtype=pl.String))
+    ends = sorted((one, float(match[3])) for one, match in zip(numbers, found, strict=True) if one)
+    if not could_be_bases(dict(ends)):
+        raise unit_unknown(name, "start", "2")
+
+
+def _row(line: str) -> Named:
     """The region and name on a line. BED counts from 0 and leaves out the end."""
     if match := _BED_LINE.fullmatch(line):
-        start, end = int(match[2]), int(match[3])
+        start, end = round(float(match[2])), round(float(match[3]))
         return f"{match[1]}:{start if start == end else start + 1}-{end}", match[4]
-    if (match := EMMAX_LINE.fullmatch(line)) and (place := re.fullmatch(_SNP, match[1])):
-        return place[1], match[1]
     return line.strip('"'), None
 
 
-def _table(file: TableFile) -> pl.DataFrame:
-    table = read_table(file, {}, _COLUMNS)
-    measured = {key: pl.col(key) for key in _MEASURED if key in table.columns} | {
-        key: pl.col(f"{key} {unit}") + unit
-        for key in _MEASURED
-        for unit in _UNITS
-        if f"{key} {unit}" in table.columns
-    }
-    has_chromosome = "chromosome" in table.columns
-    span = [measured[key] for key in ("start", "end") if key in measured]
-    if len(span) < 2:
-        span = [measured["position"]] if "position" in measured else []
-    # In QTL tables an "interval" is often a pair of markers.
-    if "region" in table.columns and (
-        table["region"].str.contains("[:：]").any() or not (has_chromosome and span)
-    ):
-        region = pl.col("region")
-    elif has_chromosome and span:
-        numbers = pl.concat_str(span, separator="-").str.replace_all(r"\s", "")
-        region = pl.format("{}:{}", pl.col("chromosome").str.replace(r"\.0+$", ""), numbers)
-    elif "name" in table.columns and table["name"].str.contains(f"^{_SNP}$").all():
-        region = pl.col("name").str.extract(_SNP)
-    elif table.width == 1:
-        region = pl.first()
-    else:
-        raise RicekgError(
-            "no_region_header",
-            "{name} needs a column headed region; or chromosome, start and end; or chromosome and position. "
-            "Found: {found}.",
-            name=file.name,
-            found=table.columns[:30],
-        )
-    rows = table.select(region.alias("region"), *(key for key in ("trait", "name") if key in table.columns))
-    # Such as a footnote, or TASSEL's row for the model without markers.
-    placed = rows.filter(pl.col("region").str.strip_chars(":-").is_in(["", *_UNITS]).not_())
-    if len(placed) < len(rows):
-        note(
-            "rows_without_place",
-            "{name}: skipped {n:,} row(s) that give no place.",
-            name=file.name,
-            n=len(rows) - len(placed),
-        )
-    return placed
+def _unreadable(line: str, name: str) -> RicekgError:
+    return RicekgError(
+        "bad_region_line",
+        "{name}: cannot read {line!r} as a region, BED or GFF. If it is a table, add a header, or give "
+        "the columns' numbers with {param:columns}, as in chromosome=2 and position=3.",
+        name=name,
+        line=" ".join(line.split())[:80],
+    )

@@ -7,7 +7,7 @@ import polars as pl
 
 from ricekg.analysis.candidates.reasons import read_traits, weigh
 from ricekg.analysis.gene_lists.matching import descriptions
-from ricekg.analysis.traits.trait_genes import GENE_COLUMNS
+from ricekg.analysis.traits.trait_genes import GENE_COLUMNS, answerable, note_reading
 from ricekg.core.messages import RicekgError, phrase
 from ricekg.core.notes import note
 from ricekg.files.tables import first_few
@@ -18,8 +18,9 @@ from ricekg.layers.genome.regions import ASSEMBLY, parse_regions
 
 MOST_REGIONS = 100_000
 MOST_BASES = 15_000_000_000
-IN_REGION, PROBABLY_IN, ON_CHROMOSOME, ANYWHERE, ELSEWHERE = PLACEMENTS = (
+IN_REGION, NEAREST, PROBABLY_IN, ON_CHROMOSOME, ANYWHERE, ELSEWHERE = PLACEMENTS = (
     "in region",
+    "nearest, outside region",
     "unplaced, probably in region",
     "unplaced, on this chromosome",
     "unplaced, chromosome unknown",
@@ -28,17 +29,48 @@ IN_REGION, PROBABLY_IN, ON_CHROMOSOME, ANYWHERE, ELSEWHERE = PLACEMENTS = (
 _CASE = {"region": pl.String, "trait": pl.String, "name": pl.String} | dict.fromkeys(
     ("chromosome", "first", "last", "peak"), pl.Int64
 )
+# Ontologies know some by chance: a study's AC is amylose content, and not auricle colour.
+_CODE = re.compile("[A-Z]{1,3}")
 _NAMED_IN_NOTE = 10
 _PAPERS_GIVEN = 3
 
 type Case = tuple[str, str | None, str | None]
 
 
-def candidates(
-    graph: Graph, asked: Iterable[Case], window: int | None, unplaced: bool, top: int | None = None
-) -> pl.DataFrame:
-    """Rank the genes of each case: a region, a trait and a name. Genes with no position follow, unranked."""
-    cases, genes = _cases(asked, window), positions(graph)
+def with_traits(graph: Graph, table: pl.DataFrame, trait: str | None) -> pl.DataFrame:
+    """Set the `trait` to rank each region for: the one given, else its own if that names a term.
+
+    A study's labels, such as GL_2021, seldom do. Those not ranked for go into `name`, to tell regions apart.
+    """
+    table = table.with_columns(
+        (
+            pl.col(key).cast(pl.String).replace("", None) if key in table.columns else pl.lit(None, pl.String)
+        ).alias(key)
+        for key in ("trait", "name")
+    )
+    labels = table["trait"].drop_nulls().unique(maintain_order=True).to_list()
+    terms = [] if trait else answerable(graph, [one for one in labels if not _CODE.fullmatch(one)])
+    for term in terms if len(terms) <= _NAMED_IN_NOTE else ():
+        note_reading(graph, term)
+    if not trait and (codes := [label for label in labels if label not in terms]):
+        note(
+            "trait_codes",
+            "It is not known which trait is meant by {codes}, so those regions' genes come by position. "
+            "{param:trait} says what to rank them for.",
+            codes=first_few([repr(code) for code in codes], _NAMED_IN_NOTE),
+        )
+    is_term = pl.col("trait").is_in(pl.Series(terms, dtype=pl.String).implode())
+    if labels[1:]:
+        labelled = pl.concat_str("trait", "name", separator=": ", ignore_nulls=True)
+        table = table.with_columns(name=pl.when(~is_term).then(labelled).otherwise("name"))
+    return table.with_columns(trait=pl.lit(trait) if trait else pl.when(is_term).then("trait"))
+
+
+def ranked_genes(graph: Graph, cases: pl.DataFrame, unplaced: bool, top: int | None) -> pl.DataFrame:
+    """Rank the genes of each of `cases_of`. Genes with no position follow, unranked."""
+    genes = positions(graph)
+    if (cases["last"] - cases["first"]).sum() > MOST_BASES:
+        raise over_limit(phrase("The list"), phrase("{n:,} Mb of regions", n=MOST_BASES // 10**6))
     if genes["start"].is_null().all():
         raise RicekgError(
             "no_positions",
@@ -51,7 +83,9 @@ def candidates(
     probable = overlaps(cases, genes, "after", "before").with_columns(placement=pl.lit(PROBABLY_IN))
     suspects = _unplaced_known(cases, known.join(genes, on="id"), probable)
     rows = (
-        pl.concat([inside, suspects, probable if unplaced else probable.clear()])
+        pl.concat(
+            [inside, _nearest(cases, inside, genes), suspects, probable if unplaced else probable.clear()]
+        )
         .unique(["case", "id"])
         .join(cases.select("case", "region", "trait", "peak", region_name="name"), on="case")
         .join(known.select("trait", "id", "known", "support", "papers"), on=["trait", "id"], how="left")
@@ -80,14 +114,42 @@ def candidates(
     )
 
 
+def _nearest(cases: pl.DataFrame, inside: pl.DataFrame, genes: pl.DataFrame) -> pl.DataFrame:
+    """The gene on each side of a region that holds none, so that it stays in the answer."""
+    empty = cases.join(inside, on="case", how="anti", maintain_order="left")
+    # One interval, asked about alone, is answered in full by no rows.
+    if empty.is_empty() or (len(cases) == 1 and empty["peak"].has_nulls()):
+        return inside.clear()
+    note(
+        "no_gene_in_region",
+        "No gene with a position lies in {regions}. The nearest on each side is listed, unranked.",
+        regions=first_few(empty["region"].unique(maintain_order=True).to_list(), _NAMED_IN_NOTE),
+    )
+    placed = genes.drop_nulls("start").cast(dict.fromkeys(("chromosome", "start", "end"), pl.Int64))
+    sides = (
+        empty.sort(edge).join_asof(
+            placed.sort(side, "id"),
+            left_on=edge,
+            right_on=side,
+            by="chromosome",
+            strategy="backward" if side == "end" else "forward",
+            check_sortedness=False,
+        )
+        for edge, side in (("first", "end"), ("last", "start"))
+    )
+    return pl.concat(side.select("case", "id", placement=pl.lit(NEAREST)).drop_nulls() for side in sides)
+
+
 def _shortlist(rows: pl.DataFrame, top: int) -> pl.DataFrame:
-    if rows["trait"].has_nulls():
+    if len(rows) and not rows["trait"].count():
         raise RicekgError(
             "top_needs_trait",
             "A shortlist needs a trait to rank for. Add {param:trait}, or leave out {param:top}.",
         )
     is_suspect = (pl.col("placement") == PROBABLY_IN) & pl.col("known").is_not_null()
-    return rows.filter((pl.col("rank") <= top) | is_suspect)
+    # With no trait to rank for, the first genes are no better than the last.
+    is_unranked = pl.col("trait").is_null() | (pl.col("placement") == NEAREST)
+    return rows.filter((pl.col("rank") <= top) | is_suspect | is_unranked)
 
 
 def _with_titles(graph: Graph, rows: pl.DataFrame) -> pl.DataFrame:
@@ -112,7 +174,8 @@ def _peak(region: str) -> int | None:
     return start if start == end else None
 
 
-def _cases(asked: Iterable[Case], window: int | None) -> pl.DataFrame:
+def cases_of(asked: Iterable[Case], window: int | None) -> pl.DataFrame:
+    """A numbered row for each region, trait and name, with the bases that it spans."""
     rows = []
     for text, trait, name in asked:
         rows += [
@@ -126,10 +189,7 @@ def _cases(asked: Iterable[Case], window: int | None) -> pl.DataFrame:
             "no_region",
             "Give at least one region, such as chr7:6.0-6.9Mb, or a file of them with {param:file}.",
         )
-    cases = pl.DataFrame(rows, schema=_CASE, orient="row").unique(maintain_order=True).with_row_index("case")
-    if (cases["last"] - cases["first"]).sum() > MOST_BASES:
-        raise over_limit(phrase("The list"), phrase("{n:,} Mb of regions", n=MOST_BASES // 10**6))
-    return cases
+    return pl.DataFrame(rows, schema=_CASE, orient="row").unique(maintain_order=True).with_row_index("case")
 
 
 def _unplaced_known(cases: pl.DataFrame, known: pl.DataFrame, probable: pl.DataFrame) -> pl.DataFrame:
@@ -147,7 +207,7 @@ def _unplaced_known(cases: pl.DataFrame, known: pl.DataFrame, probable: pl.DataF
 
 
 def _note_unplaced(rows: pl.DataFrame, probable: pl.DataFrame) -> None:
-    suspects = rows.filter(pl.col("known").is_not_null(), pl.col("placement") != IN_REGION)
+    suspects = rows.filter(pl.col("known").is_not_null(), ~pl.col("placement").is_in([IN_REGION, NEAREST]))
     if n := suspects["id"].n_unique():
         note("unplaced_known", "{n:,} gene(s) of the trait have no position, and come last, unranked.", n=n)
     likely = suspects.filter(placement=PROBABLY_IN).select(pl.coalesce("symbol", "id")).to_series()

@@ -2,10 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import polars as pl
 
-from ricekg.analysis.traits.trait_terms import NAMED, NARROWER, RELATIONS, is_term, spoken_name, trait_terms
+from ricekg.analysis.traits.trait_terms import (
+    NAMED,
+    NARROWER,
+    RELATIONS,
+    is_term,
+    known_names,
+    spoken_name,
+    trait_terms,
+)
 from ricekg.analysis.traits.trait_tree import TraitTree
 from ricekg.core.messages import SEMICOLONS, RicekgError, joined, phrase
 from ricekg.core.names import plain
@@ -77,6 +86,16 @@ def answer_each(graph: Graph, questions: Sequence[str]) -> tuple[pl.DataFrame, p
         wanted.append(terms.filter(is_wanted).with_columns(trait=label))
         chosen.append(own.with_columns(trait=label))
     return pl.concat(wanted), pl.concat(chosen)
+
+
+def answerable(graph: Graph, questions: Sequence[str]) -> list[str]:
+    """The questions in which every name is that of a term."""
+    names = {}
+    for question in questions:
+        with suppress(RicekgError):
+            names[question] = _names(_parse(graph, question))
+    known = known_names(graph, [name for some in names.values() for name in some]) if names else set()
+    return [question for question, some in names.items() if known.issuperset(some)]
 
 
 def trait_links(graph: Graph, terms: pl.DataFrame, curated_only: bool = False) -> pl.DataFrame:

@@ -50,6 +50,11 @@ def trait_terms(graph: Graph, names: Sequence[str]) -> pl.DataFrame:
     return terms.join(graph.nodes(terms["id"].unique()), on="id", maintain_order="left")
 
 
+def known_names(graph: Graph, names: Sequence[str]) -> set[str]:
+    """Those of `names` that `trait_terms` can read."""
+    return set(_named(graph, list(dict.fromkeys(names)))["trait"])
+
+
 def spoken_name(name: str, name_zh: str | None) -> str:
     """A term's name in the current language, if it has one."""
     return name_zh if name_zh and current_language() == "zh" else name

@@ -26,11 +26,27 @@ CHROMOSOME_LENGTHS = {
 PEAK_WINDOW = 100_000
 # A smaller position with no unit is far likelier to be in Mb than at the very tip of a chromosome.
 _FEWEST_BARE_BASES = 100
+# A lone position gets flanks, and so would find genes even if it were meant in cM.
+_FEWEST_FOR_A_PEAK = 400
+# The accessions of chromosomes 1 to 12 are numbered in a row, from these.
+_FIRST_ACCESSIONS = {
+    ("NC_", 29256): ASSEMBLY,
+    ("AP", 14957): ASSEMBLY,
+    ("NC_", 8394): "IRGSP build 4",
+    ("AP", 8207): "IRGSP build 4",
+    ("NC_", 89035): "AGIS1.0 (T2T-NIP)",
+}
+_ACCESSIONS = {
+    f"{prefix}{first + chromosome - 1:06}": (assembly, chromosome)
+    for (prefix, first), assembly in _FIRST_ACCESSIONS.items()
+    for chromosome in CHROMOSOME_LENGTHS
+}
+_ACCESSION = re.compile(r"\b((?:NC_|AP)\d{6})(?:\.\d)?(?!\d)", re.IGNORECASE)
 _UNITS = {"": 1, "b": 1, "k": 1_000, "m": 1_000_000}
 _EXAMPLES = phrase("Chr01:1523625-1770814, chr7:6.0-6.9Mb or chr3:16.7Mb±200kb")
 
 _CHROMOSOME = (
-    r"(?:chr(?:om(?:osome)?)?[._ ]?|第|染色体|s)?(?P<chromosome>\d{1,3})(?!\d)(?: ?号)?(?: ?染色体)?"
+    r"(?:chr(?:om(?:osome)?)?[._ ]{0,2}|第|染色体|s)?(?P<chromosome>\d{1,3})(?!\d)(?: ?号)?(?: ?染色体)?"
 )
 _LENGTH = (
     r"(?:(?:\d{1,3}(?:,\d{3}){1,3}(?![\d:])|\d{1,12}(?!\d))(?:\.\d{1,9})?(?:e\+?\d{1,2})?)"
@@ -60,8 +76,33 @@ def parse_regions(text: str, window: int | None = None) -> list[Region]:
     return [region for line in lines for region in _line(line, window)]
 
 
+def reads_as_regions(text: str) -> bool:
+    """Whether it is written as regions are, be they sound or not."""
+    return bool(tidy := _tidy(text)) and not _REGION.sub("", tidy)
+
+
+def refuse_other_assembly(text: str) -> None:
+    """Refuse a chromosome's accession that belongs to another assembly than ours."""
+    _ACCESSION.sub(_chromosome_of, text)
+
+
+def _chromosome_of(accession: re.Match[str]) -> str:
+    if not (known := _ACCESSIONS.get(accession[1].upper())):
+        return accession[0]
+    if known[0] != ASSEMBLY:
+        raise RicekgError(
+            "accession_of_other_assembly",
+            "{accession} is chromosome {n} of {other}. Convert its positions to {assembly} first.",
+            accession=accession[0],
+            n=known[1],
+            other=known[0],
+            assembly=ASSEMBLY,
+        )
+    return f"chr{known[1]}"
+
+
 def chromosome_number(text: str) -> int:
-    match = re.fullmatch(_CHROMOSOME, _tidy(text), re.IGNORECASE)
+    match = re.fullmatch(rf"{_CHROMOSOME}(?:\.0+)?", _tidy(text), re.IGNORECASE)
     if not match or int(match["chromosome"]) not in CHROMOSOME_LENGTHS:
         raise RicekgError(
             "no_such_chromosome", "Rice has chromosomes 1 to 12, and no chromosome {text!r}.", text=text
@@ -78,11 +119,18 @@ def parse_length(text: str) -> int:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).split())
+    return _ACCESSION.sub(_chromosome_of, " ".join(unicodedata.normalize("NFKC", text).split()))
 
 
 def _line(line: str, window: int | None) -> list[Region]:
     tidy, at = _tidy(line), 0
+    if re.search(r"\d ?cM\b", tidy, re.IGNORECASE):
+        raise RicekgError(
+            "region_in_centimorgans",
+            "Cannot read {line!r} as a region: cM cannot be placed on the genome. "
+            "Give the markers' physical positions.",
+            line=line[:80],
+        )
     matches: list[re.Match[str]] = []
     while at < len(tidy) or not matches:
         match = _REGION.match(tidy, at)
@@ -130,7 +178,7 @@ def _region(match: re.Match[str], text: str, window: int | None) -> Region:
             assembly=ASSEMBLY,
             **given,
         )
-    if not last_unit and end < _FEWEST_BARE_BASES:
+    if not last_unit and end < (_FEWEST_BARE_BASES if match["end"] else _FEWEST_FOR_A_PEAK):
         raise RicekgError(
             "region_needs_unit",
             "{text}: with no unit, {end} means base {end}. "

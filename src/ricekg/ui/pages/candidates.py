@@ -4,6 +4,7 @@ import polars as pl
 import polars.selectors as cs
 import streamlit as st
 
+from ricekg.analysis.candidates.region_genes import NEAREST
 from ricekg.core.messages import Message, _
 from ricekg.ui.charts import gene_track
 from ricekg.ui.evidence import cited, cited_paper
@@ -59,11 +60,11 @@ def _region(row: Row) -> object:
 def _place(row: Row) -> object:
     if not row["start"]:
         return tag("span.quiet", word(row["placement"]))
-    if (distance := row.get("distance")) is None:
-        return USUAL["position"](row)
-    length = f"{distance / 1000:,.1f} kb"
-    away = _("{length} from the peak", length=length) if distance else _("at the peak")
-    return joined((USUAL["position"](row), tag("div.quiet.unbroken", away)), "")
+    remarks = [_("nearest, outside region")] if row["placement"] == NEAREST else []
+    if (distance := row.get("distance")) is not None:
+        length = f"{distance / 1000:,.1f} kb"
+        remarks.append(_("{length} from the peak", length=length) if distance else _("at the peak"))
+    return joined((USUAL["position"](row), *(tag("div.quiet.unbroken", one) for one in remarks)), "")
 
 
 def _reason(row: Row) -> object:

@@ -38,6 +38,7 @@ def page() -> None:
             window=asked["window"] or None,
             top=_number(int, asked, "top", "5"),
             max_p=_number(float, asked, "max_p", "1e-6"),
+            columns=_pairs(asked.get("columns", "")),
             unplaced=st.session_state.get("unplaced", False),
             **({origin: upload} if upload else {}),
         )
@@ -60,9 +61,10 @@ def _question(origin: str) -> dict[str, str]:
         "max_p": (control("max_p"), "Bonferroni"),
         "window": (control("window"), _("100kb for a SNP")),
         "top": (control("top"), _("All")),
+        "columns": (control("columns"), "p=GL; position_mb=Pos"),
     }
-    only_for = {"region": "typed", "max_p": "gwas"}
-    asked = {name: parameter(name) for name in fields if only_for.get(name, origin) == origin}
+    only_for = {"region": ["typed"], "max_p": ["gwas"], "columns": list(_FILES)}
+    asked = {name: parameter(name) for name in fields if origin in only_for.get(name, [origin])}
     with st.form(f"region-{hash(tuple(asked.items()))}", border=False), toolbar("bottom"):
         typed = {
             name: st.text_input(
@@ -77,6 +79,11 @@ def _question(origin: str) -> dict[str, str]:
             set_parameters(**typed, **{"from": origin if origin in _FILES else ""})
             st.rerun()
     return asked
+
+
+def _pairs(text: str) -> dict[str, str]:
+    pairs = (item.partition("=") for item in text.replace("；", ";").split(";") if item.strip())
+    return {role.strip(): header for role, _equals, header in pairs}
 
 
 def _number[T: (int, float)](kind: type[T], asked: dict[str, str], name: str, example: str) -> T | None:

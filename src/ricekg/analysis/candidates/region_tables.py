@@ -1,0 +1,183 @@
+"""The regions of a table of QTL or lead SNPs."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import polars as pl
+
+from ricekg.analysis.candidates import snp_cells
+from ricekg.analysis.candidates.column_roles import Layout
+from ricekg.analysis.candidates.snp_cells import MISSING, SNP_TESTS, places_in
+from ricekg.core.messages import RicekgError
+from ricekg.core.notes import note
+from ricekg.files.sheets import TableFile
+from ricekg.files.tables import first_few
+from ricekg.layers.genome.regions import reads_as_regions
+
+# How a note under a table starts.
+NOTE = r"(?i)^(?:notes?\b|abbreviations?\b|source\b|[备附]?注|说明|[*†‡§#ᵃᵇᶜ]|\(?[a-z][).,:]? +[a-z]{2})"
+_UNANCHORED = r"(?i)^(?:chr)?[._ ]?(?:un\w*|sy|0+|-9|mt|pt|[mc])$"
+_NUMBER = r"\d[\d,]*(?:\.\d+)?(?:[eE]\+?\d+)?"
+_DASH = r"\s*(?:[-‐-―−~〜～]{1,2}|\.{2,3}|to|至)\s*"
+_MOST_LEADS_UNCHECKED = 100
+
+
+def table_regions(file: TableFile, layout: Layout) -> pl.DataFrame:
+    """The column `region`, with `trait` and `name` if the table has them."""
+    table, name = layout.read(file), file.name
+    if "assembly" in layout.columns:
+        snp_cells.check_builds(table["assembly"].unique(), name)
+    _refuse_whole_scan(table, name)
+    if "test" in layout.columns and (test := next((one for one in SNP_TESTS if one in table["test"]), None)):
+        note_skipped(table.filter(pl.col("test") != test)["test"].to_list(), name, are_tests=True)
+        table = table.filter(test=pl.lit(test))
+    roles, regions = _regions(table, layout, name)
+    layout.tell(name, [*roles, "trait"])
+    filled = table.select(pl.concat_list(pl.all().replace("", None)).list.drop_nulls()).to_series()
+    skipped, is_kept = [], []
+    for region, cells in zip(regions, filled.to_list(), strict=True):
+        is_remark = bool(region) and _is_remark(cells, table.width) and not reads_as_regions(region)
+        is_kept.append(bool(region) and not is_remark)
+        if not is_kept[-1]:
+            skipped.append(" ".join(cells))
+    note_skipped(skipped, name)
+    label = next((role for role in ("name", "snp") if role in layout.columns), None)
+    return table.select(
+        regions.alias("region"),
+        *(["trait"] if "trait" in layout.columns else []),
+        *([pl.col(label).alias("name")] if label else []),
+    ).filter(pl.Series(is_kept, dtype=pl.Boolean))
+
+
+def note_skipped(rows: Sequence[str], name: str, are_tests: bool = False) -> None:
+    given = {"name": name, "n": len(rows), "rows": first_few([*dict.fromkeys(repr(r[:60]) for r in rows)], 3)}
+    if rows and are_tests:
+        note(
+            "rows_of_covariates",
+            "{name}: skipped {n:,} row(s) of covariates or other tests: {rows}.",
+            **given,
+        )
+    elif rows:
+        note("rows_without_place", "{name}: skipped {n:,} row(s) that give no place: {rows}.", **given)
+
+
+def _is_remark(cells: list[str], width: int) -> bool:
+    return bool(re.match(NOTE, cells[0])) or (width > 1 and len(cells) == 1)
+
+
+def _refuse_whole_scan(table: pl.DataFrame, name: str) -> None:
+    if "p" in table.columns and len(table) > _MOST_LEADS_UNCHECKED:
+        unlinked = (table["p"].cast(pl.Float64, strict=False) > 0.05).sum()
+        if unlinked > len(table) / 10:
+            raise RicekgError(
+                "scan_as_regions",
+                "{name} holds a whole scan, with {n:,} SNPs over P = 0.05. Give it as {param:gwas}.",
+                name=name,
+                n=unlinked,
+            )
+
+
+def _regions(table: pl.DataFrame, layout: Layout, name: str) -> tuple[Sequence[str], pl.Series]:
+    """The roles of the first columns that give physical places, and each row's region or null."""
+    doubts = []
+    for roles in _measured_ways(table, layout):
+        columns = [layout.columns[role] for role in roles]
+        if genetic := next((column for column in columns if column.unit == "cM"), None):
+            doubts.append(snp_cells.genetic_positions(name, genetic.title))
+        elif (regions := _measured(table, layout, roles, name)) is None:
+            doubts.append(snp_cells.unit_unknown(name, roles[0], columns[0].title))
+        else:
+            return ["chromosome", *roles], regions
+    for roles in (("left_marker", "right_marker"), ("region",), ("snp",), ("name",)):
+        if set(roles) <= layout.columns.keys() and (regions := _by_markers(table, roles)) is not None:
+            return roles, regions
+    if doubts:
+        raise doubts[0]
+    if table.width == 1 or ("region" in layout.columns and "chromosome" not in layout.columns):
+        roles = ["region"] if "region" in layout.columns else table.columns
+        return roles, table[roles[0]].replace("", None)
+    raise RicekgError(
+        "no_region_header",
+        "{name} needs a column of regions; or chromosome, start and end; or chromosome and position. "
+        "Markers' names must give their places, as S3_16733441 does. "
+        "Found: {found}. {param:columns} names columns under other headers.",
+        name=name,
+        found=layout.titles,
+    )
+
+
+def _measured_ways(table: pl.DataFrame, layout: Layout) -> Iterator[Sequence[str]]:
+    """The sets of columns that hold numbers. In QTL tables an "interval" is often a pair of markers."""
+
+    def holds(role: str, pattern: str) -> bool:
+        return role in layout.columns and table[role].str.contains(pattern).any()
+
+    if holds("region", r"\d\s*[:：]\s*\d"):
+        yield ("region",)
+    if "chromosome" in layout.columns:
+        for roles in (("start", "end"), ("region",), ("position",)):
+            if all(holds(role, r"^[\d０-９][\d０-９\W]*(?:$|\W*[eEkKmMbBc]|to|至)") for role in roles):
+                yield roles
+    if holds("position", r"\d\s*[:：]\s*\d"):
+        yield ("position",)
+
+
+def _measured(table: pl.DataFrame, layout: Layout, roles: Sequence[str], name: str) -> pl.Series | None:
+    """Each row's region, or nothing if numbers with no unit cannot be bases."""
+    units = [layout.columns[role].unit for role in roles]
+    units = [unit or max(units) for unit in units]
+    ends = [_with_unit(pl.col(role), unit) for role, unit in zip(roles, units, strict=True)]
+    parts = pl.concat_str(ends, separator="-").str.extract_groups(r"^(?:([^:]*):)?(?s)(.*)$").struct
+    beside = pl.col("chromosome") if "chromosome" in layout.columns else pl.lit(None, pl.String)
+    chromosome, span = table.select(
+        chromosome=pl.coalesce(parts.field("1"), beside).str.replace(r"^(\d+)\.0+$", "${1}"),
+        span=parts.field("2"),
+    )
+    written = pl.DataFrame({"chromosome": snp_cells.chromosomes(chromosome), "span": span}).drop_nulls()
+    bare = written.filter(pl.col("span").str.contains(f"^{_NUMBER}(?:{_DASH}{_NUMBER})?$"))
+    bare = bare.with_columns(pl.col("span").str.extract_all(_NUMBER)).explode("span")
+    bare = bare.with_columns(span=snp_cells.lengths(bare["span"], "")).drop_nulls()
+    if ((bare["span"] - bare["span"].round()).abs() > 0.001).any():
+        return None
+    if not snp_cells.could_be_bases(_furthest(bare)):
+        return None
+    starts = written["span"].str.extract(rf"^({_NUMBER}(?:bp|kb|Mb)?)")
+    snp_cells.check_within_chromosomes(
+        _furthest(written.with_columns(span=snp_cells.lengths(starts, ""))), name
+    )
+    snp_cells.note_rounded(span, name)
+    # The table as a whole is in bases, so a small number in it is too.
+    span = span.str.replace(r"^(\d{1,3}(?:-\d{1,3})?)$", "${1}bp")
+    is_empty = table.select(pl.all_horizontal(pl.col(roles).str.contains(MISSING))).to_series()
+    regions = pl.select(pl.concat_str(chromosome, span, separator=":", ignore_nulls=True)).to_series()
+    return regions.set(is_empty | chromosome.str.contains(_UNANCHORED).fill_null(False), None)
+
+
+def _furthest(places: pl.DataFrame) -> dict[int, float]:
+    return dict(places.drop_nulls().group_by("chromosome").agg(pl.max("span")).iter_rows())
+
+
+def _with_unit(cells: pl.Expr, unit: str) -> pl.Expr:
+    text = cells.str.normalize("NFKC").str.replace_all(r"\s", "")
+    # No position has thousands of Mb, so there a comma is always the decimal mark.
+    text = text.str.replace_all(r"(\d),(\d+)" if unit == "Mb" else r"(\d),(\d\d?)\b", "${1}.${2}")
+    return text.str.replace(r"(\d)$", "${1}" + unit)
+
+
+def _by_markers(table: pl.DataFrame, roles: Sequence[str]) -> pl.Series | None:
+    """Regions from markers that are named for their places, if all are."""
+    cells = [table[role] for role in roles]
+    if "region" in roles:
+        cells = (
+            cells[0].str.extract_groups(rf"^(\D*\d+_\d+){_DASH}(\D*\d+_\d+)$").struct.unnest().get_columns()
+        )
+    (chromosome, left), (other, right) = places_in(cells[0]), places_in(cells[-1])
+    places = pl.DataFrame({"chromosome": chromosome, "left": left, "right": right, "other": other})
+    span = pl.format("{}-{}", pl.min_horizontal("left", "right"), pl.max_horizontal("left", "right"))
+    region = pl.format("{}:{}", "chromosome", span if cells[1:] else "left")
+    regions = places.select(pl.when(pl.col("chromosome") == pl.col("other")).then(region)).to_series()
+    unplaced = table[roles[0]].filter(regions.is_null())
+    # A marker's name is one word; a note has several.
+    is_marker = ~unplaced.str.contains(MISSING) & ~unplaced.str.contains(rf"{NOTE}|\w \w+ \w")
+    is_sound = snp_cells.could_be_bases(_furthest(places.select("chromosome", span="right")))
+    return regions if regions.count() and is_sound and not is_marker.any() else None
