@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from measuring import run
-from real_inputs import DATA, INPUTS
+from real_inputs import DATA, INPUTS, WITH_ABSTRACTS
 
 from ricekg.crawler.gene_page import parse_gene_page
 from ricekg.files.text import read_text
@@ -32,7 +32,7 @@ def thulac_seconds() -> float:
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         workspace = Path(scratch, "workspace")
-        adding = sum(run(workspace, "add", kind, DATA / path).seconds for kind, path in INPUTS.items())
+        adding = sum(run(workspace, "add", kind, DATA / path).seconds for kind, path in WITH_ABSTRACTS)
         print(f"{'add, six commands':40}{adding:7.1f} s")
         shutil.rmtree(workspace / "cache")
         full, _, memory = run(workspace, "build")

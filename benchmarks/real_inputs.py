@@ -12,3 +12,5 @@ INPUTS = {
     "ontology": "sources/ontologies",
     "encyclopedia": "sources/encyclopedia",
 }
+# In the order of adding: the keyword table with sentences replaces the older one.
+WITH_ABSTRACTS = [*INPUTS.items(), ("funricegenes", "literature/funricegenes")]

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from real_inputs import DATA, INPUTS
+from real_inputs import DATA, WITH_ABSTRACTS
 
 from ricekg import Workspace
 
@@ -36,7 +36,7 @@ ONE_THREAD = ("entity_typing", "annotators")
 def build_real_graph(path: Path) -> None:
     workspace = Workspace(path, store="embedded")
     if workspace.build_number is None:
-        for kind, place in INPUTS.items():
+        for kind, place in WITH_ABSTRACTS:
             workspace.add(kind, DATA / place)
     workspace.build()
 

@@ -9,7 +9,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 from inputs import fill, write_inputs
-from real_inputs import INPUTS
+from real_inputs import WITH_ABSTRACTS
 
 from ricekg import Workspace
 
@@ -60,7 +60,7 @@ def real_workspace(shared_workspace, real_data):
     """Read-only."""
 
     def make(path):
-        for kind, folder in INPUTS.items():
+        for kind, folder in WITH_ABSTRACTS:
             Workspace(path).add(kind, real_data / folder)
         Workspace(path).build()
 

@@ -51,10 +51,14 @@ REFERENCES = table(
     "4¦¦Ito D¦Personal communication.¦¦1980¦¦",
 )
 KEYWORDS = table(
-    "Symbol¦RAPdb¦MSU¦Keyword¦Title",
-    "sd1|GA20ox2¦Os01g0883800¦LOC_Os01g66100¦plant height¦A Mutant alpha-Gene for Shorter Stems in Rice",
-    "sd1|GA20ox2¦Os01g0883800¦LOC_Os01g66100¦plant height¦A Mutant alpha-Gene for Shorter Stems in Rice",
-    "GS3¦Os03g0407400¦None¦plant height¦Another paper that only this table knows",
+    "Symbol¦RAPdb¦MSU¦Keyword¦Title¦Evidence",
+    "sd1|GA20ox2¦Os01g0883800¦LOC_Os01g66100¦plant height¦A Mutant alpha-Gene for Shorter Stems in Rice¦",
+    "sd1|GA20ox2¦Os01g0883800¦LOC_Os01g66100¦plant height¦A Mutant alpha-Gene for Shorter Stems in Rice¦",
+    "GS3¦Os03g0407400¦None¦plant height¦Another paper that only this table knows¦ GS3 affects plant height",
+)
+PAPERS = table(
+    "Title¦Year¦Journal¦Affiliation¦Abstract¦Gene",
+    "Another paper that only this table knows¦2010¦Rice¦Wuhan. li@example.org¦GS3 affects plant height.¦GS3",
 )
 OBO = """format-version: 1.2
 data-version: releases/2026-01-14
@@ -115,6 +119,7 @@ FILES = {
     "oryzabase/genes.txt": GENES.encode("utf-8-sig"),
     "oryzabase/references.txt": REFERENCES.encode("cp932"),
     "funricegenes/geneKeyword.table.txt": KEYWORDS.encode(),
+    "funricegenes/reference.table.txt": PAPERS.encode(),
     "funricegenes/geneInfo.table.txt": table(
         "Symbol¦RAPdb¦MSU", "GS3¦Os03g0407400¦None", "Pi50¦None¦None"
     ).encode(),

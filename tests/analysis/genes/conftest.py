@@ -71,9 +71,9 @@ def files():
         "oryzabase/genes.txt": table(
             "Trait Gene Id¦CGSNL Gene Symbol¦Chromosome No.¦RAP ID¦Trait Ontology", *curated
         ),
-        "funricegenes/geneKeyword.table.txt": table(
-            "Symbol¦RAPdb¦MSU¦Keyword¦Title",
-            "GS3¦Os03g0407400¦None¦plant height¦Shorter plants with longer grains",
+        "funricegenes/geneInfo.table.txt": table("Symbol¦RAPdb¦MSU", "GS3¦Os03g0407400¦None"),
+        "funricegenes/reference.table.txt": table(
+            "Title¦Abstract¦Gene", "Shorter plants with longer grains¦GS3 affects plant height.¦GS3"
         ),
         "ontology/to.obo": "format-version: 1.2\nontology: to\n\n" + "\n".join(terms),
     }

@@ -78,6 +78,7 @@ def features(graph: Graph) -> pl.DataFrame:
     shared = pl.concat(
         [
             terms.select("id", "kind", "name", feature="object"),
+            _keywords(graph).select("id", "kind", "name", "feature"),
             *(
                 rows.select("id", kind=pl.lit(kind), name="feature", feature="feature")
                 for kind, rows in own.items()
@@ -115,7 +116,8 @@ def trait_words(graph: Graph) -> pl.DataFrame:
         .join(linked.join(vocabulary, on="word", how="semi"), on="object")
     )
     in_text = _words(pl.concat([_names(graph), _descriptions(graph)]))
-    held = pl.concat([in_text, through_links.select("id", "field", "word")])
+    in_keywords = _words(_keywords(graph).select("id", field="kind", text="name"))
+    held = pl.concat([in_text, in_keywords, through_links.select("id", "field", "word")])
     return (
         _numbered(graph, held.join(vocabulary, on="word"))
         .group_by("word", "traits", "gene")
@@ -135,6 +137,19 @@ def words_of(text: pl.Expr) -> pl.Expr:
 
 def _words(texts: pl.LazyFrame) -> pl.LazyFrame:
     return texts.with_columns(word=words_of(pl.col("text"))).drop("text").explode("word").drop_nulls("word")
+
+
+def _keywords(graph: Graph) -> pl.LazyFrame:
+    """Words that occur with a gene in a paper. Most are no evidence for a link, yet they tell genes apart."""
+    if "keywords" not in graph.snapshot.manifest["files"]:
+        return pl.LazyFrame(schema=dict.fromkeys(("id", "kind", "name", "feature"), pl.String))
+    genes = graph.table("names").filter(kind="Gene", field="id").select("id", gene="name")
+    feature = pl.format("keyword {}", pl.coalesce("term", "keyword"))
+    return (
+        graph.table("keywords")
+        .join(genes, on="gene")
+        .select("id", kind=pl.lit("Keyword"), name=pl.col("keyword").min().over(feature), feature=feature)
+    )
 
 
 def _names(graph: Graph) -> pl.LazyFrame:

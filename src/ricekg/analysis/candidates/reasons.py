@@ -21,6 +21,7 @@ _HAS = {
     "Domain": phrase("Has the domain"),
     "Function": phrase("Has the GO term"),
     "GeneFamily": phrase("Is in the family"),
+    "Keyword": phrase("Occurs in a paper with the keyword"),
     "Paper": phrase("Is described in"),
     WORD: phrase("Is described with the word"),
     SYMBOL: phrase("Has a symbol that starts with"),

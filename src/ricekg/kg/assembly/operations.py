@@ -7,7 +7,7 @@ from ricekg.core.messages import SENTENCES, Message, RicekgError, _, joined, phr
 from ricekg.core.notes import note
 from ricekg.core.operations import Access, Help, Rows, operation
 from ricekg.crawler.site import BASE_URL
-from ricekg.kg.inputs.operations import BaseUrl, Delay, Inputs, Mirror, Release, failed_downloads
+from ricekg.kg.inputs.operations import BaseUrl, Delay, Force, Inputs, Mirror, Release, failed_downloads
 from ricekg.kg.snapshots import kept_snapshots
 from ricekg.kg.workspace_base import frame, texts
 
@@ -57,6 +57,7 @@ class Builds(Inputs, topic=topics.BUILDING):
         *,
         rap_release: Release = None,
         mirror: Mirror = None,
+        force: Force = False,
         scheduler: Scheduler = None,
     ) -> Rows:
         """Fetch the open databases and build, then crawl ricedata.cn and build again.
@@ -67,7 +68,7 @@ class Builds(Inputs, topic=topics.BUILDING):
             from ricekg.nlp.cluster import check_cluster
 
             check_cluster(scheduler)
-        failed = failed_downloads(self._fetch([], rap_release, mirror, {}))
+        failed = failed_downloads(self._fetch([], rap_release, mirror, {}, force))
         failures = [failed.message] if failed else []
         if len(self.sources()):
             self.build(scheduler=scheduler)

@@ -14,7 +14,7 @@ from ricekg.core.remedies import Call
 from ricekg.kg.inputs.intake import Added, arrivals, known_as
 from ricekg.kg.inputs.registry import DOWNLOADABLE, RAP_RELEASE, SOURCES, source_named
 from ricekg.kg.inputs.source import Part, Source
-from ricekg.kg.inputs.transfer import download
+from ricekg.kg.inputs.transfer import NotOnServer, download
 
 
 def fetch(
@@ -23,6 +23,7 @@ def fetch(
     release: str | None,
     mirror: str | None,
     addresses: Mapping[str, str],
+    force: bool = False,
 ) -> list[Added]:
     """One row per file. A failure is a row too, and leaves the other files and the previous copy alone."""
     if release and not re.fullmatch(r"\d{4}-\d\d-\d\d", release):
@@ -52,13 +53,21 @@ def fetch(
     for label, (source, part) in files.items():
         if wanted & {label, source.name}:
             address = str(part.address).format(release=release or RAP_RELEASE)
-            if mirror:
-                address = re.sub(r"^\w+://[^/]+", lambda _: mirror.rstrip("/"), address)
-            outcomes.append(_fetch_file(folder, source, part, overrides.get(label, address)))
+            address = overrides.get(label, on_mirror(address, mirror))
+            is_asked_for = label in wanted or label in overrides
+            outcomes.append(
+                _fetch_file(folder, source, part, address, force, part.is_optional and not is_asked_for)
+            )
     return outcomes
 
 
-def _fetch_file(folder: Folder, source: Source, part: Part, address: str) -> Added:
+def on_mirror(address: str, mirror: str | None) -> str:
+    return re.sub(r"^\w+://[^/]+", lambda _: mirror.rstrip("/"), address) if mirror else address
+
+
+def _fetch_file(
+    folder: Folder, source: Source, part: Part, address: str, force: bool, may_be_absent: bool
+) -> Added:
     try:
         with scratch_folder(folder.root) as scratch:
             last_step = unquote(urlsplit(address).path).rpartition("/")[2]
@@ -68,8 +77,17 @@ def _fetch_file(folder: Folder, source: Source, part: Part, address: str) -> Add
                 download(address, file, report)
             with known_as(address, file), arrivals(folder, source) as arriving:
                 arriving.check(file, address, expected=part)
-                return arriving.admit()[0]
+                return arriving.admit(force)[0]
     except (RicekgError, ValueError) as error:
+        if may_be_absent and isinstance(error, NotOnServer):
+            note(
+                "part_not_published",
+                "{address} is not on the server, so the {part} of {source} was not fetched.",
+                address=address,
+                part=part.name,
+                source=source.name,
+            )
+            return Added(source.name, part.name, address, 0, f"skipped: {error}")
         note(
             "fetch_failed",
             "Could not fetch the {part} of {source}: {cause}\n"

@@ -19,12 +19,13 @@ from ricekg.core.progress import progress
 from ricekg.crawler.archive import open_archive, timestamp
 from ricekg.files.sheets import head_of
 from ricekg.files.text import read_bytes
-from ricekg.kg.inputs.catalog import Input, read_catalog, removal, write_catalog
+from ricekg.kg.inputs.catalog import Input, read_catalog, write_catalog
 from ricekg.kg.inputs.loading import cached_records
 from ricekg.kg.inputs.registry import SOURCES
 from ricekg.kg.inputs.source import Part, RawFile, Source
 
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype|html|head|body|!--)", re.IGNORECASE)
+_MOST_SHRINKAGE = 0.03
 _PIPED = "standard-input"
 _DATE = r"\d{4}-\d\d-\d\d"
 
@@ -44,7 +45,7 @@ class Added:
     outcome: str
 
 
-def add_files(folder: Folder, source: Source, paths: Sequence[Path]) -> list[Added]:
+def add_files(folder: Folder, source: Source, paths: Sequence[Path], *, force: bool = False) -> list[Added]:
     files = list(_files_in(paths))
     are_pages = files and all(file.suffix.lower() in (".htm", ".html") for file, _ in files)
     if not source.parts or (source.name == "varieties" and are_pages):
@@ -63,7 +64,7 @@ def add_files(folder: Folder, source: Source, paths: Sequence[Path]) -> list[Add
                     raise
                 passed_over[str(file)] = error
             report(done + 1, len(files))
-        added = arriving.admit()
+        added = arriving.admit(force)
     if not added:
         raise RicekgError(
             "no_source_file",
@@ -105,10 +106,10 @@ class Arrivals:
         data, name = read_bytes(file), _PIPED if str(file) == "-" else file.name.removesuffix(".gz")
         # A name in another encoding than the system's, as from a Windows zip, cannot be stored as it is.
         name, origin = (text.encode(errors="backslashreplace").decode() for text in (name, origin))
-        if data[257:262] == b"ustar":
+        if data[257:262] == b"ustar" and not source.parts[0].suffixes:
             data, name = _locus_file(data, name), f"{name.removesuffix('.tar')}_locus.gff"
         head = "" if source.parts[0].suffixes else head_of(data, origin)
-        part = _identify(source, name, head, origin)
+        part = _identify(source, name, head, origin, expected)
         if expected and part != expected:
             raise RicekgError(
                 "wrong_source_part",
@@ -137,7 +138,7 @@ class Arrivals:
             Input(source.name, part.name, name, content, version, records, origin, timestamp()[:19])
         )
 
-    def admit(self) -> list[Added]:
+    def admit(self, force: bool = False) -> list[Added]:
         """Enter the checked files in the catalog, all or none."""
         with self._folder.lock():
             held = {_place(item): item for item in read_catalog(self._folder)}
@@ -152,7 +153,9 @@ class Arrivals:
                         part=item.part,
                     )
             outcomes = [
-                Added(item.source, item.part, item.origin, item.records, _outcome(item, held.get(place)))
+                Added(
+                    item.source, item.part, item.origin, item.records, _outcome(item, held.get(place), force)
+                )
                 for place, item in new.items()
             ]
             if not self._folder.catalog.exists():
@@ -176,18 +179,18 @@ def _place(item: Input) -> tuple[str, ...]:
     return (item.source, item.part, own if _takes_many(item) else "")
 
 
-def _outcome(item: Input, old: Input | None) -> str:
+def _outcome(item: Input, old: Input | None, force: bool) -> str:
     if old is None:
         return "added"
-    if not _takes_many(item) and item.records < old.records / 2:
+    # A table that is cut at a line end reads without a fault, and only its size gives it away.
+    if not (force or _takes_many(item)) and item.records < old.records * (1 - _MOST_SHRINKAGE):
         raise RicekgError(
             "fewer_records",
             "{file} holds {new:,} records and the copy in use {old:,}, "
-            "so it looks truncated. If it is not, run {remove} first.",
+            "so it looks truncated. If it is whole, use {param:force}.",
             file=item.origin,
             new=item.records,
             old=old.records,
-            remove=removal(item.source, item.part),
         )
     return "unchanged" if old.digest == item.digest else f"replaced {old.name}"
 
@@ -205,8 +208,10 @@ def _files_in(paths: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
                 yield file, False
 
 
-def _identify(source: Source, name: str, head: str, origin: str) -> Part:
-    for part in source.parts:
+def _identify(source: Source, name: str, head: str, origin: str, expected: Part | None) -> Part:
+    file_and_folder = "/".join(Path(origin).parts[-2:])
+    parts = [part for part in source.parts if re.search(part.named, file_and_folder, re.IGNORECASE)]
+    for part in [expected, *parts] if expected else parts:
         if part.suffixes:
             if name == _PIPED or name.lower().endswith(part.suffixes):
                 return part

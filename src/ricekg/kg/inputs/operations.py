@@ -26,6 +26,7 @@ Delay = Annotated[float, Help("Seconds between requests.")]
 MaxAge = Annotated[float, Help("Fetch again pages older than this many days.", least=0, most=36_500)]
 Release = Annotated[str | None, Help("The date in RAP-DB's file names.")]
 Mirror = Annotated[str | None, Help("Download the same paths from this host.")]
+Force = Annotated[bool, Help("Take a release even if it is smaller than the one in use.")]
 SourceName = Annotated[str, Help("The kind of input.", choices=tuple(SOURCES))]
 _OUTCOMES = "source part file records outcome"
 _COUNTS = "listed fetched fresh problems"
@@ -40,12 +41,13 @@ class Inputs(WorkspaceBase, topic=topics.BUILDING):
         rap_release: Release = None,
         mirror: Mirror = None,
         urls: Annotated[Pairs | None, Help("One file's address, as rapdb.map=URL.")] = None,
+        force: Force = False,
     ) -> Rows:
         """Download the open databases.
 
         A file that fails has an `outcome` that starts with `failed`.
         """
-        rows = self._fetch(flatten(sources), rap_release, mirror, urls or {})
+        rows = self._fetch(flatten(sources), rap_release, mirror, urls or {}, force)
         if not rows["records"].null_count():
             _note_build_needed()
         return rows
@@ -80,7 +82,9 @@ class Inputs(WorkspaceBase, topic=topics.BUILDING):
         return self._crawl_varieties(base_url, delay, max_age, codes)
 
     @operation(_OUTCOMES, access=Access.CHANGES)
-    def add(self, kind: SourceName, *paths: Annotated[Paths, Help("Files or folders.")]) -> Rows:
+    def add(
+        self, kind: SourceName, *paths: Annotated[Paths, Help("Files or folders.")], force: Force = False
+    ) -> Rows:
         """Take in local files or folders. The workspace keeps its own copy."""
         from ricekg.kg.inputs.intake import add_files
         from ricekg.kg.inputs.registry import source_named
@@ -91,7 +95,7 @@ class Inputs(WorkspaceBase, topic=topics.BUILDING):
                 "no_such_path", "There is no file or folder {path}. Check the path.", path=missing
             )
         self._folder.prepare()
-        rows = _outcomes(add_files(self._folder, source, files))
+        rows = _outcomes(add_files(self._folder, source, files, force=force))
         _note_build_needed()
         return rows
 
@@ -120,11 +124,13 @@ class Inputs(WorkspaceBase, topic=topics.BUILDING):
         rows = (item._replace(licence=translation("", item.licence)) for item in items)
         return frame(rows, **get_type_hints(Listed))
 
-    def _fetch(self, sources: list[str], rap_release: str | None, mirror: str | None, urls: Pairs) -> Rows:
+    def _fetch(
+        self, sources: list[str], rap_release: str | None, mirror: str | None, urls: Pairs, force: bool
+    ) -> Rows:
         from ricekg.kg.inputs.download import fetch
 
         self._folder.prepare()
-        return _outcomes(fetch(self._folder, sources, rap_release, mirror, urls))
+        return _outcomes(fetch(self._folder, sources, rap_release, mirror, urls, force))
 
     def _crawl_varieties(self, base_url: str, delay: float, max_age: float, codes: list[str]) -> Rows:
         from ricekg.crawler.archive import VARIETY

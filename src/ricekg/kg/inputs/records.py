@@ -88,6 +88,16 @@ class Paper(NamedTuple):
     pmid: str | None = None
     doi: str | None = None
     is_document: bool = False
+    is_review: bool = False
+    is_retracted: bool = False
+
+
+class FiledAbstract(NamedTuple):
+    """A paper's title and abstract, with the `symbols` of each gene that curators filed it under."""
+
+    paper: str
+    text: str
+    symbols: list[str]
 
 
 class Citation(NamedTuple):
@@ -146,6 +156,7 @@ class Passage(NamedTuple):
     subject: str | None = None
     section: str = ""
     paper: str | None = None
+    genes: list[str] = []  # noqa: RUF012  the keys of those that curators filed the paper under
 
 
 class Variety(NamedTuple):
@@ -213,6 +224,7 @@ class SideTable(NamedTuple):
 type Record = (
     Gene | Mapping | CrossReference | Position | Term | Node | Redirect | Paper | Citation | Name
     | Description | Article | Link | Passage | Variety | Approval | Observation | Cell | Skipped | SideTable
+    | FiledAbstract
 )  # fmt: skip
 
 

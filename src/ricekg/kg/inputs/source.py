@@ -14,7 +14,8 @@ class Part:
 
     `reader` is `module:function` under `ricekg.layers`; it takes a RawFile and yields records.
     `signature` is a pattern that the start of such a file matches. A new file replaces the
-    previous one of its part, unless the part takes `many`.
+    previous one of its part, unless the part takes `many`. Where two parts look alike, the first is
+    `named`: this pattern is in the name of its file or folder. A server may lack one that `is_optional`.
     """
 
     name: str
@@ -23,6 +24,8 @@ class Part:
     address: str | None = None
     many: bool = False
     suffixes: tuple[str, ...] = ()
+    named: str = ""
+    is_optional: bool = False
 
 
 @dataclass(frozen=True)

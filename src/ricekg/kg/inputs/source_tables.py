@@ -17,6 +17,8 @@ type Row = dict[str, str]
 
 _INLINE_TAG = r"(?i)</?(?:i|b|u|em|strong|su[bp]|scp?|span)\b[^<>]{0,80}>"
 _ENTITY = r"&#?\w{1,10};"
+_QUOTED_CELL = re.compile(r' *"(?:[^"]|"")*+" *')
+_NO_NAME = re.compile(r" (?:\d\d?|chloroplastic\S*|mitochondrial|cytosolic|putative|subunit \w\w?)", re.I)
 _WRONG_WIDTH = Message("wrong_row_width", "row has the wrong number of cells")
 _UNENDED = Message("no_final_line_end", "file has no final line end, so its last cell may be cut short")
 _SHEET_NOT_READ = Message("source_sheet_not_read", "sheet is not read")
@@ -98,10 +100,40 @@ def truncated(name: str, sign: Message) -> RicekgError:
     )
 
 
+def with_plain_quotes(text: str) -> str:
+    """Quote the cells of a tab-separated table in which a quotation mark is just a character.
+
+    The sign is a mark that no quoting would leave. Read as quoting, it would swallow the rows after it.
+    """
+    lines = re.split(r"(\r\n?|\n)", text) if '"' in text else []
+    rows = {place: line.split("\t") for place, line in enumerate(lines) if '"' in line}
+    is_quoting = all(_QUOTED_CELL.fullmatch(cell) for row in rows.values() for cell in row if '"' in cell)
+    header = next((line for line in lines if "\t" in line), '"')
+    if is_quoting or '"' in header:
+        return text
+    for place, row in rows.items():
+        lines[place] = "\t".join('"' + cell.replace('"', '""') + '"' if '"' in cell else cell for cell in row)
+    return "".join(lines)
+
+
+def _is_in_locants(before: str, piece: str) -> bool:
+    """Whether the comma is the last in such as "inositol 1, 3, 4-trisphosphate"."""
+    return bool(re.search(r", \d\d?$", before) and re.match(r" \d\d?-", piece))
+
+
 def split_names(cell: str, separator: str = ",") -> list[str]:
-    """Names of a list cell. A separator inside brackets, or with no space after it between digits, joins."""
+    """Names of a list cell. A separator joins inside quotes or brackets, and between digits with no space."""
     if not cell:
         return []
-    pattern = rf"(?:\([^()]*\)|(?<=\d),(?=\d)|[^{separator}])+"
-    names = (name.strip(' "') for name in re.findall(pattern, cell))
-    return [name for name in dict.fromkeys(names) if name not in ("", "_", "-", "None", "NA")]
+    pattern = rf' *"[^"]*"(?= *(?:[{separator}]|$))|(?:\([^()]*\)|(?<=\d),(?=\d)|[^{separator}])+'
+    names: list[str] = []
+    for piece in re.findall(pattern, cell):
+        # A name does not start so: this ends a series of three, as "Grain number, plant height, and ...".
+        if separator == "," and piece.lower().startswith(" and "):
+            names[-2:] = [",".join([*names[-2:], piece])]
+        elif separator == "," and names and (_NO_NAME.fullmatch(piece) or _is_in_locants(names[-1], piece)):
+            names[-1] += f",{piece}"
+        else:
+            names.append(piece)
+    stripped = dict.fromkeys(name.strip(' "') for name in names)
+    return [name for name in stripped if name not in ("", "_", "-", "None", "NA")]

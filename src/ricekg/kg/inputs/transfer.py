@@ -1,6 +1,7 @@
 """One file over HTTP. tenacity tries again, and smart_open resumes if the file is still the same."""
 
 import io
+from http import HTTPStatus
 from importlib.metadata import version
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -11,7 +12,7 @@ import tenacity
 from urllib3.exceptions import HTTPError as BrokenTransfer
 from urllib3.exceptions import ReadTimeoutError
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import Message, RicekgError
 from ricekg.core.progress import Report
 from ricekg.files.text import MAX_BYTES
 
@@ -19,6 +20,10 @@ _SECONDS_OF_SILENCE = 60
 _SECONDS_BETWEEN_REPORTS = 0.2
 _PASSING_STATUSES = (408, 412, 429, 500, 502, 503, 504)  # 412: the file changed before it was resumed
 _CHUNK_BYTES = 2**16
+
+
+class NotOnServer(RicekgError):
+    """Raised where the server answers that it has no such file."""
 
 
 def download(address: str, file: Path, report: Report) -> None:
@@ -32,7 +37,8 @@ def download(address: str, file: Path, report: Report) -> None:
     try:
         job.get()
     except requests.HTTPError as error:
-        raise RicekgError("http_status", "HTTP {status}.", status=_status(error)) from error
+        answer = Message("http_status", "HTTP {status}.", status=_status(error))
+        raise (NotOnServer if _status(error) == HTTPStatus.NOT_FOUND else RicekgError)(answer) from error
     except (requests.Timeout, ReadTimeoutError) as error:
         raise RicekgError("download_timed_out", "the server did not answer in time.") from error
     except (OSError, BrokenTransfer) as error:

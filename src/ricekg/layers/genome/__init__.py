@@ -7,6 +7,9 @@ from ricekg.kg.layer import ANY_TERM, GENE, Kind, Layer, Property, Relationship
 _RAP = "https://rapdb.dna.naro.go.jp/download/archive"
 _ORYZABASE = "https://shigen.nig.ac.jp/rice/oryzabase"
 _FUNRICEGENES = "https://funricegenes.github.io"
+_ANNOTATION = header_with("Locus ID", "Description")
+_PREDICTED = r"IRGSP.*predicted|predicted[^/]*$"
+_RAP_GFF = r"^.*\t\d+\t\d+\t.*\bID=(gene[:-])?Os\d\dg\d{7}"
 
 # fmt: off
 LAYER = Layer(
@@ -18,12 +21,17 @@ LAYER = Layer(
                "China Rice Data Center (国家水稻数据中心), https://www.ricedata.cn"),
         Source("rapdb", phrase("RAP-DB"), "See the terms of use at https://rapdb.dna.naro.go.jp",
                "Sakai et al. (2013) Plant Cell Physiol. 54:e6; Kawahara et al. (2013) Rice 6:4", (
-            Part("annotation", "genome.rapdb:read_annotation", header_with("Locus ID", "Description"),
+            Part("predicted-annotation", "genome.rapdb:read_annotation", _ANNOTATION,
+                 f"{_RAP}/irgsp1/IRGSP-1.0_predicted_annotation_{{release}}.tsv.gz",
+                 named=_PREDICTED, is_optional=True),
+            Part("predicted-coordinates", "genome.rapdb:read_coordinates", _RAP_GFF,
+                 f"{_RAP}/irgsp1/IRGSP-1.0_predicted_{{release}}.tar.gz", named=_PREDICTED, is_optional=True),
+            Part("annotation", "genome.rapdb:read_annotation", _ANNOTATION,
                  f"{_RAP}/irgsp1/IRGSP-1.0_representative_annotation_{{release}}.tsv.gz"),
-            Part("coordinates", "genome.rapdb:read_coordinates",
-                 r"^.*\t\d+\t\d+\t.*\bID=(gene:)?Os\d\dg\d{7}",
+            Part("coordinates", "genome.rapdb:read_coordinates", _RAP_GFF,
                  f"{_RAP}/irgsp1/IRGSP-1.0_representative_{{release}}.tar.gz"),
-            Part("msu-coordinates", "genome.rapdb:read_coordinates", r"^.*\t\d+\t\d+\t.*\bID=(gene:)?LOC_Os"),
+            Part("msu-coordinates", "genome.rapdb:read_coordinates",
+                 r"^.*\t\d+\t\d+\t.*\bID=(gene[:-])?LOC_Os"),
             Part("map", "genome.rapdb:read_map", r'^[" ]*(Os\d\dg\d{7}|None)[" ]*[\t,;| ][" ]*(LOC_Os|None)',
                  f"{_RAP}/RAP-MSU_{{release}}.txt.gz"),
         )),
@@ -34,15 +42,19 @@ LAYER = Layer(
             Part("references", "genome.oryzabase:read_references", header_with("Reference id", "Title"),
                  f"{_ORYZABASE}/reference/download"),
         ), joiner="genome.oryzabase:link_papers"),
-        Source("funricegenes", phrase("funRiceGenes"), "MIT", "Yao et al. (2018) GigaScience 7:gix119", (
+        Source("funricegenes", phrase("funRiceGenes"), "MIT; abstracts belong to their publishers",
+               "Yao et al. (2018) GigaScience 7:gix119", (
             Part("keywords", "genome.funricegenes:read_keywords", header_with("Symbol", "RAPdb", "Keyword"),
                  f"{_FUNRICEGENES}/geneKeyword.table.txt"),
             Part("families", "genome.funricegenes:read_families", header_with("Symbol", "RAPdb", "Name"),
                  f"{_FUNRICEGENES}/famInfo.table.txt"),
             Part("genes", "genome.funricegenes:read_genes", header_with("Symbol", "RAPdb", "MSU"),
                  f"{_FUNRICEGENES}/geneInfo.table.txt"),
-        )),
+            Part("papers", "genome.funricegenes:read_papers", header_with("Title", "Abstract", "Gene"),
+                 f"{_FUNRICEGENES}/reference.table.txt", is_optional=True),
+        ), joiner="genome.funricegenes:file_abstracts"),
     ),
+    side_tables={"keywords": phrase("keywords that occur with a gene in a paper")},
     resolver="genome.gene_identity:resolve_genes",
     kinds=(
         Kind("Gene", phrase("Gene"), phrase("a locus, or a classical gene that has none"),

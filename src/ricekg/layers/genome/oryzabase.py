@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from ricekg.core.citations import find_year, parse_pmid
 from ricekg.core.loci import find_loci, is_rap
 from ricekg.core.messages import Message
 from ricekg.files.text import COMMON_ENCODINGS, decode
@@ -102,10 +103,8 @@ def read_references(file: RawFile) -> Iterator[Record]:
             yield row
             continue
         key = f"oryzabase:reference-{row['Reference_id']}"
-        pmid = row["PubMedId"] if re.fullmatch(r"[1-9]\d{0,8}", row["PubMedId"]) else None
-        year = re.search(r"\b(?:18|19|20)\d\d", row["Year"])
         title, authors, journal = (row[column] or None for column in ("Title", "Author", "Journal"))
-        yield Paper(key, title, authors, journal, int(year[0]) if year else None, pmid)
+        yield Paper(key, title, authors, journal, find_year(row["Year"]), parse_pmid(row["PubMedId"]))
         if symbols := [symbol.strip() for symbol in row["CGSNL Gene Symbol"].split(",") if symbol.strip()]:
             synonyms = _synonym_pieces(row["Gene Name Synonym"])
             yield Citation(key, symbols, synonyms, f"{_SITE}/reference/detail/{row['Reference_id']}")

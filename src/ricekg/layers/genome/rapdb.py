@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from ricekg.core.loci import find_loci, is_rap, parse_locus
+from ricekg.core.citations import DOI, find_doi, parse_pmid
+from ricekg.core.loci import LOCUS, find_loci, is_rap, parse_locus
 from ricekg.core.messages import Message, phrase
 from ricekg.files.sheets import open_table
 from ricekg.files.text import decode
@@ -23,7 +24,7 @@ from ricekg.kg.inputs.records import (
     gene_at,
 )
 from ricekg.kg.inputs.source import RawFile
-from ricekg.kg.inputs.source_tables import Row, rows_of, split_names, truncated
+from ricekg.kg.inputs.source_tables import Row, rows_of, split_names, truncated, with_plain_quotes
 
 # Column, field, whether its first name is the usual one, and whether it repeats Oryzabase.
 _NAME_COLUMNS = (
@@ -39,16 +40,20 @@ _OPTIONAL = (
     "GO",
     "InterPro",
     "Literature PMID",
+    "Subcellular location",
     "Oryzabase Trait Gene ID",
 )
 _TERM_ID = re.compile(r" ?\((GO:\d{7}|IPR\d{6})\),? ?")
-_GFF_ID = r"(?:^|;) *ID=(?:gene:)?([^;]+)"
+_GFF_ID = r"(?:^|;) *ID=(?:gene[:-])?([^;]+)"
+# As in "nucleus (GO:0005634) [mainly]".
+_LOCATION = re.compile(r"[ ,]*(.{1,200}?) ?\((GO:\d{7})\)(?: ?\[[^\]]*\])?")
+_ANYWHERE_IN_CELL = "GO:0005575"
 _GFF_GENES = ("gene", "ncRNA_gene", "pseudogene", "transposable_element_gene")
 
 
 def read_annotation(file: RawFile) -> Iterator[Record]:
     declared: set[str] = set()
-    for row in rows_of(file, ("Locus_ID", "Description"), _OPTIONAL):
+    for row in rows_of(file, ("Locus_ID", "Description"), _OPTIONAL, _text):
         if isinstance(row, Skipped):
             yield row
         elif locus := parse_locus(row["Locus_ID"]):
@@ -77,11 +82,38 @@ def _transcript(locus: str, row: Row, declared: set[str]) -> Iterator[Record]:
                 yield Name(term_id, label.split(": ", 1)[-1] if kind == "Function" else label, "name")
                 yield Name(term_id, term, "id")
             yield Link(locus, None, term_id, address)
-    for pmid in re.findall(r"\b\d{6,9}\b", row["Literature PMID"]):
-        yield Paper(f"PMID:{pmid}", pmid=pmid)
-        yield Link(locus, None, f"PMID:{pmid}", address)
+    for place in _LOCATION.finditer(row["Subcellular location"]):
+        if (term_id := place[2]) != _ANYWHERE_IN_CELL:
+            yield from (
+                Term(term_id, "Function"),
+                Name(term_id, place[1], "name"),
+                Name(term_id, term_id, "id"),
+            )
+            yield Link(
+                locus, None, term_id, address, sentence=f"Subcellular location: {place[0].strip(' ,')}"
+            )
+    yield from _papers(locus, row["Literature PMID"], address)
     for number in re.findall(r"\d+", row["Oryzabase Trait Gene ID"]):
         yield CrossReference(f"oryzabase:{number}", locus)
+
+
+def _papers(locus: str, cell: str, address: str) -> Iterator[Record]:
+    """The cell lists PubMed ids, DOIs, and citations in words, whose numbers are no ids."""
+    for citation in filter(None, map(str.strip, re.split(r",|; ", cell))):
+        pmids = [parse_pmid(piece) for piece in re.split(r"(?<=\d)[ ;|]+", DOI.sub("", citation).strip(". "))]
+        papers = [Paper(f"PMID:{pmid}", pmid=pmid) for pmid in pmids] if all(pmids) else []
+        if doi := find_doi(citation):
+            papers.append(Paper(f"DOI:{doi}", doi=doi))
+        for paper in papers:
+            yield paper
+            yield Link(locus, None, paper.key, address)
+        if not papers:
+            reason = Message("citation_without_id", "citation has neither a PubMed id nor a DOI")
+            yield Skipped(f"{locus}: {citation}", reason)
+
+
+def _text(data: bytes, name: str) -> str:
+    return with_plain_quotes(decode(data, name))
 
 
 def read_map(file: RawFile) -> Iterator[Record]:
@@ -115,11 +147,13 @@ def read_coordinates(file: RawFile) -> Iterator[Record]:
         strand=cell[6].str.extract(r"^([+-])$"),
     ).filter(~pl.col("line").str.starts_with("#"), cell[8].is_null() | cell[2].is_in(_GFF_GENES))
     for line, name, chromosome, start, end, strand in features.iter_rows():
-        locus = parse_locus(name)
+        # Phytozome adds the annotation's version: LOC_Os01g01010.MSUv7.0.
+        found = LOCUS.match(name)
+        locus = parse_locus(found[0]) if found and name[found.end() :][:1] in ".:_" else None
         if locus and chromosome and start and end and 0 < start <= end:
             yield gene_at(locus)
             yield Position(locus, chromosome, start, end, strand)
-        elif not locus and line == lines["line"][-1]:
+        elif not locus and line == lines["line"][-1] and not (name and table.text.endswith(("\n", "\r"))):
             raise truncated(file.name, phrase("it ends in {text!r}", text=line[-30:]))
         else:
             yield Skipped(

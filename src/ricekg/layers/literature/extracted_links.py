@@ -201,7 +201,7 @@ class _Harvest:
             if not pairs:
                 record = f"{passage.address}: {relation.subject.text} {relation.type} {relation.object.text}"
                 self.records[source].append(Skipped(record, _UNLINKED))
-        if passage.paper:
+        if passage.paper and source == "documents":  # a database's abstracts would flood the graph
             first_mentions = {(mention.id or mention.text): mention for mention in reversed(reading.mentions)}
             for mention in first_mentions.values():
                 sentence, places = sentence_of(mention)

@@ -4,10 +4,12 @@ from ricekg.core.messages import phrase
 from ricekg.kg.inputs.source import Part, Source, header_with
 from ricekg.kg.layer import ANY_TERM, Kind, Layer, Property, Relationship
 
+ONTOLOGY_NAME = r"\b(?:to|po|peco|pso|go)\b"  # as in "subsets/to-basic"
+
 
 def _ontology(name: str, file: str) -> Part:
     """An OBO file, known by its header or, if that names no ontology, by its first term."""
-    signature = rf"\A(?:(?!ontology:|id:).*\n)*+(?:ontology: *{name}\b|id: *{name}:)"
+    signature = rf"\A(?:(?!ontology:.*{ONTOLOGY_NAME}|id:).*\n)*+(?:ontology:.*\b{name}\b|id: *{name}:)"
     return Part(name, "ontologies.obo:read", signature, f"http://purl.obolibrary.org/obo/{file}")
 
 
@@ -39,7 +41,7 @@ LAYER = Layer(
         Kind("Stage", phrase("Growth stage"), phrase("a growth stage"), "LifeStage", "#c9ab13", is_term=True),
         Kind("Function", phrase("Function"), phrase("a Gene Ontology function, process or component"),
              "BiologicalProcessOrActivity", "#2aa8a3", is_term=True),
-        Kind("Keyword", phrase("Keyword"), phrase("a literature keyword that fits no term"),
+        Kind("Keyword", phrase("Keyword"), phrase("a term of another ontology that a source uses"),
              "NamedThing", "#b39b82", is_term=True),
         Kind("Taxon", phrase("Taxon"), phrase("a species or subspecies"),
              "OrganismTaxon", "#7a5c3e", is_term=True),

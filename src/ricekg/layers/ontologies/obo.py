@@ -7,33 +7,54 @@ from collections.abc import Iterator
 import fastobo
 
 from ricekg.core.messages import Message, RicekgError, phrase
+from ricekg.core.notes import note
 from ricekg.files.text import read_text
 from ricekg.kg.inputs.records import Description, Link, Name, Record, Redirect, Skipped, Term
 from ricekg.kg.inputs.source import RawFile
 from ricekg.kg.inputs.source_tables import truncated
+from ricekg.layers.ontologies import ONTOLOGY_NAME
 from ricekg.layers.ontologies.term_records import kind_of, standard_id
 
 _PART_OF = ("part_of", "BFO:0000050")
 _SCOPE_NOTE = re.compile(r"\s*\((?:[\w ]+, *)*(?:exact|related|narrow|broad|plural)(?:, *[\w ]+)*\)$", re.I)
 # The synonyms in Han characters are Japanese, whether or not they say so.
 _OTHER_LANGUAGE = re.compile(r"Spanish|Japanese|German|French|[\u3040-\u9fff]|&#\d+;")
+_BEFORE_REFERENCES = re.compile(r'(?:def|synonym): *"(?:[^"\\]|\\.)*"[^\[]*')
+_MOST_BAD_LINES = 10_000
 
 
 def read(file: RawFile) -> Iterator[Record]:
-    lines = io.StringIO(read_text(file.path), newline=None)
+    text = read_text(file.path)
+    lines = [f"{line.rstrip()}\n" for line in io.StringIO(text, newline=None)]
     try:
-        document = fastobo.loads("".join(f"{line.rstrip()}\n" for line in lines), threads=1)
-    except SyntaxError as error:
-        raise RicekgError(
-            "not_obo",
-            "{file} is truncated or is not OBO: line {line}: {cause}. Download it again.",
+        document = fastobo.loads("".join(lines), threads=1)
+    except SyntaxError:
+        sound, faults = _mended(lines)
+        if len(lines) in faults and not text.endswith(("\n", "\r")):
+            raise truncated(file.name, phrase("it ends in {text!r}", text=text[-30:])) from None
+        if len(faults) > min(_MOST_BAD_LINES, max(10, len(lines) / 4)):
+            raise RicekgError(
+                "not_obo",
+                "{file} is not OBO: many lines break the format, from line {line} on. "
+                "Add it as it was published.",
+                file=file.name,
+                line=faults[0],
+            ) from None
+        note(
+            "bad_obo_lines",
+            "Lines of {file} that break the OBO format: {n:,}, such as line {line}. The rest was read, "
+            "and {op:skipped} lists them after a build.",
             file=file.name,
-            line=error.lineno,
-            cause=error.msg,
-        ) from error
+            n=len(faults),
+            line=faults[0],
+        )
+        reason = Message("bad_obo_line", "line breaks the OBO format, and is left out in whole or in part")
+        yield from (Skipped(f"{file.name}, line {n}: {lines[n - 1].strip()[:80]}", reason) for n in faults)
+        document = fastobo.loads(sound, threads=1)
     name = next((clause.raw_value() for clause in document.header if clause.raw_tag() == "ontology"), "")
     frames = [frame for frame in document if isinstance(frame, fastobo.term.TermFrame)]
-    prefix = re.split(r"\W", name or str(frames[0].id if frames else ""))[0].upper() + ":"
+    named = re.search(ONTOLOGY_NAME, name.lower())
+    prefix = (named[0] if named else str(frames[0].id if frames else "").partition(":")[0]).upper() + ":"
     own = {str(frame.id): frame for frame in frames if str(frame.id).startswith(prefix)}
     lost_parents = []
     for term_id, frame in own.items():
@@ -56,6 +77,41 @@ def read(file: RawFile) -> Iterator[Record]:
             yield Skipped(
                 f"{file.name}: {frame.id}", Message("imported_term", "term is imported from another ontology")
             )
+
+
+def _mended(lines: list[str]) -> tuple[str, list[int]]:
+    """The text without what breaks the format, and the numbers of the lines that do."""
+    starts = [place for place, line in enumerate(lines) if line.startswith("[")]
+    kept: list[str] = []
+    faults: list[int] = []
+    for start, end in zip([0, *starts], [*starts, len(lines)], strict=True):
+        if _parses(stanza := "".join(lines[start:end])):
+            kept.append(stanza)
+            continue
+        opening = "".join(lines[start : min(start + 2, end)]) if stanza.startswith("[") else ""
+        if not _parses(opening):  # with no id, the other lines are about nothing
+            faults += (place + 1 for place in range(start, end) if lines[place].strip())
+            continue
+        kept.append(opening)
+        for place in range(start + opening.count("\n"), end):
+            line = lines[place]
+            if not _parses(opening + line):
+                faults.append(place + 1)
+                # A definition or a synonym is sound without its references.
+                bare = _BEFORE_REFERENCES.match(line)
+                line = f"{bare[0].rstrip()} []\n" if bare else ""
+            kept.append(line if _parses(opening + line) else "")
+            if len(faults) > _MOST_BAD_LINES:
+                return "", faults
+    return "".join(kept), faults
+
+
+def _parses(text: str) -> bool:
+    try:
+        fastobo.loads(text, threads=1)
+    except SyntaxError:
+        return False
+    return True
 
 
 def _term(term_id: str, frame: fastobo.term.TermFrame) -> Iterator[Record]:

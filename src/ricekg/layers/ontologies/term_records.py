@@ -17,7 +17,7 @@ KIND_OF_PREFIX = {
     "GR_TAX": "Taxon",
 }
 # The first kind wins where a wording belongs to several.
-_KINDS_BY_PRIORITY = ("Phenotype", "Pathology", "Environment", "Chemical", "Anatomy", "Stage", "Variety")
+_KINDS_BY_PRIORITY = ("Phenotype", "Pathology", "Environment", "Chemical", "Anatomy", "Stage")
 
 
 def standard_id(term_id: str) -> str:
@@ -34,13 +34,17 @@ def name_record(key: str, name: str) -> Name:
     return Name(key, name, "name_zh" if HAN.search(name) else "name")
 
 
+def concept_named(name: str) -> Entry | None:
+    """The lexicon's entry for a word of unknown kind."""
+    found = (_lexicon_by_name().get((kind, name_key(name))) for kind in _KINDS_BY_PRIORITY)
+    return next(filter(None, found), None)
+
+
 def term_named(name: str, kind: str) -> tuple[str, list[Record]]:
-    """The id for a name, and the records that declare it. A Keyword can turn out to be any kind."""
-    kinds = _KINDS_BY_PRIORITY if kind == "Keyword" else (kind,)
+    """The id for a name, and the records that declare it."""
     key = name_key(name)
-    for candidate in kinds:
-        if entry := _lexicon_by_name().get((candidate, key)):
-            return entry.id, []
+    if entry := _lexicon_by_name().get((kind, key)):
+        return entry.id, []
     term_id = minted_id(kind.lower(), key)
     return term_id, [Term(term_id, kind), name_record(term_id, name)]
 
