@@ -29,7 +29,14 @@ def website(pages):
         def do_GET(self):
             url = urlsplit(self.path)
             path = f"{LIST}?p={parse_qs(url.query)['p'][0]}" if url.path == LIST else url.path
-            site.log.append({"path": path, "time": time.monotonic(), "agent": self.headers["User-Agent"]})
+            site.log.append(
+                {
+                    "path": path,
+                    "time": time.monotonic(),
+                    "agent": self.headers["User-Agent"],
+                    "query": parse_qs(url.query),
+                }
+            )
             status, headers, body = (200, {}, site.pages[path]) if path in site.pages else (404, {}, b"")
             if site.faults.get(path):
                 status, headers, body, *_ = (*site.faults[path].pop(0), b"")

@@ -14,7 +14,8 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfgen.canvas import Canvas
 
 from ricekg.core.messages import RicekgError
-from ricekg.files.documents import Document, read_documents
+from ricekg.files.bibliography.reading import read_documents
+from ricekg.files.documents import Document
 
 TEXT = "# 水稻株高\r\n\r\n  半矮秆基因 *sd1* 控制株高。\n"
 

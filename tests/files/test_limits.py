@@ -10,7 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 from xlsxwriter import Workbook
 
 from ricekg.core.messages import RicekgError
-from ricekg.files.documents import read_documents
+from ricekg.files.bibliography.reading import read_documents
 from ricekg.files.tables import read_list, read_table
 
 

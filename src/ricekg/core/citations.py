@@ -8,6 +8,12 @@ _EMAIL = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 DOI = re.compile(r"\b10\.\d{4,9}/[!#-+\--~]+")
+# As journals mark a title. A notice of retraction repeats the paper's title, and so its claim.
+RETRACTED_TITLE = re.compile(
+    r"\s*(?:\[retracted\]|[【\[]撤稿[】\]]"
+    r"|(?:retracted(?: article)?|retraction(?: note| notice)?(?: to| for)?|withdrawn) ?:)\s*",
+    re.IGNORECASE,
+)
 
 
 def find_doi(text: str) -> str | None:

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from ricekg.core.messages import RicekgError, _, phrase
 from ricekg.files.pdf import pdf_text
-from ricekg.files.text import MAX_BYTES, check_size, decode, read_bytes, source_name, unwrapped
+from ricekg.files.text import MAX_BYTES, check_size, decode, source_name, unwrapped
 
-SUFFIXES = (".txt", ".md", ".markdown", ".html", ".htm", ".jsonl", ".pdf", ".docx")
 ZIP_MAGIC = b"PK\x03\x04"
 OLE_MAGIC = b"\xd0\xcf\x11\xe0"  # old Office files, and new ones with a password
 
@@ -37,24 +36,17 @@ class Document(NamedTuple):
     text: str
 
 
-def read_documents(path: Path) -> list[Document]:
-    """One document for a file, with the file's name as its id; one for each line of JSON Lines.
+def documents_in(data: bytes, path: Path) -> list[Document]:
+    """One document for a file's `data`, with the file's name as its id; one for each line of JSON Lines.
 
     Plain text, Markdown and JSON Lines keep their text exactly, so offsets refer to the file.
     """
-    name, data = source_name(path), read_bytes(path)
+    name = source_name(path)
     unzipped = Path(path.name.removesuffix(".gz"))
     suffix = unzipped.suffix.lower()
     title = ""
     if suffix == ".pdf" or data.startswith(b"%PDF-"):
         text = pdf_text(data, name)
-    elif suffix not in (*SUFFIXES, ""):
-        raise RicekgError(
-            "not_a_document",
-            "Cannot read {name} as a document. Save it as one of {suffixes}.",
-            name=name,
-            suffixes=SUFFIXES,
-        )
     elif suffix == ".docx" or data.startswith((ZIP_MAGIC, OLE_MAGIC)):
         title, text = _word_text(data, name)
     else:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import re
 import sys
 import zlib
@@ -10,7 +11,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
 
-from ricekg.core.messages import Message, RicekgError, _, phrase
+from ricekg.core.messages import Message, RicekgError, _, phrase, unpacked
 
 MAX_BYTES = 512 * 2**20
 GZIP_MAGIC = b"\x1f\x8b"
@@ -48,6 +49,16 @@ def unpacking(name: str) -> Iterator[None]:
         raise RicekgError(
             "damaged_file", "{name} is truncated or damaged ({error}). Get it again.", name=name, error=error
         ) from error
+
+
+@contextmanager
+def known_as(origin: str, copy: Path) -> Iterator[None]:
+    """Make errors about a temporary `copy` name where it came from."""
+    try:
+        yield
+    except RicekgError as error:
+        temporary, original = (json.dumps(text, ensure_ascii=False)[1:-1] for text in (str(copy), origin))
+        raise RicekgError(unpacked(error.message.packed().replace(temporary, original))) from error
 
 
 def read_bytes(path: Path) -> bytes:

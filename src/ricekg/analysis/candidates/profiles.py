@@ -78,7 +78,7 @@ def features(graph: Graph) -> pl.DataFrame:
     shared = pl.concat(
         [
             terms.select("id", "kind", "name", feature="object"),
-            _keywords(graph).select("id", "kind", "name", "feature"),
+            gene_keywords(graph).select("id", "kind", "name", "feature"),
             *(
                 rows.select("id", kind=pl.lit(kind), name="feature", feature="feature")
                 for kind, rows in own.items()
@@ -116,7 +116,7 @@ def trait_words(graph: Graph) -> pl.DataFrame:
         .join(linked.join(vocabulary, on="word", how="semi"), on="object")
     )
     in_text = _words(pl.concat([_names(graph), _descriptions(graph)]))
-    in_keywords = _words(_keywords(graph).select("id", field="kind", text="name"))
+    in_keywords = _words(gene_keywords(graph).select("id", field="kind", text="name"))
     held = pl.concat([in_text, in_keywords, through_links.select("id", "field", "word")])
     return (
         _numbered(graph, held.join(vocabulary, on="word"))
@@ -139,16 +139,18 @@ def _words(texts: pl.LazyFrame) -> pl.LazyFrame:
     return texts.with_columns(word=words_of(pl.col("text"))).drop("text").explode("word").drop_nulls("word")
 
 
-def _keywords(graph: Graph) -> pl.LazyFrame:
+def gene_keywords(graph: Graph) -> pl.LazyFrame:
     """Words that occur with a gene in a paper. Most are no evidence for a link, yet they tell genes apart."""
     if "keywords" not in graph.snapshot.manifest["files"]:
-        return pl.LazyFrame(schema=dict.fromkeys(("id", "kind", "name", "feature"), pl.String))
+        return pl.LazyFrame(schema=dict.fromkeys(("id", "kind", "name", "feature", "term"), pl.String))
     genes = graph.table("names").filter(kind="Gene", field="id").select("id", gene="name")
     feature = pl.format("keyword {}", pl.coalesce("term", "keyword"))
     return (
         graph.table("keywords")
         .join(genes, on="gene")
-        .select("id", kind=pl.lit("Keyword"), name=pl.col("keyword").min().over(feature), feature=feature)
+        .select(
+            "id", "term", kind=pl.lit("Keyword"), name=pl.col("keyword").min().over(feature), feature=feature
+        )
     )
 
 

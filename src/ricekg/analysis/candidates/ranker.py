@@ -47,15 +47,19 @@ class Ranker:
             - np.log(_relative_to_mean(self._degree) + 0.5)
         )
 
-    def score(self, known: pl.Series, words: Sequence[str], ids: pl.Series) -> pl.DataFrame:
+    def score(
+        self, known: pl.Series, hinted: pl.Series, words: Sequence[str], ids: pl.Series
+    ) -> pl.DataFrame:
         """For each of `ids`: its `score`, the trait's `word` that it has, and its most telling `feature`.
 
-        `known` are the trait's genes, best supported first, and `words` those of its names.
+        `known` are the trait's genes, best supported first, and `hinted` those that have it as a paper's
+        keyword. `words` are those of its names.
         Of the `size` genes that have the feature, `shared` are known, and `example` is the first of them.
         """
         rows, known_rows = (self.genes["id"].search_sorted(some).to_numpy() for some in (ids, known))
         linked = np.zeros(self._count)
-        linked[known_rows] = self._focus[known_rows]
+        seed_rows = np.union1d(known_rows, self.genes["id"].search_sorted(hinted).to_numpy())
+        linked[seed_rows] = self._focus[seed_rows]
         match, word = self._text_match(words, rows)
         seeds = (
             _normalised(linked) + _normalised(self._related(linked)) + _normalised(match**2 * self._focus)

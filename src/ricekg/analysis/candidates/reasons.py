@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import polars as pl
 
-from ricekg.analysis.candidates.profiles import PARTNER, SYMBOL, WORD, ranking_links, words_of
+from ricekg.analysis.candidates.profiles import PARTNER, SYMBOL, WORD, gene_keywords, ranking_links, words_of
 from ricekg.analysis.lookup.find import shown_name
 from ricekg.analysis.traits.trait_genes import answer_each
 from ricekg.analysis.traits.trait_terms import NARROWER
@@ -30,6 +30,7 @@ _HAS = {
 
 class Traits(NamedTuple):
     known: pl.DataFrame
+    hinted: pl.DataFrame
     words: dict[str, list[str]]
 
 
@@ -37,7 +38,13 @@ class Traits(NamedTuple):
 def read_traits(graph: Graph, names: tuple[str, ...]) -> Traits:
     """Find the traits' genes and words. Kept, as people ask about one trait for many regions."""
     terms, links = answer_each(graph, names)
-    return Traits(_known_genes(_with_sources_of_tier(graph, links)), _words(graph, terms))
+    hinted = (
+        gene_keywords(graph)
+        .join(terms.lazy().select("trait", term="id"), on="term")
+        .select("trait", "id")
+        .collect()
+    )
+    return Traits(_known_genes(_with_sources_of_tier(graph, links)), hinted, _words(graph, terms))
 
 
 def _with_sources_of_tier(graph: Graph, links: pl.DataFrame) -> pl.DataFrame:
@@ -81,11 +88,14 @@ def weigh(graph: Graph, traits: Traits, asked: pl.DataFrame) -> pl.DataFrame:
     pairs = asked.select("trait", "id").drop_nulls().unique()
     if pairs.is_empty():
         return pl.DataFrame(schema=_WHY)
-    ranker, (known, words) = _ranker(graph), traits
+    ranker, (known, hinted, words) = _ranker(graph), traits
     scored = pl.concat(
-        ranker.score(known.filter(trait=pl.lit(trait))["id"], words.get(trait, []), rows["id"]).with_columns(
-            trait=pl.lit(trait)
-        )
+        ranker.score(
+            known.filter(trait=pl.lit(trait))["id"],
+            hinted.filter(trait=pl.lit(trait))["id"],
+            words.get(trait, []),
+            rows["id"],
+        ).with_columns(trait=pl.lit(trait))
         for (trait,), rows in pairs.group_by("trait")
     )
     shared = ranker.features.select("kind", "name", feature_id="feature")

@@ -134,9 +134,9 @@ class Explore(WorkspaceBase):
     @staticmethod
     def documents(*files: Paths) -> Rows:
         """The text that `extract` reads in files, to which its `start` and `end` refer."""
-        from ricekg.files.documents import read_documents
+        from ricekg.files.bibliography.reading import read_documents
 
-        found = (document for file in flatten(files) for document in read_documents(Path(file)))
+        found = read_documents(*map(Path, flatten(files)))
         return frame(found, document=str, title=str, text=str)
 
     @staticmethod

@@ -7,7 +7,16 @@ from ricekg.core.messages import SENTENCES, Message, RicekgError, _, joined, phr
 from ricekg.core.notes import note
 from ricekg.core.operations import Access, Help, Rows, operation
 from ricekg.crawler.site import BASE_URL
-from ricekg.kg.inputs.operations import BaseUrl, Delay, Force, Inputs, Mirror, Release, failed_downloads
+from ricekg.kg.inputs.operations import (
+    BaseUrl,
+    Delay,
+    Force,
+    Inputs,
+    Mirror,
+    Query,
+    Release,
+    failed_downloads,
+)
 from ricekg.kg.snapshots import kept_snapshots
 from ricekg.kg.workspace_base import frame, texts
 
@@ -57,12 +66,13 @@ class Builds(Inputs, topic=topics.BUILDING):
         *,
         rap_release: Release = None,
         mirror: Mirror = None,
+        query: Query = None,
         force: Force = False,
         scheduler: Scheduler = None,
     ) -> Rows:
-        """Fetch the open databases and build, then crawl ricedata.cn and build again.
+        """Fetch the open databases and build, then get new abstracts, crawl ricedata.cn and build again.
 
-        A step that fails is reported once the others are done.
+        A step that fails is reported once the others are done. A failure of Europe PMC is only a note.
         """
         if scheduler:
             from ricekg.nlp.cluster import check_cluster
@@ -73,6 +83,7 @@ class Builds(Inputs, topic=topics.BUILDING):
         if len(self.sources()):
             self.build(scheduler=scheduler)
             note("usable_now", "The graph can be used now, from another terminal, while the crawl goes on.")
+        self._fetch_abstracts(query, mirror, delay=delay)
         try:
             self.crawl_genes(base_url, delay)
         except RicekgError as error:

@@ -29,6 +29,7 @@ from ricekg.kg.inputs.records import (
 )
 from ricekg.kg.schema import NODE_PROPERTIES, TERM_KINDS
 from ricekg.layers.literature import extracted_links as texts
+from ricekg.layers.literature.retractions import without_retracted
 from ricekg.layers.ontologies.term_identity import separate_site_terms
 from ricekg.layers.ontologies.trait_phrases import phrase_links
 from ricekg.layers.varieties.pedigree_links import joined_mentions, resolve_varieties
@@ -94,6 +95,7 @@ def assemble(
             records, review = Records.merge([records, found.records]), found.review
             evidence = pl.concat([evidence, found.evidence], how="diagonal")
     with stage(phrase("Joining the graph")):
+        evidence, retracted = without_retracted(evidence, nodes)
         evidence, idle = apply_corrections(evidence, corrections, kinds)
         evidence = in_order(one_way(evidence, nodes))
         edges = _with_properties(merge_edges(evidence), varieties.edges, *EDGE)
@@ -102,7 +104,9 @@ def assemble(
         descriptions, unused_articles = _descriptions(records, keys, names)
         shown = shown_names(uses, nodes, evidence)
         nodes = _described(nodes, shown, descriptions, _sources(records, keys, evidence, descriptions))
-        skipped = pl.concat([records[Skipped].select(unplaced.columns), unplaced, idle, unused_articles])
+        skipped = pl.concat(
+            [records[Skipped].select(unplaced.columns), unplaced, retracted, idle, unused_articles]
+        )
     return {
         **records.side_tables,
         **varieties.tables,

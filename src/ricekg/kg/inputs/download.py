@@ -11,7 +11,8 @@ from ricekg.core.messages import RicekgError, phrase
 from ricekg.core.notes import note
 from ricekg.core.progress import progress
 from ricekg.core.remedies import Call
-from ricekg.kg.inputs.intake import Added, arrivals, known_as
+from ricekg.files.text import known_as
+from ricekg.kg.inputs.intake import Added, arrivals
 from ricekg.kg.inputs.registry import DOWNLOADABLE, RAP_RELEASE, SOURCES, source_named
 from ricekg.kg.inputs.source import Part, Source
 from ricekg.kg.inputs.transfer import NotOnServer, download

@@ -1,7 +1,6 @@
 """Taking files into a workspace. A file is read in full first, so a bad one changes nothing."""
 
 import io
-import json
 import re
 import tarfile
 from collections import Counter
@@ -18,7 +17,7 @@ from ricekg.core.notes import note
 from ricekg.core.progress import progress
 from ricekg.crawler.archive import open_archive, timestamp
 from ricekg.files.sheets import head_of
-from ricekg.files.text import read_bytes
+from ricekg.files.text import known_as, read_bytes
 from ricekg.kg.inputs.catalog import Input, read_catalog, write_catalog
 from ricekg.kg.inputs.loading import cached_records
 from ricekg.kg.inputs.registry import SOURCES
@@ -76,16 +75,6 @@ def add_files(folder: Folder, source: Source, paths: Sequence[Path], *, force: b
     return added + [
         Added(source.name, None, file, None, f"skipped: {why}") for file, why in passed_over.items()
     ]
-
-
-@contextmanager
-def known_as(origin: str, copy: Path) -> Iterator[None]:
-    """Make errors about a temporary `copy` name where it came from."""
-    try:
-        yield
-    except RicekgError as error:
-        temporary, original = (json.dumps(text, ensure_ascii=False)[1:-1] for text in (str(copy), origin))
-        raise RicekgError(unpacked(error.message.packed().replace(temporary, original))) from error
 
 
 @contextmanager

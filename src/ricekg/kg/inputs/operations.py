@@ -21,12 +21,14 @@ if TYPE_CHECKING:
     from ricekg.kg.inputs.intake import Added
 
 FRESH_DAYS = 30.0
+_EUROPE_PMC = "europepmc"
 BaseUrl = Annotated[str, Help("The site to crawl.")]
 Delay = Annotated[float, Help("Seconds between requests.")]
 MaxAge = Annotated[float, Help("Fetch again pages older than this many days.", least=0, most=36_500)]
 Release = Annotated[str | None, Help("The date in RAP-DB's file names.")]
 Mirror = Annotated[str | None, Help("Download the same paths from this host.")]
 Force = Annotated[bool, Help("Take a release even if it is smaller than the one in use.")]
+Query = Annotated[str | None, Help("Your own search at Europe PMC, in its syntax.")]
 SourceName = Annotated[str, Help("The kind of input.", choices=tuple(SOURCES))]
 _OUTCOMES = "source part file records outcome"
 _COUNTS = "listed fetched fresh problems"
@@ -37,17 +39,26 @@ class Inputs(WorkspaceBase, topic=topics.BUILDING):
     @operation(_OUTCOMES, access=Access.CHANGES)
     def fetch(
         self,
-        *sources: Annotated[Texts, Help("Default: all.", choices=DOWNLOADABLE)],
+        *sources: Annotated[Texts, Help("Default: all but europepmc.", choices=(*DOWNLOADABLE, _EUROPE_PMC))],
         rap_release: Release = None,
         mirror: Mirror = None,
         urls: Annotated[Pairs | None, Help("One file's address, as rapdb.map=URL.")] = None,
+        query: Query = None,
         force: Force = False,
     ) -> Rows:
         """Download the open databases.
 
         A file that fails has an `outcome` that starts with `failed`.
         """
-        rows = self._fetch(flatten(sources), rap_release, mirror, urls or {}, force)
+        names, addresses = flatten(sources), dict(urls or {})
+        search_address = addresses.pop(f"{_EUROPE_PMC}.abstracts", None)
+        databases = [name for name in names if name.lower().partition(".")[0] != _EUROPE_PMC]
+        is_searched = bool(query) or databases != names
+        rows = _outcomes([])
+        if databases or not is_searched:
+            rows = self._fetch(databases, rap_release, mirror, addresses, force)
+        if is_searched:
+            rows = rows.vstack(self._fetch_abstracts(query, mirror, search_address))
         if not rows["records"].null_count():
             _note_build_needed()
         return rows
@@ -131,6 +142,16 @@ class Inputs(WorkspaceBase, topic=topics.BUILDING):
 
         self._folder.prepare()
         return _outcomes(fetch(self._folder, sources, rap_release, mirror, urls, force))
+
+    def _fetch_abstracts(
+        self, query: str | None, mirror: str | None, address: str | None = None, delay: float = 1.0
+    ) -> Rows:
+        from ricekg.kg.inputs.download import on_mirror
+        from ricekg.layers.literature.europepmc_harvest import harvest
+        from ricekg.layers.literature.europepmc_search import ADDRESS
+
+        self._folder.prepare()
+        return _outcomes(harvest(self._folder, query, address or on_mirror(ADDRESS, mirror), delay))
 
     def _crawl_varieties(self, base_url: str, delay: float, max_age: float, codes: list[str]) -> Rows:
         from ricekg.crawler.archive import VARIETY

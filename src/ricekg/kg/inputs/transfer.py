@@ -1,6 +1,8 @@
 """One file over HTTP. tenacity tries again, and smart_open resumes if the file is still the same."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 from importlib.metadata import version
 from multiprocessing.pool import ThreadPool
@@ -34,8 +36,15 @@ def download(address: str, file: Path, report: Report) -> None:
         while not job.ready():
             report(sink.tell(), transfer.size)
             job.wait(_SECONDS_BETWEEN_REPORTS)
-    try:
+    with explained():
         job.get()
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Say in a clause why a request failed."""
+    try:
+        yield
     except requests.HTTPError as error:
         answer = Message("http_status", "HTTP {status}.", status=_status(error))
         raise (NotOnServer if _status(error) == HTTPStatus.NOT_FOUND else RicekgError)(answer) from error

@@ -1,6 +1,7 @@
 """Papers and users' documents, and the links that their text states."""
 
 from ricekg.core.messages import phrase
+from ricekg.files.bibliography.suffixes import SUFFIXES
 from ricekg.kg.inputs.source import Part, Source
 from ricekg.kg.layer import ANY_TERM, GENE, Kind, Layer, Property, Relationship
 
@@ -10,9 +11,11 @@ LAYER = Layer(
     order=30,
     sources=(
         Source("documents", phrase("Your documents"), "That of each document", "Your own documents", (
-            Part("document", "literature.documents:read", many=True,
-                 suffixes=(".txt", ".md", ".markdown", ".html", ".htm", ".jsonl", ".pdf", ".docx")),
+            Part("document", "literature.documents:read", many=True, suffixes=SUFFIXES),
         )),
+        Source("europepmc", phrase("Europe PMC"), "Abstracts belong to their publishers",
+               "Europe PMC, https://europepmc.org",
+               (Part("abstracts", "literature.europepmc_records:read", '"resultList"', many=True),)),
     ),
     resolver="literature.paper_identity:resolve_papers",
     kinds=(
@@ -31,5 +34,7 @@ LAYER = Layer(
         "year": Property("integer", "papers and approvals"),
         "pmid": Property("text", "papers"),
         "doi": Property("text", "papers"),
+        "review": Property("boolean", "papers: true where a source calls it a review"),
+        "retracted": Property("boolean", "papers: true where a source says so; its statements give no link"),
     },
 )

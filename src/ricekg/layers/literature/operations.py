@@ -30,7 +30,7 @@ class Text(WorkspaceBase, topic=topics.TEXT):
     )
     def extract(
         self,
-        *files: Annotated[Paths, Help("Text, Markdown, HTML, JSON Lines, PDF or Word; - is standard input.")],
+        *files: Annotated[Paths, Help("Documents, exported references or a zip; - is standard input.")],
         text: str | None = None,
         links: Annotated[bool, Help("Give relations instead of mentions.")] = False,
         method: Method = "default",
@@ -40,7 +40,8 @@ class Text(WorkspaceBase, topic=topics.TEXT):
 
         It reads `files` and `text`, and needs no graph.
         """
-        from ricekg.files.documents import Document, read_documents
+        from ricekg.files.bibliography.reading import read_documents
+        from ricekg.files.documents import Document
         from ricekg.layers.literature.extracted_links import extractor_for, names_for_reading
         from ricekg.nlp.cluster import check_cluster
         from ricekg.nlp.passages import Passage
@@ -48,7 +49,7 @@ class Text(WorkspaceBase, topic=topics.TEXT):
 
         if scheduler:
             check_cluster(scheduler)
-        documents = [document for file in flatten(files) for document in read_documents(Path(file))]
+        documents = read_documents(*map(Path, flatten(files)))
         documents += [] if text is None else [Document("text", "", text)]
         names = None
         if self.build_number:

@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 
 import polars as pl
 
+from ricekg.core.citations import RETRACTED_TITLE
 from ricekg.core.messages import Message
 from ricekg.core.names import minted_id
 from ricekg.kg.assembly.identity import Conflict, Identity, text_table
@@ -23,18 +25,21 @@ class _Merged:
     id: str
     versions: list[Paper] = field(default_factory=list)
 
-    def first(self, name: str) -> object:
-        return next((value for paper in self.versions if (value := getattr(paper, name))), None)
+    def first(self, name: str) -> Any:
+        """What the fullest version says. A database goes before a user's document."""
+        versions = sorted(self.versions, key=lambda paper: paper.is_document)
+        return next((value for paper in versions if (value := getattr(paper, name))), None)
+
+    @property
+    def is_retracted(self) -> bool:
+        return any(paper.is_retracted or RETRACTED_TITLE.match(paper.title or "") for paper in self.versions)
 
 
 def resolve_papers(records: Records) -> Identity:
     # Fullest first, so that a bare title finds the paper that it belongs to.
-    ordered = (
-        records[Paper]
-        .drop("source")
-        .unique()
-        .sort(*(pl.col(name).is_null() for name in ("pmid", "doi", "title", "year")), *Paper._fields)
-    )
+    is_own = pl.col("is_document") & pl.col("pmid").is_null() & pl.col("doi").is_null()
+    lacks = (pl.col(name).is_null() for name in ("pmid", "doi", "title", "year"))
+    ordered = records[Paper].drop("source").unique().sort(is_own, *lacks, *Paper._fields)
     by_id: dict[str, _Merged] = {}
     by_title: dict[str, list[_Merged]] = defaultdict(list)
     conflicts = []
@@ -42,10 +47,10 @@ def resolve_papers(records: Records) -> Identity:
         title = _title_key(paper.title or "")
         numbers = {"PMID": paper.pmid, "DOI": paper.doi and paper.doi.lower()}
         ids = [f"{prefix}:{number}" for prefix, number in numbers.items() if number]
-        if paper.is_document or not (ids or title):
+        if not ids and (paper.is_document or not title):
             ids = [paper.key]
-        merged = next((by_id[known] for known in ids if known in by_id), None)
-        if not merged and not paper.is_document:
+        merged = next((by_id[known] for known in (*ids, paper.key) if known in by_id), None)
+        if not merged:
             fitting = [other for other in by_title.get(title, ()) if _may_be(paper, other, title)]
             if len(fitting) > 1:
                 detail = Message(
@@ -62,34 +67,44 @@ def resolve_papers(records: Records) -> Identity:
                 ids[0] if ids else minted_id("paper", title if is_first else f"{title} {paper.key}")
             )
         merged.versions.append(paper)
-        by_id.update(dict.fromkeys([merged.id, *ids], merged))
-        if title and not paper.is_document and merged not in by_title[title]:
+        by_id.update(dict.fromkeys([merged.id, paper.key, *ids], merged))
+        # Notes of one name are not one document. With a year, a document is a paper.
+        if (
+            title
+            and (paper.year or paper.key not in ids or not paper.is_document)
+            and merged not in by_title[title]
+        ):
             by_title[title].append(merged)
 
     papers = {merged.id: merged for merged in by_id.values()}.values()
     nodes = pl.DataFrame(
         {"id": [merged.id for merged in papers]}
-        | {name: [merged.first(name) for merged in papers] for name in _FIELDS},
-        schema=dict.fromkeys(("id", *_FIELDS), pl.String) | {"year": pl.Int64},
+        | {name: [merged.first(name) for merged in papers] for name in _FIELDS}
+        | {"review": [merged.first("is_review") for merged in papers]}
+        | {"retracted": [merged.is_retracted or None for merged in papers]},
+        schema=dict.fromkeys(("id", *_FIELDS), pl.String)
+        | {"year": pl.Int64, "review": pl.Boolean, "retracted": pl.Boolean},
     ).with_columns(kind=pl.lit("Paper"))
     keys = text_table({(paper.key, merged.id) for merged in papers for paper in merged.versions}, "key", "id")
     return Identity(keys, nodes, conflicts)
 
 
 def _title_key(title: str) -> str:
-    return _IGNORED.sub("", unicodedata.normalize("NFKD", title).casefold())
+    return _IGNORED.sub("", unicodedata.normalize("NFKD", RETRACTED_TITLE.sub("", title, 1)).casefold())
 
 
 def _may_be(paper: Paper, other: _Merged, title: str) -> bool:
-    first = other.versions[0]
-    if (paper.pmid and first.pmid) or (paper.doi and first.doi):
+    if (paper.pmid and other.first("pmid")) or (paper.doi and other.first("doi")):
         return False
     # Online and in print can be a year apart.
-    if paper.year and first.year and abs(paper.year - first.year) > 1:
+    if paper.year and (year := other.first("year")) and abs(paper.year - year) > 1:
         return False
     # A title that is short, or that one source lists twice, may be "Personal communication": ask the authors.
-    is_same_source = paper.key.partition(":")[0] == first.key.partition(":")[0]
+    first = other.versions[0]
+    is_same_source = paper.key.partition(":")[0] == first.key.partition(":")[0] and not paper.is_document
     weight = sum(1 if character.isascii() else 4 for character in title)
+    if paper.is_document and weight < _SHORTEST_TELLING_TITLE and not paper.authors:
+        return False
     if is_same_source or weight < _SHORTEST_TELLING_TITLE:
         return _title_key(paper.authors or "")[:4] == _title_key(first.authors or "")[:4]
     return True

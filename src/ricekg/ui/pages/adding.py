@@ -10,7 +10,7 @@ import streamlit as st
 from ricekg import Workspace
 from ricekg.core.messages import Message, _, phrase
 from ricekg.crawler.site import BASE_URL
-from ricekg.kg.inputs.registry import RAP_RELEASE, SOURCES
+from ricekg.kg.inputs.registry import DOWNLOADABLE, RAP_RELEASE, SOURCES
 from ricekg.ui import tasks
 from ricekg.ui.language import fragment
 from ricekg.ui.markup import Row, aside, heading, notice, show_failure, show_notes, tag
@@ -23,7 +23,9 @@ from ricekg.ui.widgets import is_editable, toolbar
 
 _AS_PUBLISHED = phrase("Its files as they were published, packed or not.")
 _HOLDS = {
-    "documents": phrase("Papers and notes as PDF, Word, HTML or text."),
+    "documents": phrase(
+        "Papers and notes as PDF, Word, HTML, text or JATS; exports of PubMed, EndNote or CNKI; or a zip."
+    ),
     "ricedata": phrase("Saved pages of genes or varieties."),
     "varieties": phrase(
         "An Excel or CSV table with a row for each line, and columns such as variety, parents, plant "
@@ -57,9 +59,14 @@ def _from_internet() -> None:
             release = st.text_input(control("rap_release"), placeholder=RAP_RELEASE)
             site = st.text_input(control("base_url"), BASE_URL).strip()
             delay = st.number_input(control("delay"), 0.0, 3600.0, 1.0, 0.5, "%g")
+            query = st.text_input(control("query"), placeholder=_("Rice genes"))
+            force = st.checkbox(control("force"), key="fetch_smaller")
         jobs: dict[Message, Callable[[Workspace], pl.DataFrame]] = {
             phrase("Download the open databases"): lambda target: target.fetch(
-                rap_release=release.strip() or None, mirror=mirror.strip() or None
+                rap_release=release.strip() or None, mirror=mirror.strip() or None, force=force
+            ),
+            phrase("Get new abstracts from Europe PMC"): lambda target: target.fetch(
+                "europepmc", mirror=mirror.strip() or None, query=query.strip() or None
             ),
             phrase("Crawl ricedata.cn's genes"): lambda target: target.crawl_genes(site, delay),
             phrase("Crawl ricedata.cn's varieties"): lambda target: target.crawl_varieties(site, delay),
@@ -79,18 +86,19 @@ def _from_files() -> None:
     aside(_HOLDS.get(kind, _AS_PUBLISHED))
     with st.form("add", clear_on_submit=True, border=False):
         files = st.file_uploader(_("Files"), accept_multiple_files=True)
+        force = kind in DOWNLOADABLE and st.checkbox(control("force"), key="add_smaller")
         is_asked = st.form_submit_button(_("Add"), disabled=tasks.is_busy())
     if is_asked and not files:
         notice(_("Choose at least one file first."), tone="warning")
     elif is_asked:
         uploads = tuple(Upload(file.name, file.getvalue()) for file in files)
-        tasks.start(phrase("Add files"), partial(_add, editable(), kind, uploads))
+        tasks.start(phrase("Add files"), partial(_add, editable(), kind, uploads, force))
         st.rerun()
 
 
-def _add(target: Workspace, kind: str, uploads: tuple[Upload, ...]) -> pl.DataFrame:
+def _add(target: Workspace, kind: str, uploads: tuple[Upload, ...], force: bool) -> pl.DataFrame:
     with saved(uploads) as paths:
-        rows = target.add(kind, paths)
+        rows = target.add(kind, paths, force=force)
     return rows.with_columns(pl.col("file", "outcome").map_elements(without_upload_folder, pl.String))
 
 

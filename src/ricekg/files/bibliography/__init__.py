@@ -1,0 +1,1 @@
+"""Papers as libraries and reference managers export them."""
