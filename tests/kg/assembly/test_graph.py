@@ -78,7 +78,7 @@ def test_one_relationship_holds_all_its_evidence(small_workspace):
     assert rows == [
         ("D1", "curated", ["ricedata"]),
         ("GS3", "extracted", ["funricegenes"]),
-        ("SD1", "curated", ["oryzabase", "funricegenes"]),
+        ("SD1", "curated", ["oryzabase"]),
     ]
 
 

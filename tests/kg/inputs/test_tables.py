@@ -9,6 +9,7 @@ from xlsxwriter import Workbook
 
 from ricekg import RicekgError
 from ricekg.files.sheets import Sheet, head_of
+from ricekg.kg.inputs.records import SideTable
 from ricekg.kg.inputs.source import RawFile, load_function
 from ricekg.kg.inputs.source_tables import _scanned
 
@@ -24,7 +25,9 @@ FILES = {
 
 def records(reader, path, content):
     path.write_bytes(content)
-    return list(load_function(reader)(RawFile("file", path)))
+    found = list(load_function(reader)(RawFile("file", path)))
+    side_rows = [one.rows.rows() for one in found if isinstance(one, SideTable)]
+    return side_rows + [one for one in found if not isinstance(one, SideTable)]
 
 
 def as_workbook(text):

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 from ricekg.core.atomic import scratch_folder
 from ricekg.core.fingerprint import digest
 from ricekg.core.folder import Folder
-from ricekg.core.messages import RicekgError, phrase
+from ricekg.core.messages import Message, RicekgError, phrase
 from ricekg.core.notes import note
 from ricekg.core.progress import Report, progress
 from ricekg.kg.inputs.catalog import read_catalog
@@ -141,10 +141,12 @@ class _Harvest:
             self._next_request = time.monotonic() + self._delay
         if page.hits > MOST_HITS:
             raise Refused(
-                "too_many_hits",
-                "the query finds {n:,} papers, over the limit of {limit:,}. Narrow it.",
-                n=page.hits,
-                limit=MOST_HITS,
+                Message(
+                    "too_many_hits",
+                    "the query finds {n:,} papers, over the limit of {limit:,}. Narrow it.",
+                    n=page.hits,
+                    limit=MOST_HITS,
+                )
             )
         for result in page.results:
             if (fingerprint := _fingerprint(result)) not in self._held:
@@ -172,7 +174,9 @@ class _Harvest:
 
 
 def _ended_early(seen: int, hits: int) -> Refused:
-    return Refused("search_ended_early", "its pages gave {n:,} of {all:,} results.", n=seen, all=hits)
+    return Refused(
+        Message("search_ended_early", "its pages gave {n:,} of {all:,} results.", n=seen, all=hits)
+    )
 
 
 def _fingerprint(result: Result) -> str:

@@ -11,7 +11,7 @@ import tenacity
 from urllib3.exceptions import HTTPError as BrokenTransfer
 from urllib3.exceptions import ReadTimeoutError
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import Message, RicekgError
 from ricekg.files.text import check_size
 from ricekg.kg.inputs.transfer import explained
 from ricekg.layers.literature.europepmc_records import Result, results_in
@@ -46,7 +46,9 @@ def search(address: str, query: str, cursor: str) -> Page:
         return Page(results_in(answer), int(answer.get("hitCount", 0)), answer.get("nextCursorMark"))
     except (ValueError, TypeError) as error:
         start = " ".join(body[:200].decode(errors="replace").split())
-        raise Refused("search_refused", "it answered {start!r}, not with results.", start=start) from error
+        raise Refused(
+            Message("search_refused", "it answered {start!r}, not with results.", start=start)
+        ) from error
 
 
 def _wait_asked_for(error: BaseException | None) -> float:

@@ -103,6 +103,7 @@ def extract_links(
     ids_of = dict(keys.filter(own_keys).group_by("key").agg(pl.col("id").sort()).iter_rows())
     own_names = records[Name].filter(own_keys, pl.col("field") != "id")
     names_of = dict(own_names.group_by("key").agg("name").iter_rows())
+    rows = rows.with_columns(pl.col("paper").replace({key: ids[0] for key, ids in ids_of.items()}))
     passages = [(Passage(*row[:-1]), row[-1]) for row in rows.iter_rows()]
     readings = extractor.read(
         [
