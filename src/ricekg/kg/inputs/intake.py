@@ -200,6 +200,7 @@ def _files_in(paths: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
 def _identify(source: Source, name: str, head: str, origin: str, expected: Part | None) -> Part:
     file_and_folder = "/".join(Path(origin).parts[-2:])
     parts = [part for part in source.parts if re.search(part.named, file_and_folder, re.IGNORECASE)]
+    parts.sort(key=lambda part: not part.named)
     for part in [expected, *parts] if expected else parts:
         if part.suffixes:
             if name == _PIPED or name.lower().endswith(part.suffixes):

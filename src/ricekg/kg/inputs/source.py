@@ -14,7 +14,7 @@ class Part:
 
     `reader` is `module:function` under `ricekg.layers`; it takes a RawFile and yields records.
     `signature` is a pattern that the start of such a file matches. A new file replaces the
-    previous one of its part, unless the part takes `many`. Where two parts look alike, the first is
+    previous one of its part, unless the part takes `many`. Where two parts look alike, one is
     `named`: this pattern is in the name of its file or folder. A server may lack one that `is_optional`.
     """
 

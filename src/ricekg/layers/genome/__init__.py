@@ -21,11 +21,6 @@ LAYER = Layer(
                "China Rice Data Center (国家水稻数据中心), https://www.ricedata.cn"),
         Source("rapdb", phrase("RAP-DB"), "See the terms of use at https://rapdb.dna.naro.go.jp",
                "Sakai et al. (2013) Plant Cell Physiol. 54:e6; Kawahara et al. (2013) Rice 6:4", (
-            Part("predicted-annotation", "genome.rapdb:read_annotation", _ANNOTATION,
-                 f"{_RAP}/irgsp1/IRGSP-1.0_predicted_annotation_{{release}}.tsv.gz",
-                 named=_PREDICTED, is_optional=True),
-            Part("predicted-coordinates", "genome.rapdb:read_coordinates", _RAP_GFF,
-                 f"{_RAP}/irgsp1/IRGSP-1.0_predicted_{{release}}.tar.gz", named=_PREDICTED, is_optional=True),
             Part("annotation", "genome.rapdb:read_annotation", _ANNOTATION,
                  f"{_RAP}/irgsp1/IRGSP-1.0_representative_annotation_{{release}}.tsv.gz"),
             Part("coordinates", "genome.rapdb:read_coordinates", _RAP_GFF,
@@ -34,6 +29,11 @@ LAYER = Layer(
                  r"^.*\t\d+\t\d+\t.*\bID=(gene[:-])?LOC_Os"),
             Part("map", "genome.rapdb:read_map", r'^[" ]*(Os\d\dg\d{7}|None)[" ]*[\t,;| ][" ]*(LOC_Os|None)',
                  f"{_RAP}/RAP-MSU_{{release}}.txt.gz"),
+            Part("predicted-annotation", "genome.rapdb:read_annotation", _ANNOTATION,
+                 f"{_RAP}/irgsp1/IRGSP-1.0_predicted_annotation_{{release}}.tsv.gz",
+                 named=_PREDICTED, is_optional=True),
+            Part("predicted-coordinates", "genome.rapdb:read_coordinates", _RAP_GFF,
+                 f"{_RAP}/irgsp1/IRGSP-1.0_predicted_{{release}}.tar.gz", named=_PREDICTED, is_optional=True),
         )),
         Source("oryzabase", phrase("Oryzabase"), f"See the terms of use at {_ORYZABASE}",
                "Kurata and Yamazaki (2006) Plant Physiol. 140:12-17", (
