@@ -15,25 +15,25 @@ LISTED = ("RAB16A", "WSI18", "D61", "rab16a", "nothing")
 def test_values_agree_with_counting_by_hand_and_with_scipy(tiny, capsys):
     rows = {row["id"]: row for row in tiny.enrich(LISTED, whole_genome=True).iter_rows(named=True)}
     assert "5 name(s) give 3 gene(s); 1 unmatched" in capsys.readouterr().err
-    # Listed genes and all genes under each term, of 10 genes with a curated trait.
+    # Listed genes and all genes under each term, of 7 loci with a curated trait.
     counts = {
-        "0000276": (2, 7),
+        "0000276": (2, 4),
         "0006001": (2, 3),
         "0000207": (1, 2),
         "0000074": (1, 2),
         "0000357": (1, 2),
     }
-    p_values = [hypergeom.sf(hits - 1, 10, size, 3) for hits, size in counts.values()]
+    p_values = [hypergeom.sf(hits - 1, 7, size, 3) for hits, size in counts.values()]
     assert set(rows) == {f"TO:{term}" for term in counts}
     assert [rows[f"TO:{term}"]["p_value"] for term in counts] == pytest.approx(p_values)
     assert [rows[f"TO:{term}"]["fdr"] for term in counts] == pytest.approx(false_discovery_control(p_values))
-    assert rows["TO:0006001"]["p_value"] == pytest.approx((comb(3, 2) * 7 + 1) / comb(10, 3))
+    assert rows["TO:0006001"]["p_value"] == pytest.approx((comb(3, 2) * 4 + 1) / comb(7, 3))
 
 
 def test_terms_with_no_listed_gene_count_in_the_correction(tiny):
     best = tiny.enrich("Pi9", whole_genome=True).row(0, named=True)
     assert (best["id"], best["terms_tested"]) == ("TO:0000074", 5)
-    assert (best["p_value"], best["fdr"]) == pytest.approx((0.2, 1))
+    assert (best["p_value"], best["fdr"]) == pytest.approx((2 / 7, 1))
 
 
 def test_with_no_background_p_holds_for_any_that_is_large_enough(tiny):

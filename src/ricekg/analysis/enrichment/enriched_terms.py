@@ -27,7 +27,7 @@ EXPRESSED_SHARE = 0.6
 BACKGROUNDS = {
     "tested": phrase("the genes tested for differential expression"),
     "given": phrase("the genes given as the background"),
-    "genome": phrase("all annotated genes"),
+    "genome": phrase("all annotated loci"),
     "unknown": phrase(
         "unknown, so the least favourable {share:.0%} of annotated genes", share=EXPRESSED_SHARE
     ),
@@ -65,6 +65,11 @@ def enrich(
     links = members.select("term", gene="any" if extracted else "curated").explode("gene").drop_nulls()
     if background.genes is not None:
         links = links.filter(_is_among(graph, background.genes))
+    elif background.kind == "genome":
+        # Classical mutants are richly annotated, but have no locus, so no experiment could have listed them.
+        ids = _numbered_genes(graph)["id"]
+        loci = ids.filter(~ids.str.contains(":", literal=True))
+        links = links.filter(_is_among(graph, pl.concat([loci, *lists.values()])))
     terms = pl.concat(
         _tested(graph, members, links, direction, listed, share, min_size)
         for direction, listed in lists.items()

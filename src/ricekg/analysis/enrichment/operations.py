@@ -22,7 +22,7 @@ class Enrichment(GeneLists, topic=topics.GENES):
         background: Names | None = None,
         background_file: Annotated[PathLike | None, Help("A list of all genes that you measured.")] = None,
         whole_genome: Annotated[
-            bool, Help("Any gene could have made the list, as in mapping: test against all annotated genes.")
+            bool, Help("Any gene could have made the list, as in mapping: test against all annotated loci.")
         ] = False,
         max_padj: Annotated[
             float, Help("From a results table, take genes at or under this adjusted P.", least=0, most=1)
