@@ -91,7 +91,7 @@ def test_plinks_covariates_are_no_snps(peaks, monkeypatch, test, others, is_sort
         ("Chr,Pos,P\n3,16000,1e-12\n4,9000,1\n5,800,1", "position_unit_unknown", {"position_kb": "Pos"}),
         ("Chr,Pos,P\n3,16000000,12", "p_over_one", {"log_p": "P"}),
         ("Chr,Pos,P\n3,16000000,-12", "p_over_one", {"log_p": "P"}),
-        ("Chr,Pos,GL\n3,16000000,1e-12", "no_p_column", {"p": "GL"}),
+        ("Chr,Pos,GL\n3,16000000,1e-12", "no_gwas_p", {"p": "GL"}),
         ("Chr,Pos,GL.GLM,GL.MLM\n3,16000000,1,1e-12", "several_for_role", {"p": "GL.MLM"}),
         ("Chr,Pos,Test,P\n3,16000000,x,1e-12", "no_snp_test", {"test": ""}),
         ("s 3 16000000 12", "no_usable_snp", {"chromosome": "2", "position": "3", "log_p": "4"}),

@@ -40,8 +40,8 @@ def test_the_strongest_peaks(qtl, file, columns, strongest):
     ("file", "why"),
     [
         ("gwas_outputs/emmax_amylose.ps.gz", "no_usable_snp"),
-        ("gwas_outputs/rdp1_irgsp1.bim.gz", "no_p_column"),
-        ("gwas_outputs/tassel3_nsftv_mlm.txt.gz", "no_p_column"),
+        ("gwas_outputs/rdp1_irgsp1.bim.gz", "no_gwas_p"),
+        ("gwas_outputs/tassel3_nsftv_mlm.txt.gz", "no_gwas_p"),
         ("gwas_outputs/tassel3_nsftv_mlm_stats.txt.gz", "other_assembly"),
         ("gwas_outputs/wheat_GAPIT.Association.Filter_GWAS_results.csv", "other_assembly"),
         ("gwas_outputs/wheat_GAPIT.Association.GWAS_Results.MLM.PlantHeight.csv.gz", "other_assembly"),

@@ -86,7 +86,7 @@ def _layout(file: TableFile, chosen: Mapping[str, str]) -> Layout:
         columns.pop("log_p", None)
     elif "log_p" not in columns:
         raise RicekgError(
-            "no_p_column",
+            "no_gwas_p",
             "{name} has no column of P values, such as P, P.value or -log10(P). Found: {found}. "
             "Name it with {param:columns}, as in p=HEADER or log_p=HEADER, or give regions as {param:file}.",
             name=file.name,

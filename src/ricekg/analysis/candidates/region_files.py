@@ -71,7 +71,7 @@ def _listed(file: TableFile, lines: list[str]) -> list[Named]:
     if file.text is None:
         lines = ["\t".join(filter(None, row)) for row in read_headless(file)]
     snps = pl.Series(
-        [match[1] if (match := EMMAX_LINE.fullmatch(line)) else None for line in lines], dtype=str
+        [match[1] if (match := EMMAX_LINE.fullmatch(line)) else None for line in lines], dtype=pl.String
     )
     rows: list[Named] = []
     remarks = []
