@@ -80,6 +80,7 @@ def main() -> None:
     if workspace.build_number is None:
         for kind, folder in INPUTS.items():
             workspace.add(kind, data / folder)
+        workspace.add("funricegenes", data / "literature/funricegenes")  # its papers end in March 2021
         workspace.build()
     file = data / "gold/candidates.tsv"
     cases = pl.read_csv(file, separator="\t").with_row_index("case")

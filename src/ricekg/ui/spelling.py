@@ -96,7 +96,6 @@ CONTROLS = {
     "mirror": phrase("Mirror of the databases"),
     "base_url": phrase("Site to crawl"),
     "rap_release": phrase("RAP-DB release"),
-    "query": phrase("Search at Europe PMC"),
     "force": phrase("Take a smaller release"),
 }
 

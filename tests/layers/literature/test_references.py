@@ -31,7 +31,8 @@ PUBMED = f"""<?xml version="1.0"?><PubmedArticleSet><PubmedArticle><MedlineCitat
 EXPORTS = {
     "jats.xml": JATS,
     "pubmed.xml": PUBMED,
-    "endnote.xml": f"<xml><records><record><contributors><authors><author>Li N</author></authors></contributors>"
+    "endnote.xml": "<xml><records><record>"
+    "<contributors><authors><author>Li N</author></authors></contributors>"
     f"<titles><title><style>{TITLE}</style></title><secondary-title>Rice</secondary-title></titles><dates>"
     f"<year>2020</year></dates><abstract>{ABSTRACT}</abstract><electronic-resource-num>{DOI}"
     "</electronic-resource-num></record></records></xml>",

@@ -116,7 +116,13 @@ def trait_words(graph: Graph) -> pl.DataFrame:
         .join(linked.join(vocabulary, on="word", how="semi"), on="object")
     )
     in_text = _words(pl.concat([_names(graph), _descriptions(graph)]))
-    in_keywords = _words(gene_keywords(graph).select("id", field="kind", text="name"))
+    keywords = gene_keywords(graph)
+    in_keywords = pl.concat(
+        [
+            _words(keywords.filter(pl.col("term").is_null()).select("id", field="kind", text="name")),
+            keywords.join(linked, left_on="term", right_on="object").select("id", "field", "word"),
+        ]
+    )
     held = pl.concat([in_text, in_keywords, through_links.select("id", "field", "word")])
     return (
         _numbered(graph, held.join(vocabulary, on="word"))

@@ -59,7 +59,7 @@ def _from_internet() -> None:
             release = st.text_input(control("rap_release"), placeholder=RAP_RELEASE)
             site = st.text_input(control("base_url"), BASE_URL).strip()
             delay = st.number_input(control("delay"), 0.0, 3600.0, 1.0, 0.5, "%g")
-            query = st.text_input(control("query"), placeholder=_("Rice genes"))
+            query = st.text_input(_("Search at Europe PMC"), placeholder=_("Rice genes"))
             force = st.checkbox(control("force"), key="fetch_smaller")
         jobs: dict[Message, Callable[[Workspace], pl.DataFrame]] = {
             phrase("Download the open databases"): lambda target: target.fetch(
