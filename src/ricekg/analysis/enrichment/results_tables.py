@@ -50,7 +50,7 @@ def read_results(cells: list[str], table: pl.DataFrame | None, selection: Select
         is_long = table is not None and table.width > 1 and len(set(cells)) > _LONGEST_LIST
         if is_long or selection.contrast or selection.padj_column or selection.log2fc_column:
             raise RicekgError(
-                "no_p_column",
+                "no_padj_column",
                 "No column is headed as an adjusted P, so genes cannot be chosen. Name it with "
                 "{param:padj_column}, or take every row with {param:as_list}.",
             )
