@@ -198,7 +198,7 @@ def _directed(rows: pl.DataFrame, selection: Selection, p_title: str, fold_title
         counts = phrase("{up:,} up and {down:,} down, tested apart", up=up, down=down)
     if not rows["direction"].count():
         raise RicekgError(
-            "nothing_changed", "No row has {rule}. Loosen {param:max_padj} or {param:min_log2fc}.", rule=rule
+            "no_row_passes", "No row has {rule}. Loosen {param:max_padj} or {param:min_log2fc}.", rule=rule
         )
     note("rows_chosen", "Of {n:,} tested row(s), by {rule}: {counts}.", n=len(rows), rule=rule, counts=counts)
     return rows.select("cell", "direction")
