@@ -14,6 +14,7 @@ from ricekg.cli import spelling
 from ricekg.cli.screens import Request, present
 from ricekg.cli.usage import Command
 from ricekg.core import remedies
+from ricekg.core.encoding import reading_as
 from ricekg.core.messages import SENTENCES, Message, _, joined, phrase
 from ricekg.core.operations import OPERATIONS, Input, Names, Pairs, PathLike, Paths, Texts, Values
 from ricekg.files.text import read_text
@@ -48,9 +49,10 @@ def command_for(spelled: spelling.Command) -> click.Command:
 
 def _run(spelled: spelling.Command, inputs: dict[str, Input], /, **typed: Any) -> None:
     given = {name: typed.pop(name) for name in inputs}
-    arguments = {
-        name: _value(inputs[name], value) for name, value in given.items() if value not in (None, ())
-    }
+    with reading_as(given.get("encoding")):
+        arguments = {
+            name: _value(inputs[name], value) for name, value in given.items() if value not in (None, ())
+        }
     for one in inputs.values():
         if one.parameter.kind == Parameter.VAR_POSITIONAL and "file" in inputs:
             arguments = _with_list(one.parameter.name, arguments)
@@ -123,9 +125,14 @@ def _value(given: Input, typed: Any) -> Any:
         return read_text(Path("-"))
     if not _types(given) & {Pairs, Values}:
         return list(typed) if isinstance(typed, tuple) else typed
+    option = remedies.Parameter(given.parameter.name)
     if wrong := [item for item in typed if "=" not in item[1:]]:
-        option = remedies.Parameter(given.parameter.name)
         raise RicekgError("not_a_pair", "{name} takes NAME=VALUE, not {item!r}.", name=option, item=wrong[0])
+    names = [item.partition("=")[0] for item in dict.fromkeys(typed)]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise RicekgError(
+            "pair_repeated", "{name} gives {key!r} two values. Give it one.", name=option, key=twice[0]
+        )
     read = _json_or_text if Values in _types(given) else str
     return {name: read(text) for name, text in (item.split("=", 1) for item in typed)}
 

@@ -1,5 +1,6 @@
 """From a user's file to bytes and text."""
 
+import codecs
 import gzip
 import io
 import json
@@ -11,7 +12,10 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
 
+from ricekg.core.encoding import named_encoding
 from ricekg.core.messages import Message, RicekgError, _, phrase, unpacked
+from ricekg.core.notes import note
+from ricekg.files.lookalikes import GBK, UTF_8, first_word, likely_encodings
 
 MAX_BYTES = 512 * 2**20
 GZIP_MAGIC = b"\x1f\x8b"
@@ -22,6 +26,11 @@ _BREAK_BESIDE_CHINESE = re.compile(f"(?<=[{_CHINESE}])\n|\n(?=[{_CHINESE}])")
 _MARKED = ("utf-8-sig", "utf-16", "utf-32")
 _ASCII = bytes(range(128))
 _GBK_SYMBOL = re.compile(rb"[\xa1-\xa9][\xa1-\xfe]|\xa8[A-~]")
+_HANZI_THAT_PROVE_UTF_8 = 4
+
+
+class AmbiguousEncoding(RicekgError):
+    """Raised for a file that is plausible text both as UTF-8 and as GBK."""
 
 
 def source_name(path: Path) -> str:
@@ -78,15 +87,57 @@ def unpack(data: bytes, name: str) -> bytes:
 def decode(
     data: bytes, name: str, encodings: Sequence[str] = COMMON_ENCODINGS, errors: str = "strict"
 ) -> str:
-    """As UTF-8 if it is valid, else by its byte-order mark, else in the likeliest of `encodings`."""
+    """By its byte-order mark, else in the encoding that the user named, else in the likeliest."""
+    if (named := named_encoding()) and not _is_beyond_doubt(data):
+        try:
+            return data.decode(named)
+        except UnicodeError as error:
+            raise RicekgError(
+                "wrong_encoding",
+                "{name} is not {encoding} text. Name another {param:encoding}, or none.",
+                name=name,
+                encoding=named,
+            ) from error
     with suppress(UnicodeDecodeError):
-        return data.decode("utf-8-sig")
+        text = data.decode("utf-8-sig")
+        return text if data.startswith(codecs.BOM_UTF8) else _unless_gbk(text, data, name)
     try:
         return data.decode(_likeliest(data, encodings), errors)
     except UnicodeDecodeError as error:
         raise RicekgError(
             "unknown_encoding", "{name} is not text in a known encoding. Save it as UTF-8.", name=name
         ) from error
+
+
+def _is_beyond_doubt(data: bytes) -> bool:
+    """Whether a mark, or much valid Chinese, shows Unicode. One encoding may be named for a mixed folder."""
+    with suppress(UnicodeDecodeError):
+        if len(set(re.findall(f"[{HAN}]", data.decode()[:100_000]))) >= _HANZI_THAT_PROVE_UTF_8:
+            return True
+    return data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
+def _unless_gbk(text: str, data: bytes, name: str) -> str:
+    """`text`, which is `data` as UTF-8, unless that is GBK which only happens to be valid."""
+    likely = likely_encodings(data)
+    if len(likely) > 1:
+        raise AmbiguousEncoding(
+            "ambiguous_encoding",
+            "{name} holds {one!r} if it is UTF-8, and {other!r} if it is GBK. "
+            "Say which, with {param:encoding=utf-8} or {param:encoding=gbk}.",
+            name=name,
+            one=first_word(data, UTF_8),
+            other=first_word(data, GBK),
+        )
+    if likely == [UTF_8]:
+        return text
+    note(
+        "read_as_gbk",
+        "{name} is read as GBK, which gives {word!r}. If that is wrong, use {param:encoding=utf-8}.",
+        name=name,
+        word=first_word(data, GBK),
+    )
+    return data.decode(GBK)
 
 
 def _likeliest(data: bytes, encodings: Sequence[str]) -> str:

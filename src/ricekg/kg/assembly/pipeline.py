@@ -43,7 +43,7 @@ def build(
     with folder.lock():
         corrections = read_corrections(folder)
         inputs = inputs_digest(folder, corrections)
-        if inputs is None:
+        if inputs is None and not is_emptied(folder):
             raise RicekgError(
                 "no_inputs",
                 "{path} has no inputs to build from. Run {op:update} or {op:add}.",
@@ -84,9 +84,15 @@ def build(
         return built, True
 
 
+def is_emptied(folder: Folder) -> bool:
+    """Whether there is a graph, and every input has since been removed, which is not to have been lost."""
+    was_removed = folder.removed.exists() and (folder.catalog.exists() or folder.pages.exists())
+    return was_removed and inputs_digest(folder, []) is None and current_snapshot(folder) is not None
+
+
 def inputs_digest(folder: Folder, corrections: list[Correction], *, with_runs: bool = True) -> str | None:
     """Digest everything that a graph depends on. None if there is nothing to build from."""
-    files = [(item.source, item.part, item.name, item.digest) for item in read_catalog(folder)]
+    files = [item.reading for item in read_catalog(folder)]
     runs = sorted(folder.annotations.glob("*/run.json")) if with_runs else []
     files += [("annotations", run.parent.name, run.name, digest(run.read_bytes())) for run in runs]
     pages = pages_digest(folder)
@@ -127,7 +133,7 @@ def _write_tables(
     (draft.path / TYPER_FILE).write_bytes(tables.pop(TYPER_FILE).item())
     tables = add_predictions(folder, tables)
     check_graph(tables["nodes"], tables["edges"])
-    if tables["nodes"].is_empty():
+    if tables["nodes"].is_empty() and not is_emptied(folder):
         raise RicekgError(
             "empty_graph",
             "The inputs give no genes, terms, varieties or papers, so no graph was made. "

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from ricekg.core.fingerprint import sealed, unsealed
@@ -14,7 +14,7 @@ from ricekg.core.remedies import Call
 
 @dataclass(frozen=True)
 class Input:
-    """`origin` is the address or path that it came from."""
+    """`origin` is the address or path that it came from. `columns` and `encoding` are the user's choices."""
 
     source: str
     part: str
@@ -24,6 +24,14 @@ class Input:
     records: int
     origin: str
     added: str
+    columns: dict[str, str] = field(default_factory=dict, hash=False)
+    encoding: str = ""
+
+    @property
+    def reading(self) -> tuple[str, ...]:
+        """All that decides which records it gives."""
+        choices = repr(sorted(self.columns.items()))
+        return (self.source, self.part, self.name, self.digest, choices, self.encoding)
 
     def path(self, folder: Folder) -> Path:
         return folder.inputs / self.source / self.digest / self.name
@@ -75,4 +83,4 @@ def _read(path: Path) -> list[Input] | None:
         inputs = [Input(**unsealed(entry)) for entry in json.loads(path.read_bytes())]
     except (FileNotFoundError, ValueError, TypeError):
         return None
-    return sorted(inputs, key=lambda item: (item.source, item.part, item.name, item.digest))
+    return sorted(inputs, key=lambda item: item.reading)

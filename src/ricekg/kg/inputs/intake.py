@@ -4,12 +4,13 @@ import io
 import re
 import tarfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from ricekg.core.atomic import flush_to_disk, scratch_folder
+from ricekg.core.encoding import named_encoding
 from ricekg.core.fingerprint import digest
 from ricekg.core.folder import Folder
 from ricekg.core.messages import RicekgError, _, phrase, unpacked
@@ -20,12 +21,10 @@ from ricekg.files.sheets import head_of
 from ricekg.files.text import known_as, read_bytes
 from ricekg.kg.inputs.catalog import Input, read_catalog, write_catalog
 from ricekg.kg.inputs.loading import cached_records
-from ricekg.kg.inputs.registry import SOURCES
+from ricekg.kg.inputs.replacing import PIPED, outcome, predecessors
 from ricekg.kg.inputs.source import Part, RawFile, Source
 
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype|html|head|body|!--)", re.IGNORECASE)
-_MOST_SHRINKAGE = 0.03
-_PIPED = "standard-input"
 _DATE = r"\d{4}-\d\d-\d\d"
 
 
@@ -44,7 +43,10 @@ class Added:
     outcome: str
 
 
-def add_files(folder: Folder, source: Source, paths: Sequence[Path], *, force: bool = False) -> list[Added]:
+def add_files(
+    folder: Folder, source: Source, paths: Sequence[Path], *, columns: Mapping[str, str] | None = None, force: bool = False
+) -> list[Added]:
+    _check_roles(source, columns or {})
     files = list(_files_in(paths))
     are_pages = files and all(file.suffix.lower() in (".htm", ".html") for file, _ in files)
     if not source.parts or (source.name == "varieties" and are_pages):
@@ -56,7 +58,7 @@ def add_files(folder: Folder, source: Source, paths: Sequence[Path], *, force: b
     ):
         for done, (file, is_named) in enumerate(files):
             try:
-                arriving.check(file, str(file.resolve()))
+                arriving.check(file, str(file.resolve()), columns=columns)
             except RicekgError as error:
                 # One scan should not keep a library of papers out.
                 if is_named or not (isinstance(error, UnknownFile) or source.parts[0].suffixes):
@@ -77,6 +79,23 @@ def add_files(folder: Folder, source: Source, paths: Sequence[Path], *, force: b
     ]
 
 
+def _check_roles(source: Source, columns: Mapping[str, str]) -> None:
+    if columns and not source.roles:
+        raise RicekgError(
+            "no_roles",
+            "The columns of {source} cannot be chosen. Leave out {param:columns}.",
+            source=source.name,
+        )
+    if unknown := [role for role in columns if role not in source.roles]:
+        raise RicekgError(
+            "unknown_role",
+            "A column of {source} cannot be read as {role!r}. Write ROLE=HEADER, with one of: {roles}.",
+            source=source.name,
+            role=unknown[0],
+            roles=source.roles,
+        )
+
+
 @contextmanager
 def arrivals(folder: Folder, source: Source) -> Iterator["Arrivals"]:
     with scratch_folder(folder.root) as waiting:
@@ -90,9 +109,11 @@ class Arrivals:
         self._folder, self._source, self._waiting = folder, source, waiting
         self._checked: list[Input] = []
 
-    def check(self, file: Path, origin: str, expected: Part | None = None) -> None:
+    def check(
+        self, file: Path, origin: str, expected: Part | None = None, columns: Mapping[str, str] | None = None
+    ) -> None:
         source = self._source
-        data, name = read_bytes(file), _PIPED if str(file) == "-" else file.name.removesuffix(".gz")
+        data, name = read_bytes(file), PIPED if str(file) == "-" else file.name.removesuffix(".gz")
         # A name in another encoding than the system's, as from a Windows zip, cannot be stored as it is.
         name, origin = (text.encode(errors="backslashreplace").decode() for text in (name, origin))
         if data[257:262] == b"ustar" and not source.parts[0].suffixes:
@@ -112,9 +133,13 @@ class Arrivals:
         copy = self._waiting / content / name
         copy.parent.mkdir(exist_ok=True)
         copy.write_bytes(data)
+        chosen, encoding = dict(columns or {}), named_encoding()
         with known_as(origin, copy):
-            records = len(cached_records(self._folder, source, part, RawFile(name, copy), content))
-        if not records:
+            raw = RawFile(name, copy, chosen, encoding)
+            found, notes = cached_records(self._folder, source, part, raw, content)
+        for one in notes:
+            note(one)
+        if not (records := len(found)):
             raise RicekgError(
                 "no_source_records",
                 "{file} holds no {source} records. If it is truncated, download it again.",
@@ -123,65 +148,27 @@ class Arrivals:
             )
         dated = re.search(rf"(?m)^data-version: *\S*?({_DATE})", head) or re.search(f"({_DATE})", name)
         version = dated[1] if dated else f"content {content[:8]}"
-        self._checked.append(
-            Input(source.name, part.name, name, content, version, records, origin, timestamp()[:19])
-        )
+        facts = (content, version, records, origin, timestamp()[:19])
+        self._checked.append(Input(source.name, part.name, name, *facts, chosen, encoding))
 
     def admit(self, force: bool = False) -> list[Added]:
         """Enter the checked files in the catalog, all or none."""
         with self._folder.lock():
-            held = {_place(item): item for item in read_catalog(self._folder)}
-            new: dict[tuple[str, ...], Input] = {}
-            for item in self._checked:
-                if (rival := new.setdefault(_place(item), item)).digest != item.digest:
-                    raise RicekgError(
-                        "rival_files",
-                        "{one} and {other} are both the {part}. Add only one.",
-                        one=rival.origin,
-                        other=item.origin,
-                        part=item.part,
-                    )
+            held = read_catalog(self._folder)
+            new = predecessors(self._checked, held)
             outcomes = [
-                Added(
-                    item.source, item.part, item.origin, item.records, _outcome(item, held.get(place), force)
-                )
-                for place, item in new.items()
+                Added(item.source, item.part, item.origin, item.records, outcome(item, old, self._folder, force))
+                for item, old in new.items()
             ]
             if not self._folder.catalog.exists():
-                write_catalog(self._folder, list(held.values()))
-            for item in new.values():
+                write_catalog(self._folder, held)
+            for item in new:
                 if (copy := self._waiting / item.digest / item.name).exists():
                     item.path(self._folder).parent.mkdir(parents=True, exist_ok=True)
                     flush_to_disk(copy)
                     copy.replace(item.path(self._folder))
-            write_catalog(self._folder, list((held | new).values()))
+            write_catalog(self._folder, [*(item for item in held if item not in new.values()), *new])
         return outcomes
-
-
-def _takes_many(item: Input) -> bool:
-    return SOURCES[item.source].part(item.part).many
-
-
-def _place(item: Input) -> tuple[str, ...]:
-    """What a file has in common with the one that it replaces."""
-    own = item.digest if item.name == _PIPED else item.origin
-    return (item.source, item.part, own if _takes_many(item) else "")
-
-
-def _outcome(item: Input, old: Input | None, force: bool) -> str:
-    if old is None:
-        return "added"
-    # A table that is cut at a line end reads without a fault, and only its size gives it away.
-    if not (force or _takes_many(item)) and item.records < old.records * (1 - _MOST_SHRINKAGE):
-        raise RicekgError(
-            "fewer_records",
-            "{file} holds {new:,} records and the copy in use {old:,}, "
-            "so it looks truncated. If it is whole, use {param:force}.",
-            file=item.origin,
-            new=item.records,
-            old=old.records,
-        )
-    return "unchanged" if old.digest == item.digest else f"replaced {old.name}"
 
 
 def _files_in(paths: Sequence[Path]) -> Iterator[tuple[Path, bool]]:
@@ -203,7 +190,7 @@ def _identify(source: Source, name: str, head: str, origin: str, expected: Part 
     parts.sort(key=lambda part: not part.named)
     for part in [expected, *parts] if expected else parts:
         if part.suffixes:
-            if name == _PIPED or name.lower().endswith(part.suffixes):
+            if name == PIPED or name.lower().endswith(part.suffixes):
                 return part
             raise UnknownFile(
                 "wrong_suffix",

@@ -2,20 +2,29 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from ricekg.core.cache import Cache
+import polars as pl
+
+from ricekg.core.cache import Cache, Tables
+from ricekg.core.encoding import reading_as
 from ricekg.core.fingerprint import digest
 from ricekg.core.folder import Folder
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import Message, RicekgError, unpacked
+from ricekg.core.notes import collecting, note
 from ricekg.core.progress import Report
+from ricekg.core.remedies import Call
 from ricekg.crawler.archive import GENE, VARIETY, open_archive
+from ricekg.files.text import AmbiguousEncoding, renamed
 from ricekg.kg.inputs.catalog import read_catalog, removal
 from ricekg.kg.inputs.records import Record, Records
 from ricekg.kg.inputs.registry import SOURCES
 from ricekg.kg.inputs.source import Part, RawFile, Source, load_function
 from ricekg.layers.ontologies.term_records import lexicon_records
+
+_NOTES = "notes of the reader"
 
 
 def load_records(folder: Folder, report: Report) -> Records:
@@ -26,7 +35,7 @@ def load_records(folder: Folder, report: Report) -> Records:
     for name, items in groupby(inputs, key=lambda item: item.source):
         source, files = SOURCES[name], []
         for item in items:
-            file = RawFile(item.name, item.path(folder))
+            file = RawFile(item.name, item.path(folder), item.columns, item.encoding)
             if not file.path.exists():
                 raise RicekgError(
                     "input_missing",
@@ -41,18 +50,45 @@ def load_records(folder: Folder, report: Report) -> Records:
                     path=file.path,
                     remove=removal(item.source, item.name),
                 )
-            files.append(cached_records(folder, source, source.part(item.part), file, item.digest))
+            files.append(_held_records(folder, source, source.part(item.part), file, item.digest))
             report(done := done + 1, len(inputs))
         parts.append(records := Records.merge(files))
         if source.joiner:
-            held = repr([(one.part, one.name, one.digest) for one in inputs if one.source == name])
+            held = repr([one.reading for one in inputs if one.source == name])
             parts.append(_read(folder, name, load_function(source.joiner), records, version=held))
     return Records.merge(parts)
 
 
-def cached_records(folder: Folder, source: Source, part: Part, file: RawFile, content: str) -> Records:
-    key = digest(source.name, part.name, file.name, content)
-    return _read(folder, source.name, load_function(part.reader), file, key=key)
+def cached_records(
+    folder: Folder, source: Source, part: Part, file: RawFile, content: str
+) -> tuple[Records, list[Message]]:
+    """A file's records, and what its reader had to say of it."""
+    reader = load_function(part.reader)
+
+    def read() -> Tables:
+        with reading_as(file.encoding), collecting() as notes:
+            tables = Records.collect(source.name, reader(file)).tables
+        said = [renamed(one, str(file.path), file.name).packed() for one in notes]
+        return tables | {_NOTES: pl.DataFrame({"note": said}, {"note": pl.String})}
+
+    key = digest(part.name, file.name, content, repr(sorted(file.columns.items())), file.encoding)
+    tables = Cache.of(reader, folder.cache / "records" / source.name, "with notes").tables(read, key)
+    notes = [unpacked(one) for one in tables.pop(_NOTES)["note"]]
+    return Records(tables), notes
+
+
+def _held_records(folder: Folder, source: Source, part: Part, file: RawFile, content: str) -> Records:
+    """A file that was taken in before its encoding was doubted stays as it was read then."""
+    try:
+        return cached_records(folder, source, part, file, content)[0]
+    except AmbiguousEncoding:
+        note(
+            "held_as_utf_8",
+            "{name} was added as UTF-8, but may be GBK. If its Chinese is garbled, run {add}.",
+            name=file.name,
+            add=Call("add", {"kind": source.name, "paths": str(file.path), "encoding": "gbk"}),
+        )
+        return cached_records(folder, source, part, replace(file, encoding="utf-8"), content)[0]
 
 
 def _page_records(folder: Folder) -> Records:
@@ -77,8 +113,7 @@ def _read(
     reader: Callable[..., Iterable[Record]],
     *given: Any,
     version: str = "",
-    key: str = "",
 ) -> Records:
-    """What `reader` yields for `given`. A new `version` displaces old entries, and a new `key` does not."""
+    """What `reader` yields for `given`. A new `version` displaces old entries."""
     cache = Cache.of(reader, folder.cache / "records" / source, version)
-    return Records(cache.tables(lambda: Records.collect(source, reader(*given)).tables, key))
+    return Records(cache.tables(lambda: Records.collect(source, reader(*given)).tables))

@@ -94,9 +94,16 @@ class Inputs(WorkspaceBase, topic=topics.BUILDING):
 
     @operation(_OUTCOMES, access=Access.CHANGES)
     def add(
-        self, kind: SourceName, *paths: Annotated[Paths, Help("Files or folders.")], force: Force = False
+        self,
+        kind: SourceName,
+        *paths: Annotated[Paths, Help("Files or folders.")],
+        columns: Annotated[Pairs | None, Help("Read a column as this, as in female=Dam.")] = None,
+        force: Force = False,
     ) -> Rows:
-        """Take in local files or folders. The workspace keeps its own copy."""
+        """Take in local files or folders. The workspace keeps its own copy.
+
+        A table or document replaces the one of the same name, which moves to the `removed` folder.
+        """
         from ricekg.kg.inputs.intake import add_files
         from ricekg.kg.inputs.registry import source_named
 
@@ -106,7 +113,7 @@ class Inputs(WorkspaceBase, topic=topics.BUILDING):
                 "no_such_path", "There is no file or folder {path}. Check the path.", path=missing
             )
         self._folder.prepare()
-        rows = _outcomes(add_files(self._folder, source, files, force=force))
+        rows = _outcomes(add_files(self._folder, source, files, columns=columns, force=force))
         _note_build_needed()
         return rows
 
@@ -115,11 +122,16 @@ class Inputs(WorkspaceBase, topic=topics.BUILDING):
         self, kind: SourceName, *files: Annotated[Texts, Help("Parts or file names. Default: all.")]
     ) -> Rows:
         """Drop inputs. They move to the workspace's `removed` folder."""
+        from ricekg.kg.assembly.pipeline import build, is_emptied
         from ricekg.kg.inputs.inventory import Listed, remove_inputs
 
         self._folder.require()
         rows = frame(remove_inputs(self._folder, kind, flatten(files)), **get_type_hints(Listed))
-        note("build_to_remove", "Run {op:build} to take them out of the graph.")
+        if is_emptied(self._folder):
+            build(self._folder, force=True, load_store=False)
+            note("graph_emptied", "That was the last input, so the graph is now empty.")
+        else:
+            note("build_to_remove", "Run {op:build} to take them out of the graph.")
         return rows
 
     @operation(_LISTED)

@@ -1,6 +1,7 @@
 """What a layer declares of a source. Light to import: listing sources loads no parser."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,10 @@ class Part:
 
     `reader` is `module:function` under `ricekg.layers`; it takes a RawFile and yields records.
     `signature` is a pattern that the start of such a file matches. A new file replaces the
-    previous one of its part, unless the part takes `many`. Where two parts look alike, one is
-    `named`: this pattern is in the name of its file or folder. A server may lack one that `is_optional`.
+    previous one of its part, unless the part takes `many`: then it replaces the one of its name.
+    `roles` are what the user may name a column as; the reader finds the choices in `RawFile.columns`.
+    Where two parts look alike, one is `named`: this pattern is in the name of its file or folder.
+    A server may lack one that `is_optional`.
     """
 
     name: str
@@ -26,6 +29,7 @@ class Part:
     suffixes: tuple[str, ...] = ()
     named: str = ""
     is_optional: bool = False
+    roles: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -39,16 +43,26 @@ class Source:
     parts: tuple[Part, ...] = ()
     joiner: str | None = None
 
+    @property
+    def roles(self) -> list[str]:
+        return list(dict.fromkeys(role for part in self.parts for role in part.roles))
+
     def part(self, name: str) -> Part:
         return next(part for part in self.parts if part.name == name)
 
 
 @dataclass(frozen=True)
 class RawFile:
-    """`name` is the file's own name; `path` is where its bytes are now."""
+    """`name` is the file's own name; `path` is where its bytes are now.
+
+    `columns` has the header that the user chose for a role, or "" for none. `encoding` is the one that the
+    user named, if any; `files.text.decode` follows it while the reader runs.
+    """
 
     name: str
     path: Path
+    columns: Mapping[str, str] = field(default_factory=dict)
+    encoding: str = ""
 
 
 def header_with(*words: str) -> str:
