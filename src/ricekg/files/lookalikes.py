@@ -19,7 +19,7 @@ _CELL_END = re.compile(r'[\d-]*[ABS]?(?:[\t\r\n,;"/|]|$)')
 
 
 def likely_encodings(data: bytes) -> list[str]:
-    """For valid UTF-8: the one encoding in which it is plausible text, or both if that does not decide."""
+    """UTF-8, unless `data` is valid GBK too: then the one that gives plausible text, or both if unsure."""
     with suppress(UnicodeDecodeError):
         if not data.isascii() and not _OUTSIDE_GB2312.search(data) and data.decode("gb2312"):
             runs = [run for run, _ in zip(_RUN.finditer(data.decode()), range(_MOST_RUNS), strict=False)]

@@ -66,8 +66,13 @@ def known_as(origin: str, copy: Path) -> Iterator[None]:
     try:
         yield
     except RicekgError as error:
-        temporary, original = (json.dumps(text, ensure_ascii=False)[1:-1] for text in (str(copy), origin))
-        raise RicekgError(unpacked(error.message.packed().replace(temporary, original))) from error
+        raise RicekgError(renamed(error.message, str(copy), origin)) from error
+
+
+def renamed(message: Message, path: str, name: str) -> Message:
+    """The message with `name` wherever it has `path`."""
+    old, new = (json.dumps(text, ensure_ascii=False)[1:-1] for text in (path, name))
+    return unpacked(message.packed().replace(old, new))
 
 
 def read_bytes(path: Path) -> bytes:

@@ -9,6 +9,10 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from ricekg.core.messages import _
+from ricekg.files.lookalikes import first_word, likely_encodings
+from ricekg.ui.spelling import control
+
 _PREFIX = "ricekg-upload-"
 
 
@@ -20,8 +24,22 @@ class Upload(NamedTuple):
 
 
 def uploader(label: str, key: str, **options: Any) -> Upload | None:
-    file = st.file_uploader(label, key=key, **options)
-    return Upload(file.name, file.getvalue()) if file else None
+    """A file, and a choice of its encoding if it is plausible text in two."""
+    if not (file := st.file_uploader(label, key=key, **options)):
+        return None
+    content = file.getvalue()
+    if len(likely := likely_encodings(content)) > 1:
+        readings = {encoding: first_word(content, encoding) for encoding in likely}
+        chosen = st.selectbox(
+            control("encoding"),
+            likely,
+            None,
+            format_func=lambda encoding: f"{readings[encoding]} ({encoding})",
+            placeholder=_("Which of these does the file hold?"),
+            key=f"{key}-encoding",
+        )
+        content = content.decode(chosen).encode("utf-8-sig") if chosen else content
+    return Upload(file.name, content)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from types import MappingProxyType
 
 from ricekg.core.atomic import flush_to_disk, scratch_folder
 from ricekg.core.encoding import named_encoding

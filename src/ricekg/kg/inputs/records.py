@@ -160,7 +160,10 @@ class Passage(NamedTuple):
 
 
 class Variety(NamedTuple):
-    """One page or row. `parents` (the parsed `parentage`) and `links` (names to pages' keys) are JSON."""
+    """One page or row. `parents` (the parsed `parentage`) and `links` (names to pages' keys) are JSON.
+
+    Without `has_roles`, the order of the parents does not say which was the female.
+    """
 
     key: str
     name: str
@@ -172,6 +175,7 @@ class Variety(NamedTuple):
     is_numbered: bool
     links: str
     address: str
+    has_roles: bool = True
 
 
 class Approval(NamedTuple):

@@ -3,15 +3,20 @@
 from ricekg.core.messages import phrase
 from ricekg.kg.inputs.source import Part, Source
 from ricekg.kg.layer import GENE, Kind, Layer, Property, Relationship
+from ricekg.layers.varieties.traits import VALUE_KEYS
 
 # fmt: off
+_ROLES = (
+    "name", "parentage", "female", "male", "parent", "role", "id", "aliases", "approval_no", "region", "year",
+    "type", "breeder", "area", "description", "yield", "opinion",
+)
 LAYER = Layer(
     "varieties",
     order=20,
     sources=(
         Source("varieties", phrase("Your varieties"), "Yours", "Your own tables of varieties", (
             Part("table", "varieties.variety_table:read", many=True,
-                 suffixes=(".csv", ".tsv", ".txt", ".xlsx", ".xls", ".xlsm", ".ods")),
+                 suffixes=(".csv", ".tsv", ".txt", ".xlsx", ".xls", ".xlsm", ".ods"), roles=(*_ROLES, *VALUE_KEYS)),
         )),
     ),
     kinds=(
@@ -53,7 +58,8 @@ LAYER = Layer(
         "quality_grade": Property("integer", "approvals: 1 is best"),
     },
     edge_properties={
-        "role": Property("text", "parents: `female`, `male`, `both`, or `source` of a selection or mutant"),
+        "role": Property("text", "parents: `female`, `male`, `both`, `parent` if not stated, "
+                                 "or `source` of a selection or mutant"),
         "trait": Property("text", "approvals' values: the key, such as `plant_height_cm` or `blast`"),
         "low": Property("number", "approvals' traits: the value, or the lower end of its range"),
         "high": Property("number", "approvals' traits: the value, or the upper end of its range"),

@@ -98,7 +98,7 @@ class _Family:
         for variety in catalogue.varieties:
             self._declare(variety)
         for variety in catalogue.varieties:
-            agreeing = (one for one in variety.entries if parents_of(one[0]) == variety.parents)
+            agreeing = [one for one in variety.entries if parents_of(one[0]) == variety.parents]
             for place, (entry, source) in enumerate(agreeing if variety.parents else ()):
                 self._descend(variety.id, variety.parents, variety, entry, source, is_first=place == 0)
         self._name_parents()
@@ -132,7 +132,7 @@ class _Family:
 
     def _declare(self, variety: Catalogued) -> None:
         stated_type, parentage = variety.fact("type"), variety.fact("parentage")
-        female = variety.parents[0] if len(variety.parents) == 2 else None
+        female = variety.parents[0] if len(variety.parents) == 2 and variety.entries[0][0].has_roles else None
         breeding = breeding_of(
             variety.name, stated_type or "", parentage or "", female if isinstance(female, str) else None
         )
@@ -151,7 +151,7 @@ class _Family:
             found += (Name(variety.id, name, "synonym") for name in (entry.name, *entry.aliases))
             if facts := "; ".join(filter(None, (entry.type, entry.parentage, entry.breeder))):
                 found.append(Description(variety.id, facts, entry.address))
-            if parents_of(entry) not in ((), variety.parents):
+            if entry.has_roles and parents_of(entry) not in ((), variety.parents):
                 self.conflicts.append(
                     overruled(variety.id, "parentage", entry.address, entry.parentage, parentage)
                 )
@@ -179,16 +179,19 @@ class _Family:
         facts = self.facts[child]
         # A cytoplasmic sterile line is backcrossed until its nucleus is its male parent's.
         is_cytoplasmic = facts.get("breeding") == STERILE and plain(facts["name"]).endswith("A")
-        roles = {"female": 0.0, "male": 1.0} if is_cytoplasmic else {"female": 0.5, "male": 0.5}
-        roles = roles if len(parents) == 2 else {"source": 1.0}
-        for parent, (role, share) in zip(parents, roles.items(), strict=True):
+        roles = [("female", 0.0), ("male", 1.0)] if is_cytoplasmic else [("female", 0.5), ("male", 0.5)]
+        if child == variety.id and not entry.has_roles:
+            roles = [("parent", 0.5)] * 2
+        for parent, (role, share) in zip(
+            parents, roles if len(parents) == 2 else [("source", 1.0)], strict=True
+        ):
             if parent == UNKNOWN:
                 continue
             if isinstance(parent, str):
                 node = self._parent_named(parent, variety, entry, source)
             else:
                 # Two breeders' crosses of the same parents are different plants, so each has its own node.
-                node = minted_id("cross", f"{child} {role}")
+                node = minted_id("cross", f"{child} {written(parent) if role == 'parent' else role}")
                 if is_first:
                     self._add_node(node, written(parent), source, unnamed=True)
                     self.facts[node]["breeding"] = HYBRID if len(parent) == 2 else None

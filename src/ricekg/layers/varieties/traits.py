@@ -74,6 +74,7 @@ DISEASES = {
     )
 }
 
+VALUE_KEYS = (*TRAITS, GRADE, *DISEASES)
 SCORES = {disease: f"{disease}_score" for disease in DISEASES}
 # Sets a score or a breeder's own column apart in a snapshot's tables.
 OWN = "own:"
@@ -86,10 +87,10 @@ HIDDEN = "□"
 
 _ENGLISH = {
     "growth_days": "growthperiod|duration|daystomaturity|maturity",
-    "plant_height_cm": "height",
+    "plant_height_cm": "height|plantht",
     "grains_per_panicle": "spikeletsperpanicle",
     "seed_set_pct": "seedsetting|seedsettingrate|seedsetrate",
-    "thousand_grain_weight_g": "tgw|1000grainweight",
+    "thousand_grain_weight_g": "tgw|tkw|(?:1000|thousand)(?:grain|seed|kernel)(?:weight|wt)",
     "length_width_ratio": "length/widthratio|l/w",
     "amylose_pct": "amylosecontent",
     "protein_pct": "proteincontent",

@@ -40,7 +40,8 @@ class Catalogue:
         self._by_alias: dict[str, dict[str, Catalogued]] = defaultdict(dict)
         # Rows with no parents come last, to join the one variety of their name if there is just one.
         for entry, source in sorted(
-            described, key=lambda one: (not one[0].is_numbered, one[0].parents == "[]", one)
+            described,
+            key=lambda one: (not one[0].is_numbered, one[0].parents == "[]", not one[0].has_roles, one),
         ):
             self._place(entry).entries.append((entry, source))
         self.varieties = [variety for bearers in self._by_name.values() for variety in bearers]

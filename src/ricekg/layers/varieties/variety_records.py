@@ -1,7 +1,6 @@
 """Varieties and their approvals, from ricedata.cn's pages or from a breeder's table."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from ricekg.core.fingerprint import digest
@@ -18,8 +17,8 @@ from ricekg.layers.varieties.notices.formula import Parent, Unclear
 from ricekg.layers.varieties.notices.parentage import parse_parentage
 from ricekg.layers.varieties.provinces import find_region, numbers_in, region_of, year_of
 from ricekg.layers.varieties.traits import GRADE
+from ricekg.layers.varieties.unstated import is_stated
 
-_NOT_STATED = re.compile(r"[-—/?？]*|无|不详|未知|NA|N/A|none|unknown", re.IGNORECASE)
 _PROSE = (notice.DESCRIPTION, notice.YIELD, notice.OPINION)
 
 
@@ -59,8 +58,7 @@ def variety_records(
             parents, texts = parse_parentage(text), [text]
             break
         except Unclear as unclear:
-            reason = Message("parentage_unclear", "parentage kept as text: {why}", why=unclear.args[0])
-            yield Skipped(f"{address}: {name}: {text[:200]}", reason)
+            yield unclear_parentage(address, name, text, unclear)
     # A sterile A line is taken to have its male parent's nucleus in any case.
     if parents and is_only_mentioned(texts[0], parents) and not plain(name).endswith("A"):
         reason = Message("prose_backcrosses", "backcrosses in prose are not counted")
@@ -142,8 +140,9 @@ def _approval(
             yield Skipped(f"{address}: {name}: {one.phrase}", reason)
 
 
-def is_stated(text: str) -> bool:
-    return not _NOT_STATED.fullmatch(text)
+def unclear_parentage(address: str, name: str, text: str, unclear: Unclear) -> Skipped:
+    reason = Message("parentage_unclear", "parentage kept as text: {why}", why=unclear.args[0])
+    return Skipped(f"{address}: {name}: {text[:200]}", reason)
 
 
 def _page_key(source: str, path: str) -> str:

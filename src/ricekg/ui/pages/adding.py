@@ -8,6 +8,7 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
+from ricekg.core.encoding import reading_as
 from ricekg.core.messages import Message, _, phrase
 from ricekg.crawler.site import BASE_URL
 from ricekg.kg.inputs.registry import DOWNLOADABLE, RAP_RELEASE, SOURCES
@@ -21,6 +22,7 @@ from ricekg.ui.uploads import Upload, saved, without_upload_folder
 from ricekg.ui.vocabulary import word
 from ricekg.ui.widgets import is_editable, toolbar
 
+_ENCODINGS = ("UTF-8", "GBK", "Big5", "Shift-JIS", "Windows-1252")
 _AS_PUBLISHED = phrase("Its files as they were published, packed or not.")
 _HOLDS = {
     "documents": phrase(
@@ -87,18 +89,35 @@ def _from_files() -> None:
     with st.form("add", clear_on_submit=True, border=False):
         files = st.file_uploader(_("Files"), accept_multiple_files=True)
         force = kind in DOWNLOADABLE and st.checkbox(control("force"), key="add_smaller")
+        with st.expander(_("Columns and encoding"), type="compact"):
+            columns = _chosen_columns(kind)
+            encoding = st.selectbox(
+                control("encoding"), _ENCODINGS, None, placeholder=_("Told from each file"), width=300
+            )
         is_asked = st.form_submit_button(_("Add"), disabled=tasks.is_busy())
     if is_asked and not files:
         notice(_("Choose at least one file first."), tone="warning")
     elif is_asked:
         uploads = tuple(Upload(file.name, file.getvalue()) for file in files)
-        tasks.start(phrase("Add files"), partial(_add, editable(), kind, uploads, force))
+        tasks.start(phrase("Add files"), partial(_add, editable(), kind, uploads, columns, encoding, force))
         st.rerun()
 
 
-def _add(target: Workspace, kind: str, uploads: tuple[Upload, ...], force: bool) -> pl.DataFrame:
-    with saved(uploads) as paths:
-        rows = target.add(kind, paths, force=force)
+def _chosen_columns(kind: str) -> dict[str, str]:
+    """A box for each role that a column can have. The usual roles come first."""
+    if not (roles := SOURCES[kind].roles):
+        return {}
+    aside(control("columns"), " · ", _("Type a header only where the one recognised is wrong or missing."))
+    with st.container(horizontal=True):
+        headers = {role: st.text_input(role, key=f"column-{role}", width=190).strip() for role in roles}
+    return {role: header for role, header in headers.items() if header}
+
+
+def _add(
+    target: Workspace, kind: str, uploads: tuple[Upload, ...], columns: dict[str, str], encoding: str | None, force: bool
+) -> pl.DataFrame:
+    with saved(uploads) as paths, reading_as(encoding):
+        rows = target.add(kind, paths, columns=columns, force=force)
     return rows.with_columns(pl.col("file", "outcome").map_elements(without_upload_folder, pl.String))
 
 

@@ -3,6 +3,7 @@
 import re
 
 from ricekg.core.messages import phrase
+from ricekg.layers.varieties.unstated import is_unknown_parent
 
 type Parent = str | tuple[Parent, ...]
 
@@ -22,7 +23,6 @@ _PROGENY = (
 )
 _DOSE_LAST = re.compile(r"(.+?)(?:\*([1-9])|([²³⁴⁵⁶⁷⁸⁹]))")
 _DOSE_FIRST = re.compile(r"([1-9])\*(.+)")
-_UNKNOWN = re.compile(r"[?？]+|未知|不详|不明|unknown", re.IGNORECASE)
 _NAME = re.compile(r"[\w\-‐-―−－.．·#＃+＋' （）]*\w[\-#＃]?")
 _PROSE = re.compile(
     "杂交|[父母亲]本|选育|育成|配组|组配|而成|回交|引进|[与的于是]|为[^天]|具有|引入"
@@ -127,7 +127,7 @@ class Formulas:
         )
         name = re.sub(QUOTE, lambda quoted: self.inside(quoted[0]), name)
         name = re.sub(rf"{GROUP}(?=[\dA-Z])", lambda group: f"（{self.inside(group[0])}）", name)
-        if _UNKNOWN.fullmatch(name):
+        if name and is_unknown_parent(name):
             return UNKNOWN
         if len(name) > LONGEST_NAME or not _NAME.fullmatch(name) or _PROSE.search(name):
             raise Unclear(phrase("a parent's name cannot be told from the words around it"))

@@ -2,19 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ricekg.core.packaged import packaged
+from ricekg.layers.varieties.notices.trial_years import Measurement, over_the_years, with_yields_in_full
 from ricekg.layers.varieties.traits import HIDDEN, INITIALS, TRAITS, YIELD, Trait
-
-
-class Measurement(NamedTuple):
-    """`low` and `high` are None where an image hides a digit."""
-
-    low: float | None
-    high: float | None
-    phrase: str
-
 
 _WORDINGS = "|".join(f"(?:{trait.wording})(?P<{trait.key}>)" for trait in TRAITS.values())
 _LABEL = re.compile(f"(?=[{INITIALS}])(?:{_WORDINGS})")
@@ -60,27 +51,21 @@ _LISTED = re.compile(
 _PAIRED = re.compile(
     r"(?P<labels>[^,;。:、\d\n/]{2,8}/[^,;。:\d\n/]{2,8}?)[为:]?(?P<values>[\d.]+[粒%]?/[\d.]+[粒%]?)"
 )
-_MEAN_OF_YEARS = re.compile(r"[两二三23]年[^,;。\d]{0,12}$")
+_OTHER_UNIT = re.compile(r"英?[寸尺]|磅|周|担|盎司|in(?:ch|\b)|ft|lb")
 _REACH = 80
 
 
 def read_measurements(text: str) -> dict[str, Measurement]:
-    """The first statement of each trait; for yield, the mean of the trial years if there is one."""
-    text = _MISTYPED_POINT.sub(_mend_point, _unlisted(text))
+    """The first statement of each trait; for yield, the mean of the trial years."""
+    text = with_yields_in_full(_MISTYPED_POINT.sub(_mend_point, _unlisted(text)))
     found: dict[str, Measurement] = {}
-    has_mean_yield = False
-    for trait, before, measurement in _own_statements(text):
-        if trait.key == YIELD and not has_mean_yield and _MEAN_OF_YEARS.search(before):
-            found[YIELD], has_mean_yield = measurement, True
+    yields, last = [], 0
+    for trait, start, measurement in _own_statements(text):
         found.setdefault(trait.key, measurement)
-    return found
-
-
-def read_cell(trait: Trait, text: str, unit: str = "") -> Measurement | None:
-    """A table's cell that holds one value or range. `unit` is the column's, for a cell with none."""
-    bare = re.sub(r"(?<![\d,])(\d{1,3}),(?=\d{1,2}(?!\d))", r"\1.", re.sub("^约|左右$", "", text))
-    value = (bare[-1:].isdigit() and _VALUE.fullmatch(bare + unit)) or _VALUE.fullmatch(bare)
-    return _measured(trait, value, "亩", text, is_adjacent=True) if value else None
+        if trait.key == YIELD:
+            yields.append((_SENTENCE_END.split(text[max(last, start - _REACH) : start])[-1], measurement))
+            last = start
+    return found | ({YIELD: over_the_years(yields)} if yields else {})
 
 
 def _mend_point(match: re.Match[str]) -> str:
@@ -106,7 +91,8 @@ def _unlisted(text: str) -> str:
     return _PAIRED.sub(paired, text) if "/" in text else text
 
 
-def _own_statements(text: str) -> Iterator[tuple[Trait, str, Measurement]]:
+def _own_statements(text: str) -> Iterator[tuple[Trait, int, Measurement]]:
+    """Each value of the variety itself, with the place of its label."""
     labels = list(_LABEL.finditer(text))
     check_until = read_until = 0
     previous = None
@@ -130,7 +116,7 @@ def _own_statements(text: str) -> Iterator[tuple[Trait, str, Measurement]]:
             continue
         if measurement and not (trait.key in _QUALIFIED and _QUALIFIED[trait.key].search(before)):
             previous = trait.key
-            yield trait, before, measurement
+            yield trait, label.start(), measurement
 
 
 def clause_before(text: str, end: int, earliest: int = 0) -> str:
@@ -169,6 +155,9 @@ def _value_after(trait: Trait, text: str, label: re.Match[str], stop: int) -> tu
             if (is_days or not is_adjacent) and (_NOT_ITS_DAYS if is_days else _NOT_ITS_VALUE).search(gap):
                 break
             if label[0] == "每穗" and _FILLED.match(text, value.end()):
+                break
+            is_per_other_area = trait.key == YIELD and text.startswith("/", value.end())
+            if is_per_other_area or _OTHER_UNIT.match(text, value.end()):
                 break
             has_unit = value["last_unit"] if value["high"] else value["unit"]
             if not has_unit and _COUNTS_SOMETHING_ELSE.match(text, value.end()):

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ricekg.core.names import plain
 from ricekg.core.packaged import packaged
-from ricekg.layers.varieties.notices.measurements import Measurement, read_measurements, without_relatives
+from ricekg.layers.varieties.notices.measurements import read_measurements, without_relatives
 from ricekg.layers.varieties.notices.ratings import Rating, read_grade, read_reactions
+from ricekg.layers.varieties.notices.trial_years import Measurement
 
 PARENTAGE, DESCRIPTION, YIELD, OPINION = "parentage", "description", "yield", "opinion"
 AREA, BREEDER, TYPE, OTHER = "area", "breeder", "type", "other"

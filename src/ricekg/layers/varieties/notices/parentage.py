@@ -37,6 +37,10 @@ _LETTER_AS_CROSS = re.compile(r"(?<=\S) [xXｘＸⅩΧχ] (?=\S)")
 _TIGHT_CROSS = re.compile(
     r"(?<=[\dAS号\u4e00-\u9fff)）])[xXｘＸⅩΧχ](?=[\u4e00-\u9fff(（]|I?R\d)|(?<=\d[AS])x|\*(?![1-9]\b)"
 )
+# Codes for an unknown parent that hold the signs of a formula or a sentence.
+_SIGNS_FOR_UNKNOWN = re.compile(
+    r"(?i:(?<![^/×( ])(?:#?n/a|#\w+[!?]|n\.[ad]\.?|<na>|\\n)(?![^/×) ]))|(?:(?<=[/×])|^) ?[.*] ?(?=[/×]|$)"
+)
 _SPACE = re.compile(r"(?<![a-z]) | (?![A-Za-z\d])")
 _WORDS = packaged(__file__, "parentage.toml")
 _SHORT_ROLES = _WORDS["short_roles"]
@@ -116,7 +120,7 @@ def _read(text: str) -> tuple[Parent, ...]:
         if parents := _Sentence(formulas).read(sentence):
             if any(_OPENS_A_STEP.match(rest) and _CROSSED.search(rest) for rest in sentences[place + 1 :]):
                 raise Unclear(_SEVERAL_CROSSES)
-            if set(parents) != {UNKNOWN}:
+            if set(names_in(parents)) != {UNKNOWN}:
                 return parents
     if HIDDEN in text:
         raise Unclear(phrase("an image hides part of it"))
@@ -125,7 +129,7 @@ def _read(text: str) -> tuple[Parent, ...]:
 
 def _tidy(text: str) -> str:
     text = " ".join(re.sub("[\ue000-\uf8ff]", HIDDEN, text).translate(_SIGNS).split())
-    text = _LETTER_AS_CROSS.sub("×", text)
+    text = _SIGNS_FOR_UNKNOWN.sub(UNKNOWN, _LETTER_AS_CROSS.sub("×", text))
     if text.isascii():
         for pattern, replacement in _ENGLISH:
             if match := pattern.fullmatch(text.rstrip(".")):
