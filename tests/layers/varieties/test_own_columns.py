@@ -42,7 +42,8 @@ def test_they_come_back_beside_the_traits(rice):
     ]
     assert rice.varieties("乙1")["approval_id"].to_list() == [None]
     unread = [record.rpartition(": ")[2] for record in rice.skipped().filter(source="varieties")["record"]]
-    assert unread == ["5", "12"]
+    assert unread == ["12"]
+    assert rice.varieties("甲1")["纹枯病(%)"].to_list() == [5]
 
 
 @pytest.mark.parametrize(

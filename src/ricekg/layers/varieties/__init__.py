@@ -16,7 +16,8 @@ LAYER = Layer(
     sources=(
         Source("varieties", phrase("Your varieties"), "Yours", "Your own tables of varieties", (
             Part("table", "varieties.variety_table:read", many=True,
-                 suffixes=(".csv", ".tsv", ".txt", ".xlsx", ".xls", ".xlsm", ".ods"), roles=(*_ROLES, *VALUE_KEYS)),
+                 suffixes=(".csv", ".tsv", ".txt", ".xlsx", ".xls", ".xlsm", ".ods"),
+                 roles=(*_ROLES, *VALUE_KEYS)),
         )),
     ),
     kinds=(

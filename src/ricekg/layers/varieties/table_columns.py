@@ -192,7 +192,8 @@ def _tell(name: str, layout: Layout, unsure: list[str]) -> None:
     if own:
         note(
             "own_columns_kept",
-            "{file}: kept {columns} as your own. To read one as something else, use {param:columns=ROLE=HEADER}.",
+            "{file}: kept {columns} as your own. "
+            "To read one as something else, use {param:columns=ROLE=HEADER}.",
             file=name,
             columns=first_few(list(map(repr, own)), 20),
         )
@@ -217,7 +218,8 @@ def _tell(name: str, layout: Layout, unsure: list[str]) -> None:
     ):
         note(
             "parents_unread",
-            "{file}: no parents are read from {columns}. If they are there, use {param:columns=female=HEADER} "
+            "{file}: no parents are read from {columns}. "
+            "If they are there, use {param:columns=female=HEADER} "
             "and {param:columns=male=HEADER}, or {param:columns=parentage=HEADER}.",
             file=name,
             columns=first_few(list(map(repr, parental)), 20),

@@ -74,7 +74,8 @@ def chosen_column(header: str, key: str) -> ValueColumn:
     if key in TRAITS and not _has_known_unit(column):
         raise RicekgError(
             "unit_not_convertible",
-            "{header!r} cannot be read as {key}, as {unit!r} is no unit that converts to it. Change the header.",
+            "{header!r} cannot be read as {key}, as {unit!r} is no unit that converts to it. "
+            "Change the header.",
             header=header,
             key=key,
             unit=column.unit,

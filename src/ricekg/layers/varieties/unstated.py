@@ -10,9 +10,10 @@ _MISSING = (
     r"|not ?(?:known|available|recorded|applicable|stated|given)"
     r"|暂?无(?:记录|记载|资料|数据|信息)?|不[详明清祥]楚?|未[知详明填测]|未记[录载]|暂?缺失?|空[白缺]?|待[查定补]|保密"
 )
-# Pedigree programs write 0 or a negative number. A kind of plant is no one plant, so it is nobody's ancestor.
+# Pedigree programs write 0 or a negative number. "Landrace" names no one plant.
 _NO_PARENT = (
-    r"0+(?:\.0+)?|-\d+(?:\.0+)?|false|founder|(?:unknown|no|missing) ?(?:parent|female|male|line|variety|origin)s?"
+    r"0+(?:\.0+)?|-\d+(?:\.0+)?|false|founder"
+    r"|(?:unknown|no|missing) ?(?:parent|female|male|line|variety|origin)s?"
     r"|(?:an? )?(?:land ?race|(?:local|traditional) ?(?:variety|cultivar|land ?race)?|(?:breeding|unnamed) ?line)"
     r"|op|open[ -]?pollinat\w+|natural ?(?:out)?cross|bulk(?:ed)?(?: ?pollen)?|mixed ?pollen"
     r"|(?:地方|农家|当地|本地)品?种|在来种?|(?:中间|自选|育种|外引)材料|(?:天然|自然)杂交|混合花粉"

@@ -27,7 +27,7 @@ class Measurement(NamedTuple):
 
 
 def with_yields_in_full(text: str) -> str:
-    """Give `两年平均540公斤` the area of the other yields, and each of `分别为510、570公斤` its own clause."""
+    """Give `两年平均540公斤` the other yields' area, and each of `分别为510、570公斤` its own clause."""
     if "年" not in text or not (area := _AREA.search(text)):
         return text
 
