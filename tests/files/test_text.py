@@ -57,7 +57,26 @@ def test_gbk_that_is_valid_utf_8_is_not_garbled(word):
 
 @pytest.mark.parametrize(
     "text",
-    ["叶色", "株高", "café", "Conceição", "Tú", "Bé", "25°C", "5 ± 2", "SNP,β,P", "α-amylase", "Gαβγ", "µm", "m²", "Hawaiʻi", "Tẻ", "Кубань", "riso è buono", "🌾"],
+    [
+        "叶色",
+        "株高",
+        "café",
+        "Conceição",
+        "Tú",
+        "Bé",
+        "25°C",
+        "5 ± 2",
+        "SNP,β,P",
+        "α-amylase",
+        "Gαβγ",
+        "µm",
+        "m²",
+        "Hawaiʻi",
+        "Tẻ",
+        "Кубань",
+        "riso è buono",
+        "🌾",
+    ],
 )
 def test_short_utf_8_is_not_refused(text):
     assert decode(text.encode(), "a.txt") == text

@@ -97,7 +97,6 @@ CONTROLS = {
     "base_url": phrase("Site to crawl"),
     "rap_release": phrase("RAP-DB release"),
     "force": phrase("Take a smaller release"),
-    "columns": phrase("Read columns as"),
     "encoding": phrase("Encoding"),
 }
 

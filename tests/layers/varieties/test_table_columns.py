@@ -10,7 +10,12 @@ from ricekg.kg.inputs.records import Cell, Observation, Skipped, Variety
 from ricekg.kg.inputs.source import RawFile
 from ricekg.layers.varieties.variety_table import read
 
-UNKNOWN = ["0", "00", "0.0", ".", "-", "--", "?", "？", "*", "-9", "-999", "NA", "na", "N/A", "n.a.", "#N/A", "#REF!", "<NA>", "NaN", "NULL", "null", "\\N", "none", "None", "nil", "UNK", "Unknown", "unknown parent", "not known", "missing", "(blank)", "landrace", "无", "不详", "不明", "未知", "暂无", "缺失", "待查", "地方品种", "农家品种", "中间材料"]  # fmt: skip
+UNKNOWN = [
+    "0", "00", "0.0", ".", "-", "--", "?", "？", "*", "-9", "-999", "NA", "na", "N/A", "n.a.", "#N/A",
+    "#REF!", "<NA>", "NaN", "NULL", "null", "\\N", "none", "None", "nil", "UNK", "Unknown",
+    "unknown parent", "not known", "missing", "(blank)", "landrace", "无", "不详", "不明", "未知", "暂无",
+    "缺失", "待查", "地方品种", "农家品种", "中间材料",
+]  # fmt: skip
 
 
 class Read:
@@ -60,11 +65,13 @@ def test_the_known_side_of_a_formula_is_kept(table, code):
 @pytest.mark.parametrize(
     "header",
     [
-        "品种|♀|♂", "品种名称|母本(♀)|父本(♂)", "材料名称|母本♀|父本♂", "品系|亲本1|亲本2", "品种（系）|亲本（母本）|亲本（父本）",
-        "品种名称 Variety|母本 Female|父本 Male", "品種名|母親|父親", "种质名称|母本名称|父本名称", "组合名称|亲本一|亲本二",
+        "品种|♀|♂", "品种名称|母本(♀)|父本(♂)", "材料名称|母本♀|父本♂", "品系|亲本1|亲本2",
+        "品种（系）|亲本（母本）|亲本（父本）", "品种名称 Variety|母本 Female|父本 Male",
+        "品種名|母親|父親", "种质名称|母本名称|父本名称", "组合名称|亲本一|亲本二",
         "Accession.Name|Parent1|Parent2", "Designation|P1|P2", "Genotype|Parent A|Parent B", "ID|Dam|Sire",
-        "Line name|Seed parent|Pollen parent", "GERMPLASM_NAME|FEMALE_PARENT|MALE_PARENT", "Entry|Mother|Father",
-        "Cultivar name|Female (♀)|Male (♂)", "Progeny|Parent 1 (female)|Parent 2 (male)", "Hybrid|♀ parent|♂ parent",
+        "Line name|Seed parent|Pollen parent", "GERMPLASM_NAME|FEMALE_PARENT|MALE_PARENT",
+        "Entry|Mother|Father", "Cultivar name|Female (♀)|Male (♂)",
+        "Progeny|Parent 1 (female)|Parent 2 (male)", "Hybrid|♀ parent|♂ parent",
         "Name of variety|Maternal parent|Paternal parent",
     ],
 )  # fmt: skip
@@ -141,18 +148,21 @@ def test_chosen_columns_go_before_recognised_ones(table):
 @pytest.mark.parametrize(
     ("header", "cell", "value"),
     [
-        ("产量(g/m2)", "850", 566.667), ("Yield (g m-2)", "850", 566.667), ("产量（g/㎡）", "850", 566.667),
-        ("Grain yield [t ha⁻¹]", "9", 600), ("yield_t_ha", "9", 600), ("yield_kg_per_ha", "9,000", 600),
-        ("产量/(kg·hm-2)", "9000", 600), ("产量/t·hm⁻²", "9,0", 600), ("Yield (Mg/ha)", "9", 600), ("Yield, q/ha", "90", 600),
-        ("Yield (lb/ac)", "8000", 597.787), ("Yield (cwt/acre)", "80", 597.787), ("Yield (kg/10a)", "900", 600),
-        ("Yield (kg/rai)", "960", 400), ("亩产(斤)", "1200", 600), ("产量(斤/亩)", "1200", 600), ("亩产", "600", 600),
-        ("公顷产量(kg)", "9000", 600), ("产量(kg/667m²)", "600", 600), ("yield_kg_per_mu", "600", 600),
-        ("yield", "9 t/ha", 600), ("产量(kg/亩)", "850 g/m2", 566.667), ("产量(kg/ha)", "9 t", 600), ("yield", "9 t ha-1", 600),
-        ("Plant height (inches)", "41", 104.14), ("Height in inches", "41", 104.14), ("plant_height_in", "41", 104.14),
-        ("株高(英寸)", "41", 104.14), ("株高", "41 in", 104.14), ("株高", '41"', 104.14), ("Height (ft)", "3.5", 106.68),
-        ("株高(m)", "1.05", 105), ("株高/mm", "1050", 105), ("株高cm", "105", 105), ("Plant.Height", "105", 105),
-        ("株高(cm) 2021", "105±2", 105), ("株高(cm)", "1.05米", 105), ("Panicle length (in)", "10", 25.4),
-        ("Duration (weeks)", "18", 126), ("全生育期(天)", "126", 126), ("Amylose (g/kg)", "35", 3.5), ("胶稠度(cm)", "7", 70),
+        ("产量(g/m2)", "850", 566.667), ("Yield (g m-2)", "850", 566.667),
+        ("产量（g/㎡）", "850", 566.667), ("Grain yield [t ha⁻¹]", "9", 600), ("yield_t_ha", "9", 600),
+        ("yield_kg_per_ha", "9,000", 600), ("产量/(kg·hm-2)", "9000", 600), ("产量/t·hm⁻²", "9,0", 600),
+        ("Yield (Mg/ha)", "9", 600), ("Yield, q/ha", "90", 600), ("Yield (lb/ac)", "8000", 597.787),
+        ("Yield (cwt/acre)", "80", 597.787), ("Yield (kg/10a)", "900", 600),
+        ("Yield (kg/rai)", "960", 400), ("亩产(斤)", "1200", 600), ("产量(斤/亩)", "1200", 600),
+        ("亩产", "600", 600), ("公顷产量(kg)", "9000", 600), ("产量(kg/667m²)", "600", 600),
+        ("yield_kg_per_mu", "600", 600), ("yield", "9 t/ha", 600), ("产量(kg/亩)", "850 g/m2", 566.667),
+        ("产量(kg/ha)", "9 t", 600), ("yield", "9 t ha-1", 600), ("Plant height (inches)", "41", 104.14),
+        ("Height in inches", "41", 104.14), ("plant_height_in", "41", 104.14),
+        ("株高(英寸)", "41", 104.14), ("株高", "41 in", 104.14), ("株高", '41"', 104.14),
+        ("Height (ft)", "3.5", 106.68), ("株高(m)", "1.05", 105), ("株高/mm", "1050", 105),
+        ("株高cm", "105", 105), ("Plant.Height", "105", 105), ("株高(cm) 2021", "105±2", 105),
+        ("株高(cm)", "1.05米", 105), ("Panicle length (in)", "10", 25.4), ("Duration (weeks)", "18", 126),
+        ("全生育期(天)", "126", 126), ("Amylose (g/kg)", "35", 3.5), ("胶稠度(cm)", "7", 70),
         ("1000-grain weight (g)", "25", 25), ("TGW (g/1000)", "25", 25), ("每穗总粒数(粒/穗)", "150", 150),
     ],
 )  # fmt: skip
@@ -162,8 +172,11 @@ def test_units_are_converted(table, header, cell, value):
 
 @pytest.mark.parametrize(
     "header",
-    ["Yield (bu/ac)", "Yield (g/plant)", "产量(kg/小区)", "产量(克/株)", "yield", "Yield (kg)", "Yield (tons/ac)", "Yield (kg/a)",
-     "株高(级)", "株高(苗期)", "Height (% of check)", "Duration (DAT)", "稻瘟病(%)"],
+    [
+        "Yield (bu/ac)", "Yield (g/plant)", "产量(kg/小区)", "产量(克/株)", "yield", "Yield (kg)",
+        "Yield (tons/ac)", "Yield (kg/a)", "株高(级)", "株高(苗期)", "Height (% of check)",
+        "Duration (DAT)", "稻瘟病(%)",
+    ],
 )  # fmt: skip
 def test_a_column_in_an_unknown_unit_stays_the_users(table, header):
     found = table(f"name|{header}", "A|150")

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from types import MappingProxyType
 
 from ricekg.core.atomic import flush_to_disk, scratch_folder
 from ricekg.core.encoding import named_encoding
@@ -45,7 +44,12 @@ class Added:
 
 
 def add_files(
-    folder: Folder, source: Source, paths: Sequence[Path], *, columns: Mapping[str, str] | None = None, force: bool = False
+    folder: Folder,
+    source: Source,
+    paths: Sequence[Path],
+    *,
+    columns: Mapping[str, str] | None = None,
+    force: bool = False,
 ) -> list[Added]:
     _check_roles(source, columns or {})
     files = list(_files_in(paths))
@@ -158,7 +162,9 @@ class Arrivals:
             held = read_catalog(self._folder)
             new = predecessors(self._checked, held)
             outcomes = [
-                Added(item.source, item.part, item.origin, item.records, outcome(item, old, self._folder, force))
+                Added(
+                    item.source, item.part, item.origin, item.records, outcome(item, old, self._folder, force)
+                )
                 for item, old in new.items()
             ]
             if not self._folder.catalog.exists():

@@ -121,7 +121,13 @@ def restore_percentages(rows: list[dict[str, str]], columns: list[ValueColumn]) 
         if (stated := [row[column.header] for row in rows if is_stated(row[column.header])])
         if all(map(_FRACTION.fullmatch, stated))
     ]
-    if any(column.key not in _CHALK for column in fractions):
+    if fractions and all(column.key in _CHALK for column in fractions):
+        note(
+            "small_chalkiness",
+            "Read as percentages under 1: {columns}. If Excel shows them as 12% and the like, save as CSV.",
+            columns=[one.header for one in fractions],
+        )
+    elif fractions:
         note("fractions", "Read as fractions of 1: {columns}.", columns=[one.header for one in fractions])
         for row in rows:
             for header in (column.header for column in fractions if is_stated(row[column.header])):

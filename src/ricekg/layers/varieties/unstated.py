@@ -14,7 +14,8 @@ _MISSING = (
 _NO_PARENT = (
     r"0+(?:\.0+)?|-\d+(?:\.0+)?|false|founder"
     r"|(?:unknown|no|missing) ?(?:parent|female|male|line|variety|origin)s?"
-    r"|(?:an? )?(?:land ?race|(?:local|traditional) ?(?:variety|cultivar|land ?race)?|(?:breeding|unnamed) ?line)"
+    r"|(?:an? )?(?:land ?race|(?:local|traditional) ?(?:variety|cultivar|land ?race)?"
+    r"|(?:breeding|unnamed) ?line)"
     r"|op|open[ -]?pollinat\w+|natural ?(?:out)?cross|bulk(?:ed)?(?: ?pollen)?|mixed ?pollen"
     r"|(?:地方|农家|当地|本地)品?种|在来种?|(?:中间|自选|育种|外引)材料|(?:天然|自然)杂交|混合花粉"
     r"|(?:未知|不明|不详|无名)(?:[亲父母]本|品[种系]|材料|来源)|(?:[亲父母]本|来源|名称)(?:未知|不明|不详)"

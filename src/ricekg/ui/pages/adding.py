@@ -114,7 +114,12 @@ def _chosen_columns(kind: str) -> dict[str, str]:
 
 
 def _add(
-    target: Workspace, kind: str, uploads: tuple[Upload, ...], columns: dict[str, str], encoding: str | None, force: bool
+    target: Workspace,
+    kind: str,
+    uploads: tuple[Upload, ...],
+    columns: dict[str, str],
+    encoding: str | None,
+    force: bool,
 ) -> pl.DataFrame:
     with saved(uploads) as paths, reading_as(encoding):
         rows = target.add(kind, paths, columns=columns, force=force)
