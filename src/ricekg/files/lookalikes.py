@@ -43,7 +43,7 @@ def _reads_as_it_is(run: re.Match[str]) -> bool:
     if any(unicodedata.category(character) in ("Cn", "Co") for character in run[0]):
         return False
     is_in_a_word = before.isalpha() or after.islower()
-    if is_in_a_word and (len(run[0]) == 1 or _ACCENTED.fullmatch(run[0])):
+    if is_in_a_word and (re.fullmatch("[\u0180-\u02afА-я]", run[0]) or _ACCENTED.fullmatch(run[0])):
         return True
     return bool(_ONE_ALPHABET.fullmatch(run[0]) or _WIDE.fullmatch(run[0]))
 

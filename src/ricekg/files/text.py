@@ -26,6 +26,7 @@ _BREAK_BESIDE_CHINESE = re.compile(f"(?<=[{_CHINESE}])\n|\n(?=[{_CHINESE}])")
 _MARKED = ("utf-8-sig", "utf-16", "utf-32")
 _ASCII = bytes(range(128))
 _GBK_SYMBOL = re.compile(rb"[\xa1-\xa9][\xa1-\xfe]|\xa8[A-~]")
+_GBK_WORD = re.compile(rb"(?<![a-z])(?:[\xb0-\xf7][\xa1-\xfe])++(?![a-z\x80-\xff])")
 _HANZI_THAT_PROVE_UTF_8 = 4
 
 
@@ -150,7 +151,8 @@ def _likeliest(data: bytes, encodings: Sequence[str]) -> str:
 
     # The detector reads only the start of what it is given, and a file's first Chinese may come late.
     first = len(data) - len(data.lstrip(_ASCII))
-    if _GBK_SYMBOL.match(data, first):  # with no Chinese around it, the β of Os1βGlu4 would pass for ¦Â
+    # With no other Chinese around, the β of Os1βGlu4 would pass for ¦Â, and 冈46B for ¸Ô46B.
+    if _GBK_SYMBOL.match(data, first) or _GBK_WORD.match(data, first):
         encodings = [encoding for encoding in encodings if encoding != "cp1252"]
     found = chardet.detect(
         data[max(0, first - 100) :],

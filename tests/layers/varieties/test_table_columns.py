@@ -104,7 +104,8 @@ def test_columns_that_may_be_parents_are_reported(table, header):
 def test_parents_cells(table):
     found = table(
         "id|name|来源|dam|sire",
-        "1|IR64/Sub1|湖南|0|0", "2|Beta|湖南|0|0", "3|C|湖南|1|2", "4|D||3|self", "5|E|C/Beta*2|3|2", "6|F||X/Y|IR 8",
+        "1|IR64/Sub1|湖南|0|0", "2|Beta|湖南|0|0", "3|C|湖南|1|2", "4|D||3|self",
+        "5|E|C/Beta*2|3|2", "6|F||X/Y|IR 8",
     )  # fmt: skip
     assert list(found.parents.values())[2:] == [
         ["IR64/Sub1", "Beta"], ["C"], [["C", "Beta"], "Beta"], [["X", "Y"], "IR 8"],
