@@ -70,7 +70,8 @@ def build(
             seconds[label.text("en")] = round(time.perf_counter() - started, 2)
 
         with new_snapshot(folder) as draft:
-            manifest = {"format": FORMAT, "inputs": inputs, "method": method, "sample": folder.is_sample}
+            manifest: dict[str, Any] = {"format": FORMAT, "inputs": inputs, "method": method}
+            manifest["sample"] = folder.is_sample
             manifest["held"] = irreplaceable(folder)
             manifest |= _write_tables(folder, draft, corrections, method, stage, scheduler)
             if load_store:
