@@ -91,7 +91,7 @@ def test_rapdb_gives_dois_locations_and_whole_names(read):
         table(
             "Locus_ID¦Description¦RAP-DB Gene Name Synonym(s)¦Literature PMID¦Subcellular location",
             'Os07g0261200¦CCT¦"Grain Length, Width and Weight 7", heading date 7¦'
-            "18454147, DOI:10.1016/j.envexpbot.2021.104680, A Working Group 2012. Rice 5:3.¦"
+            "18454147, DOI:10.1016/j.envexpbot.2021.104680, A Working Group 2012. Rice 5:3, 2012¦"
             "nucleus (GO:0005634) [mainly, in roots], cytosol (GO:0005829)",
         ),
     )
@@ -100,7 +100,12 @@ def test_rapdb_gives_dois_locations_and_whole_names(read):
     ]
     names = records[Name].filter(field="name")["name"].to_list()
     assert names == ["Grain Length, Width and Weight 7", "heading date 7", "nucleus", "cytosol"]
-    assert len(records[Skipped]) == 1
+    assert len(records[Skipped]) == 2
+
+
+def test_a_table_saved_with_quoting_may_break_a_cell_over_lines(read):
+    records = read(rapdb.read_annotation, table("Locus_ID¦Description", 'Os07g0261200¦"A ""CCT""\nprotein"'))
+    assert records[Description]["text"].item() == 'A "CCT" protein'
 
 
 @pytest.mark.parametrize(

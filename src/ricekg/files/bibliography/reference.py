@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -68,5 +69,7 @@ def reference(
 
 def plain_text(text: str) -> str:
     """`text` with single spaces, and without the markup that databases leave in titles and abstracts."""
-    text = _RAISED.sub(lambda raised: superscript(raised[1]), html.unescape(text))
+    text = _RAISED.sub(
+        lambda raised: superscript(raised[1]), unicodedata.normalize("NFC", html.unescape(text))
+    )
     return " ".join(_BLOCK_TAG.sub(" ", _HEADING_END.sub(": ", _INLINE_TAG.sub("", text))).split())

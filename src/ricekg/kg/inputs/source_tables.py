@@ -17,7 +17,7 @@ type Row = dict[str, str]
 
 _INLINE_TAG = r"(?i)</?(?:i|b|u|em|strong|su[bp]|scp?|span)\b[^<>]{0,80}>"
 _ENTITY = r"&#?\w{1,10};"
-_QUOTED_CELL = re.compile(r' *"(?:[^"]|"")*+" *')
+_QUOTED_CELL = re.compile(r'(?<![^\t\r\n]) *"(?:[^"]|"")*+" *(?![^\t\r\n])')
 _NO_NAME = re.compile(r" (?:\d\d?|chloroplastic\S*|mitochondrial|cytosolic|putative|subunit \w\w?)", re.I)
 _WRONG_WIDTH = Message("wrong_row_width", "row has the wrong number of cells")
 _UNENDED = Message("no_final_line_end", "file has no final line end, so its last cell may be cut short")
@@ -107,8 +107,14 @@ def with_plain_quotes(text: str) -> str:
     """
     lines = re.split(r"(\r\n?|\n)", text) if '"' in text else []
     rows = {place: line.split("\t") for place, line in enumerate(lines) if '"' in line}
-    is_quoting = all(_QUOTED_CELL.fullmatch(cell) for row in rows.values() for cell in row if '"' in cell)
     header = next((line for line in lines if "\t" in line), '"')
+    # A quoted cell may hold a tab or a line break, but then its lines are not as wide as rows.
+    is_quoting = all(
+        _QUOTED_CELL.fullmatch(cell) for row in rows.values() for cell in row if '"' in cell
+    ) or (
+        any(len(row) != header.count("\t") + 1 for row in rows.values())
+        and '"' not in _QUOTED_CELL.sub("", text)
+    )
     if is_quoting or '"' in header:
         return text
     for place, row in rows.items():

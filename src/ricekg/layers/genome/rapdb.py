@@ -47,6 +47,7 @@ _TERM_ID = re.compile(r" ?\((GO:\d{7}|IPR\d{6})\),? ?")
 _GFF_ID = r"(?:^|;) *ID=(?:gene[:-])?([^;]+)"
 # As in "nucleus (GO:0005634) [mainly]".
 _LOCATION = re.compile(r"[ ,]*(.{1,200}?) ?\((GO:\d{7})\)(?: ?\[[^\]]*\])?")
+_FEWEST_PMID_DIGITS = 6
 _ANYWHERE_IN_CELL = "GO:0005575"
 _GFF_GENES = ("gene", "ncRNA_gene", "pseudogene", "transposable_element_gene")
 
@@ -102,6 +103,8 @@ def _papers(locus: str, cell: str, address: str) -> Iterator[Record]:
     for citation in filter(None, map(str.strip, re.split(r",|; ", cell))):
         pmids = [parse_pmid(piece) for piece in re.split(r"(?<=\d)[ ;|]+", DOI.sub("", citation).strip(". "))]
         papers = [Paper(f"PMID:{pmid}", pmid=pmid) for pmid in pmids] if all(pmids) else []
+        # A shorter number is a piece of something else: no paper on a rice gene is so old.
+        papers = [paper for paper in papers if len(str(paper.pmid)) >= _FEWEST_PMID_DIGITS]
         if doi := find_doi(citation):
             papers.append(Paper(f"DOI:{doi}", doi=doi))
         for paper in papers:
