@@ -62,17 +62,10 @@ class Input(NamedTuple):
     help: Help
 
 
-_ENCODING = Input(
-    inspect.Parameter("encoding", inspect.Parameter.KEYWORD_ONLY, default=None),
-    str | None,
-    Help("The encoding of text files, such as utf-8 or gbk. Default: told from each file."),
-)
-
-
-def _is_read(given: Input) -> bool:
-    """Whether the parameter can name a file to read, or standard input."""
-    is_path = any(kind in (PathLike, Paths) for kind in (given.type, *get_args(given.type)))
-    return given.help.may_be_piped or (is_path and given.parameter.name != "output")
+# An operation that declares this reads all its files so, with no code of its own.
+Encoding = Annotated[
+    str | None, Help("The encoding of text files, such as utf-8 or gbk. Default: told from each file.")
+]
 
 
 class Result[Answer](NamedTuple):
@@ -103,10 +96,7 @@ class Operation:
 
     @cached_property
     def inputs(self) -> dict[str, Input]:
-        """The parameters that have a `Help`. The fields of `**settings: Unpack[...]` are keywords.
-
-        Every operation that reads a file also takes `encoding`, which its method does not see.
-        """
+        """The parameters that have a `Help`. The fields of `**settings: Unpack[...]` are keywords."""
         found = {}
         for parameter in inspect.signature(self.method).parameters.values():
             hint = parameter.annotation
@@ -119,7 +109,7 @@ class Operation:
             for one, field in hints.items():
                 if get_origin(field) is Annotated:
                     found[one.name] = Input(one, *get_args(field))
-        return found | ({"encoding": _ENCODING} if any(map(_is_read, found.values())) else {})
+        return found
 
     def call(self, workspace: Any, arguments: Mapping[str, Any]) -> Any:
         """Run it with every argument by name, as interfaces and remedies have them."""
@@ -163,9 +153,8 @@ def operation[Method: Callable[..., Any]](
         @wraps(function)
         def run(*args: Any, **kwargs: Any) -> Any:
             is_static = access is Access.NOTHING
-            encoding = kwargs.pop("encoding", None) if "encoding" in declared.inputs else None
             language = None if is_static else args[0].lang
-            with speaking(language), collecting(passed_on=True), reading_as(encoding):
+            with speaking(language), collecting(passed_on=True), reading_as(kwargs.get("encoding")):
                 declared.check_bounds(kwargs)
                 placed = args if is_static else (args[0]._placed_for(access), *args[1:])
                 answer = function(*placed, **kwargs)

@@ -2,6 +2,7 @@
 
 import json
 
+import polars as pl
 import pytest
 
 from ricekg import RicekgError, Workspace
@@ -209,3 +210,10 @@ def test_from_a_table_to_kinship_and_back_to_an_empty_graph(tmp_path):
     rice.remove("varieties")
     assert rice.varieties().is_empty() and rice.query("MATCH (n) RETURN n.id").is_empty()
     assert rice.run("build").notes[0].id == "nothing_changed"
+
+
+def test_chalkiness_under_one_is_read_from_text_and_not_guessed_from_a_workbook(table, tmp_path):
+    assert table("品种名称|垩白度(%)", "甲|0.5").values == [("chalkiness_pct", 0.5, 0.5)]
+    pl.DataFrame({"品种名称": ["甲"], "垩白度(%)": [0.5]}).write_excel(file := tmp_path / "a.xlsx")
+    cells = Read(file, {})
+    assert (cells.values, cells.own) == ([], {"垩白度(%)": "0.5"}) and "small_chalkiness" in cells.notes

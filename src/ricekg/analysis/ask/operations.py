@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from ricekg.core import topics
 from ricekg.core.messages import _
 from ricekg.core.notes import collecting, note
-from ricekg.core.operations import OPERATIONS, Help, Result, Rows, operation
+from ricekg.core.operations import OPERATIONS, Encoding, Help, Result, Rows, operation
 from ricekg.core.remedies import Call
 from ricekg.kg.workspace_base import WorkspaceBase, texts
 
@@ -32,7 +32,10 @@ class Answer(NamedTuple):
 class Asking(WorkspaceBase, topic=topics.ASKING):
     @operation()
     def ask(
-        self, question: Annotated[str, Help("In Chinese or English.", is_prose=True, may_be_piped=True)]
+        self,
+        question: Annotated[str, Help("In Chinese or English.", is_prose=True, may_be_piped=True)],
+        *,
+        encoding: Encoding = None,
     ) -> Answer:
         """Answer a plain question, such as 哪些基因影响千粒重 or "where is SD1".
 

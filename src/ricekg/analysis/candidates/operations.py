@@ -6,7 +6,7 @@ from typing import Annotated
 from ricekg.core import topics
 from ricekg.core.messages import RicekgError
 from ricekg.core.notes import note
-from ricekg.core.operations import Help, Names, Pairs, PathLike, Rows, operation
+from ricekg.core.operations import Encoding, Help, Names, Pairs, PathLike, Rows, operation
 from ricekg.kg.workspace_base import WorkspaceBase, is_table, texts
 
 
@@ -42,6 +42,7 @@ class Candidates(WorkspaceBase, topic=topics.GENES):
             Pairs | None,
             Help("ROLE=HEADER for a column of the file, such as p=GL, log_p=score or position_mb=Pos."),
         ] = None,
+        encoding: Encoding = None,
     ) -> Rows:
         """List the genes of regions on IRGSP-1.0 (Nipponbare), ranked for a trait.
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from ricekg.analysis.gene_lists.operations import Column, GeneLists, GeneNames
 from ricekg.core import topics
-from ricekg.core.operations import Help, Names, PathLike, Rows, Texts, operation
+from ricekg.core.operations import Encoding, Help, Names, PathLike, Rows, Texts, operation
 from ricekg.kg.workspace_base import ListFile, texts
 
 
@@ -42,6 +42,7 @@ class Enrichment(GeneLists, topic=topics.GENES):
         fdr: Annotated[float, Help("Give only terms at or under this FDR.", least=0, most=1)] = 1.0,
         plot: Annotated[PathLike | None, Help("Save a dot plot as .png, .svg or .pdf.")] = None,
         plot_terms: Annotated[int, Help("Most terms of each ontology to plot.", least=1, most=50)] = 10,
+        encoding: Encoding = None,
     ) -> Rows:
         """Find the traits, functions and organs that are over-represented in a gene list.
 

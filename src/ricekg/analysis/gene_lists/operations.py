@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from ricekg.core import topics
 from ricekg.core.notes import note
-from ricekg.core.operations import Help, Names, PathLike, Rows, operation
+from ricekg.core.operations import Encoding, Help, Names, PathLike, Rows, operation
 from ricekg.kg.workspace_base import ListFile, WorkspaceBase, is_table, texts
 
 GeneNames = Annotated[Names, Help("Loci, symbols or names, with any usual separator.")]
@@ -16,7 +16,9 @@ class GeneLists(WorkspaceBase, topic=topics.GENES):
     @operation(
         "input status id symbol name_zh msu chromosome start end description traits papers suggestions"
     )
-    def genes(self, *names: GeneNames, file: ListFile = None, column: Column = None) -> Rows:
+    def genes(
+        self, *names: GeneNames, file: ListFile = None, column: Column = None, encoding: Encoding = None
+    ) -> Rows:
         """Convert and annotate a gene list, keeping your other columns.
 
         It takes names, pasted text, a data frame or a file. Every input gets at least one row, in order,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ricekg.core import topics
 from ricekg.core.notes import note
-from ricekg.core.operations import Help, Rows, Texts, operation
+from ricekg.core.operations import Encoding, Help, Rows, Texts, operation
 from ricekg.kg.workspace_base import KindName, Limit, ListFile, WorkspaceBase, listed, texts
 
 Name = Annotated[str, Help("A locus, symbol, name or id.")]
@@ -18,6 +18,7 @@ class Lookup(WorkspaceBase, topic=topics.ASKING):
         *names: Annotated[Texts, Help("Loci, symbols, names, ids or patterns.")],
         file: ListFile = None,
         kind: KindName = None,
+        encoding: Encoding = None,
     ) -> Rows:
         """Find the entities that bear a name, best first.
 

@@ -8,7 +8,7 @@ from ricekg.core import topics
 from ricekg.core.language import speaking
 from ricekg.core.messages import RicekgError, phrase
 from ricekg.core.notes import note
-from ricekg.core.operations import Help, PathLike, Rows, Texts, operation
+from ricekg.core.operations import Encoding, Help, PathLike, Rows, Texts, operation
 from ricekg.core.progress import progress
 from ricekg.kg.inputs.registry import unknown_source
 from ricekg.kg.layer import PREDICTED
@@ -39,6 +39,7 @@ class Exports(Cypher, topic=topics.SHARING):
         base: Annotated[str | None, Help("Start of the IRIs that no database provides.")] = None,
         msu: Annotated[bool, Help("gmt: MSU loci in place of RAP loci.")] = False,
         timeout: Timeout = 60,
+        encoding: Encoding = None,
     ) -> Rows:
         """Write the graph, or a query's part of it, for other programs, with its sources' licences."""
         from ricekg.kg.export import leaving_out

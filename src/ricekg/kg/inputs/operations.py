@@ -11,7 +11,7 @@ from ricekg.core import topics
 from ricekg.core.language import translation
 from ricekg.core.messages import RicekgError
 from ricekg.core.notes import note
-from ricekg.core.operations import Access, Help, Pairs, Paths, Rows, Texts, operation
+from ricekg.core.operations import Access, Encoding, Help, Pairs, Paths, Rows, Texts, operation
 from ricekg.crawler.site import BASE_URL
 from ricekg.kg.inputs.registry import DOWNLOADABLE, SOURCES
 from ricekg.kg.stores.operations import SOURCES_FILE
@@ -99,6 +99,7 @@ class Inputs(WorkspaceBase, topic=topics.BUILDING):
         *paths: Annotated[Paths, Help("Files or folders.")],
         columns: Annotated[Pairs | None, Help("Read a column as this, as in female=Dam.")] = None,
         force: Force = False,
+        encoding: Encoding = None,
     ) -> Rows:
         """Take in local files or folders. The workspace keeps its own copy.
 

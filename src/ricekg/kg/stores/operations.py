@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from ricekg.core import topics
 from ricekg.core.messages import OR, _, joined
 from ricekg.core.notes import note
-from ricekg.core.operations import Access, Help, Rows, Values, operation
+from ricekg.core.operations import Access, Encoding, Help, Rows, Values, operation
 from ricekg.kg.snapshots import Snapshot, current_snapshot
 from ricekg.kg.workspace_base import WorkspaceBase, frame
 
@@ -30,6 +30,7 @@ class Cypher(WorkspaceBase, topic=topics.ASKING):
         params: Params = None,
         *,
         timeout: Timeout = 60,
+        encoding: Encoding = None,
     ) -> Rows:
         """Run a Cypher query.
 

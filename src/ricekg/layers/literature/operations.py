@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from ricekg.core import topics
 from ricekg.core.atomic import replacing
 from ricekg.core.messages import RicekgError
-from ricekg.core.operations import Access, Help, PathLike, Paths, Rows, Texts, operation
+from ricekg.core.operations import Access, Encoding, Help, PathLike, Paths, Rows, Texts, operation
 from ricekg.kg.assembly.operations import Method, Scheduler
 from ricekg.kg.corrections import read_corrections
 from ricekg.kg.workspace_base import ListFile, WorkspaceBase, flatten, frame, listed, texts
@@ -35,6 +35,7 @@ class Text(WorkspaceBase, topic=topics.TEXT):
         links: Annotated[bool, Help("Give relations instead of mentions.")] = False,
         method: Method = "default",
         scheduler: Scheduler = None,
+        encoding: Encoding = None,
     ) -> Rows:
         """Find genes, traits, diseases and more in documents.
 
@@ -69,6 +70,7 @@ class Text(WorkspaceBase, topic=topics.TEXT):
         *terms: Annotated[Texts, Help("In Chinese or English.")],
         file: ListFile = None,
         model: Annotated[PathLike | None, Help("A file from {op:train_typing}.")] = None,
+        encoding: Encoding = None,
     ) -> Rows:
         """Type terms as Gene, Phenotype, Chemical, Environment, Pathology or Other."""
         from ricekg.nlp.term_types import load_typer
@@ -89,6 +91,7 @@ class Text(WorkspaceBase, topic=topics.TEXT):
         *,
         model: Annotated[str, Help("default, or published for the paper's stack.")] = "default",
         grid_search: GridSearch = False,
+        encoding: Encoding = None,
     ) -> Rows:
         """Train the term classifier.
 
@@ -130,6 +133,7 @@ class Text(WorkspaceBase, topic=topics.TEXT):
         folds: Annotated[int, Help("How many folds, with {param:split=cv}.")] = 5,
         grid_search: GridSearch = False,
         plots: Annotated[PathLike | None, Help("A folder for the plots.")] = None,
+        encoding: Encoding = None,
     ) -> Rows:
         """Compare both stacks of the term classifier with each of their base learners."""
         from ricekg.nlp.term_types import evaluate_typing

@@ -10,7 +10,7 @@ from ricekg.annotators.settings import Names, Settings, Table
 from ricekg.core import topics
 from ricekg.core.messages import RicekgError
 from ricekg.core.notes import note
-from ricekg.core.operations import OPERATIONS, Access, Help, PathLike, Rows, Texts, operation
+from ricekg.core.operations import OPERATIONS, Access, Encoding, Help, PathLike, Rows, Texts, operation
 from ricekg.kg.workspace_base import WorkspaceBase, frame, texts
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ class Annotators(WorkspaceBase, topic=topics.LEARNING):
         *,
         models: Annotated[Names, Help("Only these, as a,b. Default: all.")] = (),
         plots: Annotated[PathLike | None, Help("A folder for the plots.")] = None,
+        encoding: Encoding = None,
         **settings: Unpack[Settings],
     ) -> Rows:
         """Score how well a table can be predicted, comparing models on the same folds."""
@@ -53,6 +54,7 @@ class Annotators(WorkspaceBase, topic=topics.LEARNING):
         using: Annotated[PathLike | None, Help("Apply a run's model, or a file from {param:save}.")] = None,
         save: Annotated[PathLike | None, Help("Also save the model, with its training rows.")] = None,
         kind: Annotated[str | None, Help("Match rows only to this kind, such as Gene.")] = None,
+        encoding: Encoding = None,
         **settings: Unpack[Settings],
     ) -> Rows:
         """Predict every row of a table, and write the predictions into the graph.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from ricekg.core import topics
 from ricekg.core.messages import Message
 from ricekg.core.notes import note
-from ricekg.core.operations import Help, Rows, Texts, operation
+from ricekg.core.operations import Encoding, Help, Rows, Texts, operation
 from ricekg.kg.workspace_base import Limit, ListFile, WorkspaceBase, listed, texts
 
 if TYPE_CHECKING:
@@ -95,6 +95,7 @@ class Varieties(WorkspaceBase, topic=topics.VARIETIES):
         *names: Names,
         file: ListFile = None,
         matrix: Annotated[bool, Help("A square table, not a row per pair.")] = False,
+        encoding: Encoding = None,
     ) -> Rows:
         """Give the coancestry of two varieties, or of every ordered pair of a list."""
         pedigrees = self._pedigrees()

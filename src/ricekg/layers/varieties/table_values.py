@@ -112,8 +112,11 @@ def read_values(
     return list(values.values()), scores, unread
 
 
-def restore_percentages(rows: list[dict[str, str]], columns: list[ValueColumn]) -> None:
-    """Excel stores a cell shown as 85% as 0.85. Only chalkiness can truly stay under 1 in a whole column."""
+def restore_percentages(rows: list[dict[str, str]], columns: list[ValueColumn]) -> list[ValueColumn]:
+    """Turn columns of fractions into percentages, since Excel stores a cell shown as 85% as 0.85.
+
+    Only chalkiness can truly stay under 1 in a whole column. If nothing else does, it is left and returned.
+    """
     fractions = [
         column
         for column in columns
@@ -121,17 +124,13 @@ def restore_percentages(rows: list[dict[str, str]], columns: list[ValueColumn]) 
         if (stated := [row[column.header] for row in rows if is_stated(row[column.header])])
         if all(map(_FRACTION.fullmatch, stated))
     ]
-    if fractions and all(column.key in _CHALK for column in fractions):
-        note(
-            "small_chalkiness",
-            "Read as percentages under 1: {columns}. If Excel shows them as 12% and the like, save as CSV.",
-            columns=[one.header for one in fractions],
-        )
-    elif fractions:
-        note("fractions", "Read as fractions of 1: {columns}.", columns=[one.header for one in fractions])
-        for row in rows:
-            for header in (column.header for column in fractions if is_stated(row[column.header])):
-                row[header] = f"{_number(row[header]) * 100:g}%"
+    if all(column.key in _CHALK for column in fractions):
+        return fractions
+    note("fractions", "Read as fractions of 1: {columns}.", columns=[one.header for one in fractions])
+    for row in rows:
+        for header in (column.header for column in fractions if is_stated(row[column.header])):
+            row[header] = f"{_number(row[header]) * 100:g}%"
+    return []
 
 
 def _cuts(header: str) -> Iterator[tuple[str, str]]:

@@ -8,6 +8,8 @@ from itertools import groupby
 from ricekg.core.messages import Message, RicekgError
 from ricekg.core.names import plain
 from ricekg.core.notes import note
+from ricekg.files.sheets import is_workbook
+from ricekg.files.text import read_bytes
 from ricekg.kg.inputs.records import Approval, Cell, Record, Skipped, Variety
 from ricekg.kg.inputs.source import RawFile
 from ricekg.layers.varieties.naming import split_aliases
@@ -15,7 +17,7 @@ from ricekg.layers.varieties.notices import notice
 from ricekg.layers.varieties.notices.formula import Unclear
 from ricekg.layers.varieties.table_columns import Layout, read_columns
 from ricekg.layers.varieties.table_parents import ParentCells, Row, is_one_parent_a_row
-from ricekg.layers.varieties.table_values import read_values, restore_percentages
+from ricekg.layers.varieties.table_values import ValueColumn, read_values, restore_percentages
 from ricekg.layers.varieties.unstated import is_stated, is_unknown_parent
 from ricekg.layers.varieties.variety_records import approval_records, unclear_parentage, variety_records
 
@@ -28,8 +30,19 @@ _PARAGRAPHS = (notice.YIELD, notice.OPINION, notice.TYPE, notice.BREEDER, notice
 def read(file: RawFile) -> Iterator[Record]:
     table, layout = read_columns(file)
     rows, has_several_sheets = table.cells.rows(named=True), table.has_several_sheets
+    unsure: list[ValueColumn] = []
     for _, of_sheet in groupby(zip(table.sheets, rows, strict=True), key=lambda pair: pair[0]):
-        restore_percentages([row for _, row in of_sheet], layout.values)
+        unsure += restore_percentages([row for _, row in of_sheet], layout.values)
+    if unsure and is_workbook(read_bytes(file.path)):
+        headers = list(dict.fromkeys(column.header for column in unsure))
+        values = [column for column in layout.values if column not in unsure]
+        layout = layout._replace(values=values, own=[*layout.own, *headers])
+        note(
+            "small_chalkiness",
+            "Kept as your own, since Excel stores both 0.5 and 50% as 0.5: {columns}. "
+            "Save the table as CSV to have chalkiness read.",
+            columns=headers,
+        )
     by_role = [{role: row[header] for role, header in layout.roles.items()} for row in rows]
     if layout.roles.get(notice.PARENTAGE) == "亲本" and is_one_parent_a_row(by_role):
         for roles in by_role:
