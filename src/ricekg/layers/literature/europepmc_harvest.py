@@ -98,7 +98,7 @@ class _Harvest:
             note(
                 "europepmc_failed",
                 "Could not finish the search at Europe PMC: {cause} New records kept: {n:,}. "
-                "{op:fetch sources=europepmc} goes on from there.",
+                "The next search goes on from there.",
                 cause=error,
                 n=len(self._held) - held,
             )
