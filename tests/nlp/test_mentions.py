@@ -28,6 +28,7 @@ def ids(extractor, *passage):
         ("产物含有WRKY结构域和蔗糖结合结构域，位于标记RM123 附近。", ""),
         ("cDNA 全长678bp，编码225 个氨基酸，pH 为7 (Wang et al., 2007)。", ""),
         ("AS a rule the gene is lax, as Wang et al. saw at pH 7.", ""),
+        ("It has a higher degree of branching.", ""),
         ("LAX 基因与此有关。", "LAX/Gene"),
         ("处理T1 和CK1 的数据用SPSS19.0 分析。", ""),
         (

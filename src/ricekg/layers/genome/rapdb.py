@@ -149,6 +149,7 @@ def read_coordinates(file: RawFile) -> Iterator[Record]:
         end=cell[4].cast(pl.Int32, strict=False),
         strand=cell[6].str.extract(r"^([+-])$"),
     ).filter(~pl.col("line").str.starts_with("#"), cell[8].is_null() | cell[2].is_in(_GFF_GENES))
+    is_ended = (table.text or "").endswith(("\n", "\r"))
     for line, name, chromosome, start, end, strand in features.iter_rows():
         # Phytozome adds the annotation's version: LOC_Os01g01010.MSUv7.0.
         found = LOCUS.match(name)
@@ -156,7 +157,7 @@ def read_coordinates(file: RawFile) -> Iterator[Record]:
         if locus and chromosome and start and end and 0 < start <= end:
             yield gene_at(locus)
             yield Position(locus, chromosome, start, end, strand)
-        elif not locus and line == lines["line"][-1] and not (name and table.text.endswith(("\n", "\r"))):
+        elif not locus and line == lines["line"][-1] and not (name and is_ended):
             raise truncated(file.name, phrase("it ends in {text!r}", text=line[-30:]))
         else:
             yield Skipped(

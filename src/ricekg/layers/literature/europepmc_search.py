@@ -69,7 +69,8 @@ def _is_worth_retrying(error: BaseException) -> bool:
 
 
 def _wait(attempt: tenacity.RetryCallState) -> float:
-    return max(attempt.attempt_number, _wait_asked_for(attempt.outcome and attempt.outcome.exception()))
+    error = attempt.outcome.exception() if attempt.outcome else None
+    return max(attempt.attempt_number, _wait_asked_for(error))
 
 
 @tenacity.retry(

@@ -13,6 +13,8 @@ _STARTING_WITH_A_LATIN_WORD = (
     r"(?!Os)[A-Z][a-z]{1,14}(?= ?等(?:人|\(|\[|[^，。、]{0,3}(?:发现|报道|认为|研究|利用|用|将|通过)))",
     # The authors of a reference: Ma J F, Xu K, ...
     r"(?:[A-Z][A-Za-z]{1,14}(?: [A-Z]{1,2}){1,2}[,，.] ?){2,}",
+    # The branching of a polymer is not that of a shoot.
+    r"(?:[Dd]egree of|[Cc]hain|[Ss]tarch|[Aa]mylopectin|[Gg]lucan)[ -]branching\b(?! enzyme)|branching degree",
     r"(?:https?://|www\.|doi:)[!-~]+",
     rf"{_SYMBOL}\)? ?(?:结合|保守|重复)?(?:结构域|功能域|基序|模体|元件|盒(?!基因)|标记(?!基因))",
     r"[A-Z][A-Za-z0-9/-]{0,24}\)? (?:domain|motif|element)s?\b",
