@@ -14,7 +14,8 @@ _STARTING_WITH_A_LATIN_WORD = (
     # The authors of a reference: Ma J F, Xu K, ...
     r"(?:[A-Z][A-Za-z]{1,14}(?: [A-Z]{1,2}){1,2}[,，.] ?){2,}",
     # The branching of a polymer is not that of a shoot.
-    r"(?:[Dd]egree of|[Cc]hain|[Ss]tarch|[Aa]mylopectin|[Gg]lucan)[ -]branching\b(?! enzyme)|branching degree",
+    r"(?:[Dd]egree of|[Cc]hain|[Ss]tarch|[Aa]mylopectin|[Gg]lucan)[ -]branching\b(?! enzyme)",
+    r"branching degree",
     r"(?:https?://|www\.|doi:)[!-~]+",
     rf"{_SYMBOL}\)? ?(?:结合|保守|重复)?(?:结构域|功能域|基序|模体|元件|盒(?!基因)|标记(?!基因))",
     r"[A-Z][A-Za-z0-9/-]{0,24}\)? (?:domain|motif|element)s?\b",
