@@ -22,7 +22,7 @@ class Website:
 
 
 @contextmanager
-def website(pages):
+def website(pages, tls=None):
     site = Website(pages)
 
     class Handler(BaseHTTPRequestHandler):
@@ -50,8 +50,10 @@ def website(pages):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        site.url = f"http://127.0.0.1:{server.server_port}"
+        site.url = f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}"
         try:
             yield site
         finally:

@@ -1,6 +1,8 @@
 """Running a crawl. Scrapy's reactor runs once per process, so a crawl gets its own."""
 
 import json
+import os
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -59,7 +61,9 @@ def run_crawl(job: Job) -> Outcome:
     outcome, done = None, 0
     with (
         tempfile.TemporaryFile() as log,
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log) as spider,
+        subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, env=_with_trust_store()
+        ) as spider,
         progress(phrase("Crawling {url}", url=job.base_url)) as report,
     ):
         assert spider.stdout
@@ -83,6 +87,13 @@ def run_crawl(job: Job) -> Outcome:
                 cause=cause,
             )
     return _checked(outcome, job)
+
+
+def _with_trust_store() -> dict[str, str]:
+    """The environment, with a file of certificate authorities. Twisted finds none by itself on Windows."""
+    import certifi
+
+    return os.environ | {"SSL_CERT_FILE": ssl.get_default_verify_paths().cafile or certifi.where()}
 
 
 def _checked(outcome: Outcome, job: Job) -> Outcome:
