@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -113,3 +115,14 @@ def test_a_query_leaves_no_temporary_files(small_workspace, cli, tmp_path, monke
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     assert cli(small_workspace, "query", "RETURN 1 AS a", "--format", "json").json() == [{"a": 1}]
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_memory_limit_counts_an_engine_behind_a_launcher(monkeypatch):
+    engine = "import sys; held = b'x' * 2**27; print(file=sys.stderr, flush=True); sys.stdin.read()"
+    launcher = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {engine!r}])"
+    monkeypatch.setattr(embedded, "MEMORY_BYTES", 2**26)
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    process = subprocess.Popen([sys.executable, "-c", launcher], **pipes)
+    process.stderr.readline()
+    with pytest.raises(RicekgError, match="of memory"):
+        embedded._exchange(process, "{}", 5)

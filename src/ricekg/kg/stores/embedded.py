@@ -157,6 +157,7 @@ def _exchange(engine: "subprocess.Popen[bytes]", request: str, timeout: float) -
 
     assert engine.stdin and engine.stdout
     deadline = time.monotonic() + timeout
+    launched: list[psutil.Process] = []
     with ThreadPoolExecutor(1) as reader:
         try:
             process = psutil.Process(engine.pid)
@@ -169,7 +170,9 @@ def _exchange(engine: "subprocess.Popen[bytes]", request: str, timeout: float) -
                     break
                 if time.monotonic() > deadline:
                     raise timed_out(timeout)
-                if process.memory_info().rss > MEMORY_BYTES:
+                # In a Windows venv, the process that we started is only the engine's launcher.
+                family = (process, *(launched := process.children(recursive=True)))
+                if sum(member.memory_info().rss for member in family) > MEMORY_BYTES:
                     raise RicekgError(
                         "query_out_of_memory",
                         "The query was stopped at {gigabytes} GB of memory. "
@@ -178,6 +181,9 @@ def _exchange(engine: "subprocess.Popen[bytes]", request: str, timeout: float) -
                     )
             reply: dict[str, Any] = json.loads(line.result())
         except BaseException as error:
+            for child in launched:
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
             _stop_all([engine])
             if isinstance(error, OSError | ValueError | psutil.Error):
                 raise RicekgError("engine_stopped", "The Cypher engine stopped on this query.") from error
