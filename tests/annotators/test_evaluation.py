@@ -107,7 +107,8 @@ def test_unseen_species_are_not_predictable_and_are_told_unknown():
     rows = table(X, species=species, label=np.where(species % 2, "poisonous", "edible"))
     mixed = evaluate("toxicity", rows, models="default", exclude="species", trees=20)
     apart = evaluate("toxicity", rows, models="default", group="species", trees=20)
-    assert (value(mixed, "default", "accuracy"), value(mixed, "default", "unknown")) == (1, 0)
+    # A fold may by chance take all six rows of one species.
+    assert value(mixed, "default", "accuracy") > 0.95 and value(mixed, "default", "unknown") < 0.05
     assert value(apart, "default", "accuracy") < 0.7
     assert (value(apart, "default", "unknown"), value(apart, "default", "missed")) == (1, 0)
 

@@ -207,3 +207,23 @@ def test_mistakes_change_nothing(annotated, options, message):
     with pytest.raises(RicekgError, match=message):
         annotated.annotate("quality", "sample", **options)
     assert annotated.runs()["name"].to_list() == ["lines", "tissues"]
+
+
+def test_no_run_is_replaced_unless_it_is_named(tmp_path):
+    workspace = Workspace(tmp_path / "ws", store="neo4j")._own()  # spares loading the embedded store
+    table = pl.read_csv(SAMPLES / "invented_selection.csv", infer_schema=False)
+    for year, rows in (("2025", table), ("2026", table.head(60))):
+        (tmp_path / year).mkdir()
+        rows.write_csv(tmp_path / year / "trial.csv")
+
+    def kept_as(year, **options):
+        return workspace.annotate("selection", tmp_path / year / "trial.csv", **options)["run"][0]
+
+    assert kept_as("2025", **QUICK) == "selection-trial"
+    trained = workspace.runs().row(0)
+    assert kept_as("2025", **QUICK) == "selection-trial"
+    assert kept_as("2026", using="selection-trial") == "selection-trial-2"
+    assert kept_as("2026", **QUICK) == "selection-trial-3"
+    with pytest.raises(RicekgError, match="which this would replace"):
+        kept_as("2026", using="Selection-Trial", name="selection-trial")
+    assert workspace.runs().row(0) == trained and not workspace._folder.removed.exists()

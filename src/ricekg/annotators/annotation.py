@@ -78,7 +78,7 @@ def apply_saved(method_name: str, table: Table | Sheet, settings: Settings, save
         exclude=[training.label],
     )
     data = read_dataset(sheet, reading, genes=method.genes, like=training.columns)
-    data = replace(data, labels=np.full(len(data), "", object))
+    data = replace(data, labels=np.full(len(data), "", object)).with_rows_in_standard_order()
     learnt = {row.tobytes() for row in training.X[training.is_labelled]}
     if repeats := sum(1 for row in data.X if row.tobytes() in learnt):
         note(
@@ -103,6 +103,8 @@ def _annotation(
     rows = rows.select(_STORED).with_columns(pl.col(pl.String).replace("", None))
     if method.ranks:
         rows = rows.sort("probability", descending=True, maintain_order=True).with_row_index("rank", 1)
+    else:
+        rows = rows.sort("row")
     if method.caution:
         note(method.caution)
     run = Run(

@@ -53,6 +53,11 @@ def folded(cell: str) -> str:
     return "" if text in _GAPS else text
 
 
+def commonest_first(counts: Counter[str]) -> list[str]:
+    """Sort by count, and ties by spelling, so that the order of rows decides nothing."""
+    return sorted(counts, key=lambda text: (-counts[text], text))
+
+
 def parse_column(
     name: str, cells: Sequence[str], like: Column | None = None, decimal_comma: bool = False
 ) -> Parsed:
@@ -140,8 +145,8 @@ def _numbers(
     units: Counter[str] = Counter()
     for text, match in matches.items():
         units[match["unit"] or ""] += counts[text]
-    known = [unit for unit, _ in units.most_common() if unit in _SIZES]
-    unit = wanted or stated or next(iter(known or [unit for unit, _ in units.most_common()]), "")
+    known = [unit for unit in commonest_first(units) if unit in _SIZES]
+    unit = wanted or stated or next(iter(known or commonest_first(units)), "")
     numbers = {text: float(ORDINALS[text]) for text in counts.keys() & ORDINALS}
     for text, match in matches.items():
         try:

@@ -16,6 +16,7 @@ from ricekg.annotators.cells import (
     Column,
     Parsed,
     bare,
+    commonest_first,
     folded,
     parse_column,
     without_impossible,
@@ -40,6 +41,7 @@ MOST_TRAITS = 500
 MOST_GENES = 100_000
 _MOST_CATEGORIES = 100
 _MOST_PROBLEMS_SAID = 10
+_DECIMALS = 9  # further ones differ with the unit that a value was written in
 _EMPTY, _TEXT = phrase("empty"), phrase("text, not measurements")
 _BY_ROW = ("numbers", "entities", "ids", "labels", "groups", "notes", "is_reference", "X")
 _ROW_NUMBERS = ("序号", "no", "index", "row", "column_1", "Unnamed: 0")
@@ -75,11 +77,28 @@ class Dataset:
     def digest(self) -> str:
         """A digest of the values, however the file was saved."""
         texts = ("\n".join(part) for part in (self.ids, self.labels, self.groups))
-        return digest(*texts, repr(self.columns), np.nan_to_num(self.X, nan=LARGEST).round(9).tobytes())
+        return digest(
+            *texts, repr(self.columns), np.nan_to_num(self.X, nan=LARGEST).round(_DECIMALS).tobytes()
+        )
 
     def take(self, rows: Array) -> Self:
         parts: dict[str, Any] = {part: getattr(self, part)[rows] for part in _BY_ROW}
         return replace(self, **parts)
+
+    def in_standard_order(self) -> Self:
+        """The same table, whichever way its rows and columns were sorted. Folds and trees draw by place."""
+        X = self.X.round(_DECIMALS)
+        names = [column.name for column in self.columns]
+        places = np.lexsort((names, np.nansum(np.sort(X, axis=0), axis=0)))
+        data = replace(self, X=self.X[:, places], columns=[self.columns[place] for place in places])
+        return data.with_rows_in_standard_order()
+
+    def with_rows_in_standard_order(self) -> Self:
+        texts = (self.notes, self.entities, self.ids, self.groups, self.labels)
+        keys = [*(np.unique(part, return_inverse=True)[1] for part in texts), self.is_reference]
+        rows = np.lexsort(np.vstack([*keys, self.X.round(_DECIMALS).T]))
+        # Shuffled, so that a model that takes its first rows, or splits them in turn, gets a fair sample.
+        return self.take(rows[np.random.RandomState(0).permutation(len(rows))])
 
     def after(self, other: "Dataset") -> Self:
         """The rows of `other`, then these."""
@@ -294,7 +313,7 @@ def _usable(sheet: Sheet, features: list[Parsed], genes: bool) -> list[Parsed]:
 def _one_spelling(cells: Sequence[str]) -> Array:
     """Each value in its commonest spelling."""
     counts = Counter(cells)
-    usual = {label_key(cell): cell for cell, _ in reversed(counts.most_common())} | {"": ""}
+    usual = {label_key(cell): cell for cell in reversed(commonest_first(counts))} | {"": ""}
     spellings = {cell: usual[label_key(cell)] for cell in counts}
     if "+" in counts:
         spellings["-"] = "-"

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from ricekg.annotators.dataset import Dataset
+from ricekg.annotators.folds import with_repeats_grouped
 from ricekg.annotators.method import Method
 from ricekg.annotators.registry import METHODS, method_named
 from ricekg.annotators.settings import Names, Settings, Table, given_in, listed
@@ -62,7 +63,7 @@ def read_for(method_name: str, table: Table | Sheet, settings: Settings) -> tupl
             name=names[0],
             method=method.name,
         )
-    data = method.read(table, settings)
+    data = with_repeats_grouped(method.read(table, settings).in_standard_order())
     sizes = {"rows": len(data), "labelled": np.count_nonzero(data.is_labelled), "n": len(data.columns)}
     note(
         "table_size",

@@ -1,16 +1,21 @@
 """Which rows are held out together."""
 
 import warnings
+from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from ricekg.annotators.dataset import Dataset
 from ricekg.classifiers.tabular import Array
-from ricekg.core.messages import RicekgError, phrase
+from ricekg.core.messages import RicekgError
 from ricekg.core.notes import note
 
 type Split = tuple[Array, Array]
+
+_FEWEST_GROUPS_OF_A_CLASS = 3
 
 
 def group_numbers(groups: Array) -> Array:
@@ -51,22 +56,40 @@ def stratified_splits(data: Dataset, folds: int, seed: int) -> list[Split]:
                 name=data.name,
                 label=classes[sizes.argmin()],
             )
-    if not is_grouped:
-        _warn_of_repeats(data.take(rows))
     return [(np.setdiff1d(np.arange(len(data)), rows[test]), rows[test]) for _, test in parts]
 
 
-def _warn_of_repeats(data: Dataset) -> None:
-    named = data.ids[data.ids != ""]
-    repeats = {phrase("an earlier row's id"): len(named) - len(set(named))}
+def with_repeats_grouped(data: Dataset) -> Dataset:
+    """Group the rows that repeat an id or all their values, if there are many and the user gave no groups.
+
+    Otherwise a row would be tested by a model that has learnt its twin.
+    """
+    if (data.groups != "").any():
+        return data
+    groups, labelled = _repeats(data), data.is_labelled
+    count = np.count_nonzero(labelled) - len(set(groups[labelled]))
+    if count <= np.count_nonzero(labelled) / 50:
+        return data
+    fewest = min(len(set(groups[data.labels == label])) for label in set(data.labels[labelled]))
+    if fewest < _FEWEST_GROUPS_OF_A_CLASS:
+        note(
+            "repeated_rows",
+            "{n:,} rows repeat another's id or values, and a class has too few others to hold them out "
+            "together. That flatters the scores. Check {param:id}, or give a {param:group}.",
+            n=count,
+        )
+        return data
+    note("repeats_grouped", "{n:,} rows repeat another's id or values, and are held out with it.", n=count)
+    return replace(data, groups=groups.astype(str).astype(object))
+
+
+def _repeats(data: Dataset) -> Array:
+    """Number the sets of rows that an id or equal values join."""
+    keys = [group_numbers(data.ids)]
     # Rows of a few categories or scores are alike by chance.
     if len(np.unique(data.X)) > 100:
-        repeats[phrase("an earlier row's values")] = len(data) - len({row.tobytes() for row in data.X})
-    for what, count in repeats.items():
-        if count > len(data) / 50:
-            note(
-                "repeated_rows",
-                "{n:,} rows repeat {what}, which flatters the scores. {param:group} holds them out together.",
-                n=count,
-                what=what,
-            )
+        keys.append(np.unique(np.array([row.tobytes() for row in data.X], object), return_inverse=True)[1])
+    firsts = np.concatenate([np.unique(key, return_index=True)[1][key] for key in keys])
+    rows = np.tile(np.arange(len(data)), len(keys))
+    links = coo_array((np.ones(len(rows)), (rows, firsts)), shape=(len(data), len(data)))
+    return np.asarray(connected_components(links, directed=False)[1])

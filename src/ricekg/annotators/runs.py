@@ -8,8 +8,9 @@ import io
 import json
 import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
+from itertools import count
 from pathlib import Path
 
 import polars as pl
@@ -93,24 +94,28 @@ def read_run(folder: Folder, name: str) -> Run:
     return _read(_folder_of(folder, name) / "run.json")
 
 
-def write_run(folder: Folder, run: Run, parts: Mapping[str, bytes]) -> Path | None:
-    """Store a run, and return where any earlier one of its name went."""
-    home = folder.annotations / run.name
+def write_run(
+    folder: Folder, run: Run, parts: Mapping[str, bytes], *, replaces: bool = True
+) -> tuple[Run, Path | None]:
+    """Store a run, and give it with where any that it `replaces` went. Otherwise it takes a free name."""
+    run = replace(run, files={part: _stored_name(part, content) for part, content in parts.items()})
     with folder.lock():
+        if not replaces:
+            run = next(one for one in _numbered(run) if _is_free_for(folder, one))
+        home, files = folder.annotations / run.name, run.files
         clear_abandoned(home)
-        is_taken = (home / "run.json").exists()
+        is_taken = replaces and (home / "run.json").exists()
         former = shutil.copytree(home, _place_in_removed(folder, run.name)) if is_taken else None
         home.mkdir(parents=True, exist_ok=True)
-        files = {part: _stored_name(part, content) for part, content in parts.items()}
         for part, content in parts.items():
             with replacing(home / files[part]) as temporary:
                 temporary.write_bytes(content)
-        stored = sealed({"format": FORMAT, **asdict(replace(run, files=files))})
+        stored = sealed({"format": FORMAT, **asdict(run)})
         write_text(home / "run.json", json.dumps(stored, ensure_ascii=False, indent=1))
         for path in home.iterdir():
             if path.is_file() and path.name not in ("run.json", *files.values()):
                 path.unlink()
-    return former
+    return run, former
 
 
 def remove_runs(folder: Folder, names: list[str]) -> dict[str, Path]:
@@ -142,6 +147,20 @@ def _read(path: Path) -> Run:
         raise _damaged(path) from error
     # A folder that is brought back from `removed` keeps working under its new name.
     return replace(run, name=path.parent.name)
+
+
+def _numbered(run: Run) -> Iterator[Run]:
+    yield run
+    yield from (replace(run, name=f"{run.name[:55]}-{number}") for number in count(2))
+
+
+def _is_free_for(folder: Folder, run: Run) -> bool:
+    """Whether no run has its name, or only the very same one, as when a command is repeated."""
+    path = folder.annotations / run.name / "run.json"
+    try:
+        return not path.exists() or replace(_read(path), date=run.date) == run
+    except RicekgError:
+        return False
 
 
 def _folder_of(folder: Folder, name: str) -> Path:

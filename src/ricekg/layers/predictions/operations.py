@@ -80,19 +80,19 @@ class Annotators(WorkspaceBase, topic=topics.LEARNING):
             )
         sheet, chosen = self._sheet(method, table, settings)
         if using:
-            saved = self._saved_model(using)
+            saved = self._saved_model(using, name)
             OPERATIONS["annotate"].check_bounds(saved.settings)
             result = apply_saved(method, sheet, settings, saved)
         else:
             result = annotate(method, sheet, chosen, model)
-        run = replace(result.run, name=name or result.run.name, kind=kind)
         parts = {
             runs.PREDICTIONS: runs.parquet_bytes(result.predictions),
             runs.FEATURES: runs.parquet_bytes(result.features),
             runs.MODEL: result.model.to_bytes(),
         }
         self._folder.prepare(sample=self.is_sample)
-        former = runs.write_run(self._folder, run, parts)
+        run = replace(result.run, name=name or result.run.name, kind=kind)
+        run, former = runs.write_run(self._folder, run, parts, replaces=bool(name))
         note("run_kept", "Kept as the run {name}.", name=run.name)
         if former:
             note("run_replaced", "The one it replaces is in {path}.", path=former)
@@ -163,7 +163,7 @@ class Annotators(WorkspaceBase, topic=topics.LEARNING):
             table = Path(str(files("ricekg.sample") / "tables" / f"invented_{name}.csv"))
         return Sheet.read(table), settings
 
-    def _saved_model(self, source: PathLike) -> "SavedModel":
+    def _saved_model(self, source: PathLike, new_name: str | None) -> "SavedModel":
         from ricekg.annotators.runs import MODEL, read_run
         from ricekg.annotators.saved import SavedModel
         from ricekg.files.text import read_bytes
@@ -171,6 +171,12 @@ class Annotators(WorkspaceBase, topic=topics.LEARNING):
         if (path := Path(source).expanduser()).is_file() or path.name != str(source):
             return SavedModel.from_bytes(read_bytes(path), str(path))
         run = read_run(self._folder, str(source))
+        if new_name == run.name:
+            raise RicekgError(
+                "run_is_the_model",
+                "The model comes from the run {name}, which this would replace. Choose another {param:name}.",
+                name=new_name,
+            )
         return SavedModel.from_bytes(run.read_bytes(self._folder, MODEL), run.name)
 
     def _follow_runs(self) -> None:

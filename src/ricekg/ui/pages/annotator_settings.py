@@ -103,7 +103,7 @@ def _keeping() -> dict[str, Any]:
     name = st.text_input(
         _("Keep the predictions as"),
         placeholder=_("The task and the file's name"),
-        help=_("They replace any stored under the same name."),
+        help=_("They replace any stored under a name that you type here."),
         key="run-name",
     )
     kind = st.selectbox(
