@@ -27,6 +27,7 @@ LAYER = Layer(
             licence="Yours",
             citation="Your own co-expression network",
             parts=(Part("pairs", "coexpression:read", header_with(*_COLUMNS), many=True),),
+            is_own=True,
         ),
     ),
     relationships=(

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import networkx
 import pytest
 import rdflib
 
@@ -90,6 +91,17 @@ class TestPredictedPairs:
         (link,) = turtle.subjects(own.type, rdflib.Literal("COEXPRESSED_WITH"))
         assert [turtle.value(link, name).toPython() for name in (own.tier, own.score)] == ["predicted", 0.9]
         assert "coexpressed_with" not in (pairs.root / "findings.ttl").read_text("utf-8").lower()
+
+    def test_graphml_and_neo4j_csv_hold_its_score_as_a_number(self, pairs):
+        pairs.ask("[ws.export(format, predictions=True) for format in ('graphml', 'neo4j')]")
+        assert (
+            networkx.read_graphml(pairs.root / "ricekg.graphml", force_multigraph=True)[SD1][UNLINKED][0][
+                "score"
+            ]
+            == 0.9
+        )
+        rows = csv.DictReader(io.StringIO((pairs.root / "ricekg-neo4j/relationships.csv").read_text("utf-8")))
+        assert [row["score:double"] for row in rows if row[":TYPE"] == "COEXPRESSED_WITH"] == ["0.9"]
 
     def test_routes_and_the_ranker_do_not_use_it(self, pairs, small_workspace):
         asked = (

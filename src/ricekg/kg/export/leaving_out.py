@@ -1,4 +1,4 @@
-"""The graph without some of its sources. What cannot be traced to a source that stays is left out too."""
+"""The graph without some sources or tiers. What cannot be traced to a source that stays is left out too."""
 
 from collections.abc import Sequence
 
@@ -8,31 +8,62 @@ from ricekg.core.names import minted_id
 from ricekg.kg.assembly.edges import EDGE
 from ricekg.kg.export.selection import Selection, without_statements
 from ricekg.kg.graph import Graph, one_of
-from ricekg.kg.layer import EXTRACTED
+from ricekg.kg.inputs.registry import SOURCES
+from ricekg.kg.layer import EXTRACTED, PREDICTED
+from ricekg.kg.schema import KINDS
 
 _SITE = ("ricedata", "sample")
 # These attach things to nodes that other sources brought, so they alone keep no node.
-_DEPENDENT = ["lexicon", "review", "encyclopedia"]
+_DEPENDENT = ["lexicon", "review", "encyclopedia", "annotator"]
+_OWN_PROSE = [name for name, source in SOURCES.items() if source.is_own and source.is_prose]
+# A term that the user merged into an entity is quoted from a text, which may be one of their own.
+_PRIVATE_WORDS = [*_OWN_PROSE, "review"]
 # Properties that only some sources give. Any other that is merged without its source is always cleared.
 _GIVEN_BY = {
     **dict.fromkeys(("msu", "start", "end", "strand"), ("rapdb",)),
     **dict.fromkeys(("namespace", "obsolete"), ("ontology",)),
     "cloned": (*_SITE, "funricegenes"),
-    **dict.fromkeys(("pmid", "doi"), ("rapdb", "oryzabase")),
+    **dict.fromkeys(("pmid", "doi"), ("rapdb", "oryzabase", *_OWN_PROSE)),
     **dict.fromkeys(("id", "kind", "chromosome", "unnamed"), ()),
 }
 _TRACED = ("name", "name_zh", "symbol", "aliases", "detail", "sources")
 _FIELD_ORDER = ["symbol", "name", "name_zh", "synonym"]
 
 
-def without(graph: Graph, selection: Selection, sources: Sequence[str]) -> Selection:
-    names = graph.table("names").filter(one_of("id", selection.nodes["id"])).collect()
+def narrowed(
+    graph: Graph, selection: Selection, without: Sequence[str], curated_only: bool, predictions: bool
+) -> Selection:
+    """Keep what may be shared. All statements go in one step, as each step merges from the whole evidence."""
+    nodes, edges = selection
+    is_gone = _is_stated_by(without)
+    if not predictions:
+        nodes = nodes.filter(~one_of("kind", [name for name, kind in KINDS.items() if kind.is_predicted]))
+        is_gone |= pl.col("tier") == PREDICTED
+    edges = without_statements(graph, edges, is_gone, one_of("source", _OWN_PROSE if curated_only else []))
+    if curated_only:
+        edges = edges.filter(pl.col("tier") != EXTRACTED)
+    if nameless := nameless_sources(without, curated_only):
+        nodes = _nodes_without(graph, nodes, nameless)
+    kept = Selection(nodes, edges).closed()
+    return _renumbered(kept, nameless) if nameless else kept
+
+
+def nameless_sources(without: Sequence[str], curated_only: bool) -> list[str]:
+    """The sources that give an export no node, name or description."""
+    return [*without, *(_PRIVATE_WORDS if curated_only else ())]
+
+
+def _nodes_without(graph: Graph, nodes: pl.DataFrame, sources: Sequence[str]) -> pl.DataFrame:
+    names = graph.table("names").filter(one_of("id", nodes["id"])).collect()
     is_touched = _has_any(sources) | one_of("id", names.filter(_has_any(sources))["id"])
-    touched = selection.nodes.filter(is_touched)
+    touched = nodes.filter(is_touched)
     redone = _redone(graph, touched, names.join(touched, on="id", how="semi"), sources)
-    nodes = pl.concat([selection.nodes.filter(~is_touched), redone.select(selection.nodes.columns)])
-    kept = Selection(nodes, without_statements(graph, selection.edges, _is_stated_by(sources))).closed()
-    return _renumbered(kept, sources)
+    return pl.concat([nodes.filter(~is_touched), redone.select(nodes.columns)])
+
+
+def _may_have_facts_of(sources: Sequence[str]) -> pl.Expr:
+    """Texts and verdicts give no id or property, except that a document may be a database's paper."""
+    return (pl.col("kind") == "Paper") | pl.lit(not set(sources) <= set(_PRIVATE_WORDS))
 
 
 def _has_any(sources: Sequence[str]) -> pl.Expr:
@@ -62,17 +93,18 @@ def _redone(graph: Graph, nodes: pl.DataFrame, names: pl.DataFrame, sources: Seq
     )
     untraced = (name for name in nodes.columns if name not in _TRACED)
     cleared = [name for name in untraced if set(_GIVEN_BY.get(name, sources)) & set(sources)]
+    is_clean = ~_may_have_facts_of(sources)
     return (
         nodes.drop("detail")
         .join(details, on="id", how="left")
         .join(_names_left(nodes, names, sources), on="id", how="left")
-        .with_columns(_other_than(sources), *(pl.lit(None, nodes.schema[one]).alias(one) for one in cleared))
+        .with_columns(_other_than(sources), *(pl.when(is_clean).then(pl.col(one)) for one in cleared))
         .filter(pl.col("is_named").fill_null(False) | (_other_than(_DEPENDENT).list.len() > 0))
         .with_columns(
             symbol=_kept_or("symbol", "best_symbol"),
             name_zh=_kept_or("name_zh", "best_name_zh"),
             # Papers are joined by title, so every source of one gave its title, save RAP-DB with its PMIDs.
-            name=pl.when(pl.col("kind") == "Paper", _other_than(["rapdb"]).list.len() > 0)
+            name=pl.when(pl.col("kind") == "Paper", _other_than(["rapdb", *_DEPENDENT]).list.len() > 0)
             .then("name")
             .otherwise(pl.coalesce(_kept_or("name", "best_name"), "id")),
         )
@@ -93,10 +125,11 @@ def _names_left(nodes: pl.DataFrame, names: pl.DataFrame, sources: Sequence[str]
     is_name = field != "id"
     # A term's former ids have no source on record, but only its ontology gives them.
     is_former = (pl.col("sources").list.len() == 0) & name.str.contains(r"^[A-Z]+:\d{7}$") & ~is_name
+    is_others_id = ~is_name & ~_may_have_facts_of(sources)
     return (
         names.with_columns(sources=pl.when(is_former).then(["ontology"]).otherwise("sources"))
         .with_columns(_other_than(sources))
-        .filter(pl.col("sources").list.len() > 0, field != "related")
+        .filter((pl.col("sources").list.len() > 0) | is_others_id, field != "related")
         .join(nodes.select("id", shown="name"), on="id")
         .sort(
             field.replace_strict(_FIELD_ORDER, range(len(_FIELD_ORDER)), default=len(_FIELD_ORDER)),

@@ -34,7 +34,7 @@ class Exports(Cypher, topic=topics.SHARING):
         query: Annotated[str | None, Help("Only what this Cypher returns.", may_be_piped=True)] = None,
         params: Params = None,
         without: Annotated[Texts, Help("Leave out a source, such as ricedata.")] = (),
-        curated_only: Annotated[bool, Help("No extracted links.")] = False,
+        curated_only: Annotated[bool, Help("No extracted links, and nothing of your documents.")] = False,
         predictions: Annotated[bool, Help("Add predictions, marked.")] = False,
         base: Annotated[str | None, Help("Start of the IRIs that no database provides.")] = None,
         msu: Annotated[bool, Help("gmt: MSU loci in place of RAP loci.")] = False,
@@ -42,11 +42,10 @@ class Exports(Cypher, topic=topics.SHARING):
         encoding: Encoding = None,
     ) -> Rows:
         """Write the graph, or a query's part of it, for other programs, with its sources' licences."""
-        from ricekg.kg.export import leaving_out
-        from ricekg.kg.export.credits import CREDITS, notice, sources_in
+        from ricekg.kg.export.credits import CREDITS, note_own_inputs, notice, own_among, sources_in
         from ricekg.kg.export.formats import FORMATS, format_named, write_files
         from ricekg.kg.export.identifiers import checked_base
-        from ricekg.kg.export.selection import of_tiers
+        from ricekg.kg.export.leaving_out import nameless_sources, narrowed
         from ricekg.kg.export.writing import Export
 
         chosen, base = format_named(format), checked_base(base)
@@ -74,20 +73,20 @@ class Exports(Cypher, topic=topics.SHARING):
 
         with progress(phrase("Exporting {format}", format=format)) as report:
             selection = holder._selection(query, params, timeout)
-            if left_out:
-                selection = leaving_out.without(graph, selection, left_out)
             predicted = len(selection.edges.filter(tier=PREDICTED))
-            selection = of_tiers(graph, selection, curated_only, predictions)
+            selection = narrowed(graph, selection, left_out, curated_only, predictions)
             if selection.nodes.is_empty():
                 raise RicekgError(
                     "empty_export",
                     "Nothing is left to export. Leave fewer sources out, or add {param:predictions}.",
                 )
-            credits = {name: CREDITS[name] for name in sorted(sources_in(graph, selection) - set(left_out))}
+            sources = sources_in(graph, selection, nameless_sources(left_out, curated_only))
+            credits = {name: CREDITS[name] for name in sorted(sources)}
             facts = {
                 "Exported by ricekg from build": str(build),
                 "Holds": "the whole graph" if query is None else "the subgraph of a query",
                 "Relationships": ", ".join(selection.edges["tier"].unique().sort()),
+                "The exporter's own inputs": ", ".join(own_among(sources)) or "none",
                 "Load with": chosen.usage,
             }
             write_files(chosen, Export(*selection, credits, notice(credits, facts), base, msu, report), paths)
@@ -96,6 +95,7 @@ class Exports(Cypher, topic=topics.SHARING):
         note("exported", "Exported from {nodes:,} nodes and {n:,} relationships.", nodes=nodes, n=edges)
         if predicted and not predictions:
             note("predictions_left_out", "Left out {n:,} prediction(s), which are not findings.", n=predicted)
+        note_own_inputs(own_among(sources))
         if _SITE in credits:
             note(
                 "rights_reserved",
@@ -116,12 +116,12 @@ class Exports(Cypher, topic=topics.SHARING):
         """Give the graph, or a query's part of it, as `export` selects it. An edge's key is its type."""
         import networkx as nx
 
-        from ricekg.kg.export.selection import of_tiers
+        from ricekg.kg.export.leaving_out import narrowed
         from ricekg.kg.graph import filled_rows
 
         with speaking(self.lang):
             selection = self._selection(query, params, timeout)
-            nodes, edges = of_tiers(self._graph(), selection, curated_only, predictions)
+            nodes, edges = narrowed(self._graph(), selection, (), curated_only, predictions)
         graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
         graph.add_nodes_from((node.pop("id"), node) for node in filled_rows(nodes))
         graph.add_edges_from(

@@ -8,8 +8,6 @@ import polars as pl
 from ricekg.core.messages import RicekgError
 from ricekg.kg.assembly.edges import EDGE, merge_edges
 from ricekg.kg.graph import Graph, one_of
-from ricekg.kg.layer import CURATED, PREDICTED
-from ricekg.kg.schema import KINDS
 
 
 class Selection(NamedTuple):
@@ -52,24 +50,18 @@ def _entities(values: Iterable[Any]) -> Iterator[str | tuple[str, ...]]:
                 yield from _entities([value["id"]] if "id" in value and "kind" in value else value.values())
 
 
-def of_tiers(graph: Graph, selection: Selection, curated_only: bool, predictions: bool) -> Selection:
-    nodes, edges = selection
-    if not predictions:
-        nodes = nodes.filter(~one_of("kind", [name for name, kind in KINDS.items() if kind.is_predicted]))
-        edges = without_statements(graph, edges, pl.col("tier") == PREDICTED)
-    if curated_only:
-        edges = edges.filter(one_of("tier", [CURATED, PREDICTED]))
-    return Selection(nodes, edges).closed()
+def without_statements(
+    graph: Graph, edges: pl.DataFrame, is_gone: pl.Expr, is_unquoted: pl.Expr
+) -> pl.DataFrame:
+    """Merge the relationships again from their other statements. One that has no other goes.
 
-
-def without_statements(graph: Graph, edges: pl.DataFrame, is_gone: pl.Expr) -> pl.DataFrame:
-    """Merge the relationships again from their other statements. One that has no other goes."""
+    The user's verdict on a sentence goes with one that `is_gone`, and outlasts one that only `is_unquoted`.
+    """
     evidence = graph.table("evidence")
-    touched = evidence.filter(is_gone).select(EDGE).unique().collect()
+    touched = evidence.filter(is_gone | is_unquoted).select(EDGE).unique().collect()
     if touched.is_empty():
         return edges
     left = evidence.join(touched.lazy(), on=EDGE, how="semi", maintain_order="left").filter(~is_gone)
-    # A verdict on a sentence goes with the sentence.
-    merged = merge_edges(left.filter((pl.col("source") != "review").any().over(EDGE)).collect())
+    merged = merge_edges(left.filter((pl.col("source") != "review").any().over(EDGE), ~is_unquoted).collect())
     redone = edges.drop(set(merged.columns) - set(EDGE)).join(merged, on=EDGE).select(edges.columns)
     return pl.concat([edges.join(touched, on=EDGE, how="anti"), redone]).sort(EDGE)

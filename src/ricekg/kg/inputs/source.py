@@ -34,7 +34,11 @@ class Part:
 
 @dataclass(frozen=True)
 class Source:
-    """`joiner`, named like a reader, makes further records from all the source's files together."""
+    """`joiner`, named like a reader, makes further records from all the source's files together.
+
+    One that `is_own` holds the user's own work, and exports and pushes say when they include it. If it also
+    `is_prose`, an export of curated links has nothing of it.
+    """
 
     name: str
     label: Message
@@ -42,6 +46,8 @@ class Source:
     citation: str
     parts: tuple[Part, ...] = ()
     joiner: str | None = None
+    is_own: bool = False
+    is_prose: bool = False
 
     @property
     def roles(self) -> list[str]:

@@ -12,7 +12,7 @@ LAYER = Layer(
     sources=(
         Source("documents", phrase("Your documents"), "That of each document", "Your own documents", (
             Part("document", "literature.documents:read", many=True, suffixes=SUFFIXES),
-        )),
+        ), is_own=True, is_prose=True),
         Source("europepmc", phrase("Europe PMC"), "Abstracts belong to their publishers",
                "Europe PMC, https://europepmc.org",
                (Part("abstracts", "literature.europepmc_records:read", '"resultList"', many=True),)),

@@ -18,7 +18,7 @@ LAYER = Layer(
             Part("table", "varieties.variety_table:read", many=True,
                  suffixes=(".csv", ".tsv", ".txt", ".xlsx", ".xls", ".xlsm", ".ods"),
                  roles=(*_ROLES, *VALUE_KEYS)),
-        )),
+        ), is_own=True),
     ),
     kinds=(
         Kind("Variety", phrase("Variety"), phrase("a variety or line, or an unnamed cross in a pedigree"),
