@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from ricekg.core import topics
 from ricekg.core.messages import OR, _, joined
 from ricekg.core.notes import note
-from ricekg.core.operations import Access, Encoding, Help, Rows, Values, operation
+from ricekg.core.operations import Access, Encoding, Help, Rows, Texts, Values, operation
 from ricekg.kg.snapshots import Snapshot, current_snapshot
-from ricekg.kg.workspace_base import WorkspaceBase, frame
+from ricekg.kg.workspace_base import WorkspaceBase, frame, texts
 
 if TYPE_CHECKING:
     import polars as pl
@@ -79,15 +79,23 @@ class Cypher(WorkspaceBase, topic=topics.ASKING):
 
 class Neo4j(WorkspaceBase, topic=topics.SHARING):
     @operation("what added changed removed total", access=Access.CHANGES)
-    def neo4j_push(self) -> Rows:
+    def neo4j_push(
+        self,
+        *,
+        layer: Annotated[Texts, Help("Only these layers, or all. Default: as the last push.")] = (),
+    ) -> Rows:
         """Send the graph, or what has changed in it, to the database that NEO4J_URI, NEO4J_USERNAME,
         NEO4J_PASSWORD and, if need be, NEO4J_DATABASE name.
         """
-        from ricekg.kg.inputs.inventory import list_inputs
+        from ricekg.kg.corrections import read_corrections
+        from ricekg.kg.export.credits import note_own_inputs, own_among
+        from ricekg.kg.inputs.inventory import TYPING, list_inputs
+        from ricekg.kg.stores.neo4j.chosen_layers import layers_named
         from ricekg.kg.stores.neo4j.mirror import mirror_of
         from ricekg.kg.stores.neo4j.push import push
         from ricekg.kg.stores.neo4j.server import Server
 
+        layers = layers_named(named) if (named := texts([layer])) else None
         snapshot, server = self._snapshot(), Server.from_environment()
         # Where a file lay on this computer is no business of the team's.
         sources = [item._replace(origin="")._asdict() for item in list_inputs(self._folder)]
@@ -95,11 +103,20 @@ class Neo4j(WorkspaceBase, topic=topics.SHARING):
         if (corrections := self._folder.corrections).exists():
             extras[corrections.name] = corrections.read_bytes()
         try:
-            nodes, edges = push(snapshot, extras, server)
+            nodes, edges = push(snapshot, extras, server, layers)
         finally:
             mirror_of(server).forget()
+        # The list of sources names files that are added but not built, and a build may outlast its inputs.
+        held = {item["source"] for item in sources} | _sources_built(snapshot)
+        if read_corrections(self._folder):
+            held.add("review")
+        note_own_inputs([*own_among(held), *(held & {TYPING})])
         rows = [("nodes", *nodes), ("relationships", *edges)]
         return frame(rows, what=str, added=int, changed=int, removed=int, total=int)
+
+
+def _sources_built(snapshot: Snapshot) -> set[str]:
+    return {item for group, item, _count in snapshot.manifest["counts"] if group.endswith(" by source")}
 
 
 @lru_cache(maxsize=2)

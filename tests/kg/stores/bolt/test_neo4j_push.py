@@ -1,3 +1,4 @@
+import re
 import socket
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from kg.stores.bolt.pushing import D1, SD1, assert_holds, contents, drop_d1, reb
 
 from ricekg import RicekgError, Workspace
 from ricekg.kg.stores.neo4j import push as neo4j_push
+from ricekg.kg.stores.neo4j.chosen_layers import tables_of
 
 
 def test_a_push_sends_everything_and_a_second_writes_nothing(empty, run, sample_copy, cli, server):
@@ -169,3 +171,62 @@ def test_wrong_settings_are_explained_without_the_password(empty, sample_workspa
                     action()
                 assert "hunter2" not in str(caught.value)
             monkeypatch.setenv(name, server[name])
+
+
+def test_chosen_layers_are_pushed_kept_and_named_to_readers(empty, run, sample_workspace, cli):
+    def types():
+        return {name for (name,) in run("MATCH ()-[r]->() RETURN DISTINCT type(r)")}
+
+    done = cli(sample_workspace, "neo4j", "push", "--layer", "genome", "--layer", "Ontologies")
+    assert "none of your own" in done.stderr
+    assert {"AFFECTS", "IS_A"} <= types() and not {"DESCRIBED_IN", "HAS_PARENT"} & types()
+    assert not run("MATCH (p:Paper) RETURN p")
+    remote = Workspace(sample_workspace.path, store="neo4j")
+    for result in (remote.run("query", "RETURN 1"), remote.run("find", "SD1")):
+        assert "neo4j_some_layers" in [note.id for note in result.notes]
+
+    again = sample_workspace.neo4j_push()
+    assert again.select("added", "changed", "removed").rows() == [(0, 0, 0)] * 2
+    rest = sample_workspace.neo4j_push(layer="all")
+    assert (rest["total"] - rest["added"]).to_list() == again["total"].to_list()
+    assert_holds(sample_workspace)
+    assert not remote.run("query", "RETURN 1").notes
+    assert sample_workspace.neo4j_push(layer="genome,ontologies")["removed"].equals(rest["added"])
+    with pytest.raises(RicekgError, match="Choose from: genome"):
+        sample_workspace.neo4j_push(layer="genes")
+
+
+def test_scores_are_pushed_and_own_inputs_are_named(empty, run, small_copy, tmp_path):
+    (tmp_path / "notes.txt").write_text("SD1 regulates plant height.")
+    small_copy.add("documents", tmp_path / "notes.txt")
+    small_copy.annotate("selection", "sample", folds=2, trees=10)
+    small_copy.correct("reject", "some term")
+    (held,) = (note for note in small_copy.run("neo4j_push").notes if note.id == "own_inputs_held")
+    assert re.findall(r"\((\w+)\)", str(held)) == ["annotator", "documents", "review"]
+    assert run("MATCH ()-[r:PREDICTED_AS]->() RETURN DISTINCT r.score") == [
+        small_copy.runs()["score"].to_list()
+    ]
+
+
+def test_each_refusal_gives_cypher_that_clears_the_way(empty, run, sample_copy, sample_workspace):
+    def follow_advice(workspace):
+        with pytest.raises(RicekgError) as refusal:
+            workspace.neo4j_push()
+        run(str(refusal.value).partition("in Neo4j: ")[2])
+        workspace.neo4j_push()
+
+    rebuild(sample_copy, sample=False)
+    run("CREATE (:Gene {id: 'BRCA1'})")
+    follow_advice(sample_copy)
+    run(f"MATCH (a:Gene {{id: '{SD1}'}}), (b:MyGene) CREATE (a)-[:REGULATES {{by: 'me'}}]->(b)")
+    follow_advice(sample_copy)
+    follow_advice(sample_workspace)
+    assert run("MATCH (a)-[r:MY_REGULATES]->(b:MyGene) RETURN a.id, r.by, b.id") == [[SD1, "me", "BRCA1"]]
+
+
+def test_the_real_genome_and_ontologies_fit_aura_free(real_workspace):
+    nodes, edges = (
+        table.collect() for table in tables_of(real_workspace._snapshot(), ["genome", "ontologies"])
+    )
+    assert len(nodes) < 199_000 and len(edges) < 400_000
+    assert {*edges["subject"], *edges["object"]} <= set(nodes["id"])

@@ -20,6 +20,7 @@ from ricekg.core.folder import Folder
 from ricekg.core.messages import Message, RicekgError, phrase
 from ricekg.core.progress import progress
 from ricekg.kg.snapshots import Snapshot
+from ricekg.kg.stores.neo4j.chosen_layers import note_layers
 from ricekg.kg.stores.neo4j.server import (
     CHUNK,
     PUSHED_MEANWHILE,
@@ -49,26 +50,28 @@ class Mirror:
         self._driver = server.open(GraphDatabase.driver, max_transaction_retry_time=2)
         atexit.register(self._driver.close)
         self._lock = threading.Lock()
-        self._seen: tuple[float, Folder] | None = None
+        self._seen: tuple[float, Folder, dict[str, Any]] | None = None
 
     def folder(self) -> Folder:
         with self._lock:
             if not self._seen or time.monotonic() - self._seen[0] >= FRESH_SECONDS:
-                folder = self._refreshed()
-                self._seen = time.monotonic(), folder
+                folder, state = self._refreshed()
+                self._seen = time.monotonic(), folder, state
+            note_layers(self._seen[2])
             return self._seen[1]
 
     def forget(self) -> None:
         with self._lock:
             self._seen = None
 
-    def _refreshed(self) -> Folder:
+    def _refreshed(self) -> tuple[Folder, dict[str, Any]]:
         with explained(_failed):
             if not self._seen:
                 self._driver.verify_connectivity()
             self._seen = None
             with self._server.session(self._driver) as session:
-                return _mirrored(session)
+                state = _state(session)
+                return _mirrored(session, state), state
 
 
 def _failed(cause: str | None) -> RicekgError:
@@ -84,8 +87,7 @@ def _state(session: Session) -> dict[str, Any]:
     return whole_state([state for (state,) in values(session.execute_read, READ_STATE)])
 
 
-def _mirrored(session: Session) -> Folder:
-    state = _state(session)
+def _mirrored(session: Session, state: dict[str, Any]) -> Folder:
     listing = _checked_listing(state)
     home = user_cache_path("ricekg") / "neo4j"
     folder = Folder(home / digest(listing.text))

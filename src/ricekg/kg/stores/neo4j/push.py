@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from hashlib import blake2b
@@ -16,6 +16,7 @@ from ricekg.core.progress import progress
 from ricekg.kg.graph import filled_rows
 from ricekg.kg.schema import KINDS, RELATIONSHIPS
 from ricekg.kg.snapshots import Snapshot
+from ricekg.kg.stores.neo4j.chosen_layers import layers_in, note_layers, tables_of
 from ricekg.kg.stores.neo4j.server import CHUNK, MARK, READ_STATE, STATE, Server, explained, transact, values
 from ricekg.kg.stores.neo4j.stored_files import pack
 
@@ -61,35 +62,47 @@ class Difference(NamedTuple):
         return Counts(len(self.added), len(self.changed), len(self.removed), self.total)
 
 
-def push(snapshot: Snapshot, extras: Mapping[str, bytes], server: Server) -> tuple[Counts, Counts]:
-    """Send a snapshot, and count the nodes and links sent. `extras` are files to keep beside the tables."""
+def push(
+    snapshot: Snapshot, extras: Mapping[str, bytes], server: Server, layers: Sequence[str] | None = None
+) -> tuple[Counts, Counts]:
+    """Send a snapshot, and count the nodes and links sent. `extras` are files to keep beside the tables.
+
+    No `layers` means all, and None those of the last push.
+    """
     with explained(_failed), server.open(GraphDatabase.driver) as driver:
         # Transactions retry for 30 s, which is too long to wait for news of a wrong address.
         driver.verify_connectivity()
         with server.session(driver, fetch_size=BATCH) as session:
-            return _push(snapshot, extras, session)
+            return _push(snapshot, extras, session, layers)
 
 
 def _failed(cause: str | None) -> RicekgError:
     return RicekgError(
         "neo4j_push_failed",
-        "The push failed: {cause}\nPut that right and push again; what was sent is kept.",
+        "The push failed: {cause}\nPut that right and push again; what was sent is kept. "
+        "If the database is full, choose what to send with {param:layer}.",
         cause=cause,
     )
 
 
-def _push(snapshot: Snapshot, extras: Mapping[str, bytes], session: Session) -> tuple[Counts, Counts]:
+def _push(
+    snapshot: Snapshot, extras: Mapping[str, bytes], session: Session, layers: Sequence[str] | None
+) -> tuple[Counts, Counts]:
     listing, chunks = pack(snapshot, extras)
     state: dict[str, Any] = next((row[0] for row in _read(session, READ_STATE)), {})
-    graph = {key: snapshot.manifest[key] for key in ("content", "sample")} | {"complete": True}
+    layers = layers_in(state) if layers is None else layers
+    graph = {key: snapshot.manifest[key] for key in ("content", "sample")}
+    graph |= {"layers": ",".join(layers), "complete": True}
+    note_layers(graph)
     wanted = graph | {"files": listing.text}
     if wanted["sample"] and state.get("sample") is False:
         raise RicekgError(
             "neo4j_holds_real_graph",
             "The database holds a real graph, which the sample would replace. "
-            "Name an empty database in NEO4J_DATABASE.",
+            "Name another server in NEO4J_URI. To replace it after all, first run this in Neo4j: {cypher}",
+            cypher=f"MATCH (s:{STATE}) DELETE s",
         )
-    tables = snapshot.scan("nodes"), snapshot.scan("edges")
+    tables = tables_of(snapshot, layers)
     totals = [table.select(pl.len()).collect().item() for table in tables]
     with progress(phrase("Comparing with Neo4j")):
         # A finished push of this build, of which nothing has gone since, need not be read row by row.
@@ -217,8 +230,10 @@ def _counts_without_clashes(session: Session) -> list[int]:
             raise RicekgError(
                 "neo4j_label_clash",
                 "The database has {label} nodes that are not ricekg's, so nothing was pushed. "
-                "Name an empty database in NEO4J_DATABASE, or give them another label.",
+                "Name another server in NEO4J_URI, or give them another label by running this in Neo4j: "
+                "{cypher}",
                 label=label,
+                cypher=f"MATCH (n:{label}) WHERE n.{MARK} IS NULL SET n:My{label} REMOVE n:{label}",
             )
         nodes += ours if "Entity" in labels else 0
     for name, held, ours in _read(session, f"MATCH ()-[r]->() RETURN type(r), count(r), count(r.{MARK})"):
@@ -227,8 +242,11 @@ def _counts_without_clashes(session: Session) -> list[int]:
             raise RicekgError(
                 "neo4j_type_clash",
                 "ricekg's nodes have {name} relationships that are not ricekg's, so nothing was pushed. "
-                "Name an empty database in NEO4J_DATABASE, or give them another type.",
+                "Name another server in NEO4J_URI, or give them another type by running this in Neo4j: "
+                "{cypher}",
                 name=name,
+                cypher=f"MATCH (a)-[r:{name}]->(b) WHERE r.{MARK} IS NULL AND (a:Entity OR b:Entity) "
+                f"CREATE (a)-[s:MY_{name}]->(b) SET s = properties(r) DELETE r",
             )
         edges += ours
     return [nodes, edges]

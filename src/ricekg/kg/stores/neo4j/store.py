@@ -22,6 +22,7 @@ from ricekg.kg.stores.embedded import (
     timed_out,
 )
 from ricekg.kg.stores.engine import MOST_ROWS
+from ricekg.kg.stores.neo4j.chosen_layers import note_layers
 from ricekg.kg.stores.neo4j.guard import check_neo4j_query
 from ricekg.kg.stores.neo4j.query_text import columns_of, without_added_backticks, without_own_nodes
 from ricekg.kg.stores.neo4j.server import MARK, PUSHED_MEANWHILE, READ_STATE, Server, explained, whole_state
@@ -63,6 +64,7 @@ class Neo4jStore:
                 "neo4j_other_build",
                 "Neo4j holds another build than this workspace. {op:neo4j_push} sends this one.",
             )
+        note_layers(state)
         return answer
 
     async def _ask(
