@@ -3,11 +3,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ricekg import RicekgError
+from ricekg.kg.schema import EDGE_PROPERTIES, NODE_PROPERTIES
 from ricekg.kg.stores import embedded
 from ricekg.kg.stores.guard import check_query
 
@@ -76,8 +78,6 @@ def test_values_keep_their_types(small_workspace):
 
 
 def test_the_store_holds_exactly_the_snapshot(small_workspace):
-    import polars as pl
-
     edges = pl.read_parquet(small_workspace.path / "snapshots" / "000001" / "edges.parquet")
     stored = small_workspace.query("MATCH (a:Entity)-[r]->(b:Entity) RETURN a.id, type(r), b.id, r.evidence")
     assert sorted(stored.rows()) == edges.select("subject", "type", "object", "evidence").rows()
@@ -89,7 +89,7 @@ def test_a_runaway_query_is_stopped_and_the_next_is_answered(small_workspace, mo
     with monkeypatch.context() as patch, pytest.raises(RicekgError, match="of memory"):
         patch.setattr(embedded, "MEMORY_BYTES", 2**20)
         small_workspace.query(RUNAWAY)
-    with pytest.raises(RicekgError, match="The query failed"):
+    with pytest.raises(RicekgError, match="Line 1, column 10"):
         small_workspace.query("MATCH (g RETURN g")
     with ThreadPoolExecutor(4) as threads:
         answers = threads.map(
@@ -106,9 +106,37 @@ def test_a_missing_or_damaged_store_is_made_again(small_copy, harm):
     assert small_copy.query("MATCH (g:Gene {id: 'Os01g0883800'}) RETURN g.name").item() == "SD1"
 
 
-def test_an_answer_is_cut_at_the_row_limit_and_says_so(small_workspace, capsys):
-    answer = small_workspace.query("UNWIND range(1, 1001) AS a UNWIND range(1, 1000) AS b RETURN a")
-    assert len(answer) == 1_000_000 and "cut after 1,000,000 rows" in capsys.readouterr().err
+def test_an_answer_past_the_row_limit_is_refused_and_not_cut(small_workspace, cli):
+    cypher = "UNWIND range(1, 1001) AS a UNWIND range(1, 1000) AS b RETURN a"
+    result = cli(small_workspace, "query", cypher, "--format", "json")
+    assert (result.returncode, result.stdout) == (2, "") and "more than 1,000,000 rows" in result.stderr
+
+
+def test_an_engine_that_dies_is_reported_with_its_cause_and_replaced(small_workspace):
+    small_workspace.query("RETURN 1")
+    small_workspace._cypher_store()._idle[-1].terminate()
+    with pytest.raises(RicekgError, match="signal SIGTERM"):
+        small_workspace.query("RETURN 1")
+    assert small_workspace.query("RETURN 1").item() == 1
+
+
+def test_the_engines_hints_reach_the_caller(small_workspace, capsys):
+    assert small_workspace.query("MATCH (g:gene) RETURN g").is_empty()
+    assert "Did you mean Gene?" in capsys.readouterr().err
+
+
+def test_every_stored_property_has_its_declared_type(sample_workspace):
+    """Translation relies on these: it takes an undeclared property for null."""
+    types = {
+        "text": pl.String,
+        "integer": pl.Int64,
+        "number": pl.Float64,
+        "boolean": pl.Boolean,
+        "list": pl.List(pl.String),
+    }
+    for table, declared in (("nodes", NODE_PROPERTIES), ("edges", EDGE_PROPERTIES)):
+        stored = sample_workspace._snapshot().scan(table).drop("subject", "type", "object", strict=False)
+        assert stored.collect_schema().items() <= {(name, types[one.type]) for name, one in declared.items()}
 
 
 def test_a_query_leaves_no_temporary_files(small_workspace, cli, tmp_path, monkeypatch):

@@ -8,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ricekg import RicekgError
-from ricekg.kg.stores.guard import GUARDED, check_query
+from ricekg.kg.stores.cypher.tokens import GUARDED
+from ricekg.kg.stores.engine import Engine
+from ricekg.kg.stores.guard import check_query
 from ricekg.kg.stores.neo4j.guard import check_neo4j_query
 
 READS = [
@@ -27,7 +29,7 @@ READS = [
 @pytest.fixture
 def engine():
     database = grafeo.GrafeoDB()
-    database.execute_cypher("CREATE (:Entity {size: 1})")
+    database.execute_cypher("CREATE (:Entity {size: 1, start: 1})")
     return database
 
 
@@ -37,6 +39,9 @@ def test_a_keyword_may_be_a_name(engine, cypher):
         checked = check_neo4j_query(cypher.replace("@", word))
         (row,) = engine.execute_cypher(checked, {word: 1}).to_list()
         assert list(row.values()) == [1], word
+        assert Engine(engine).answer(cypher.replace("@", word).replace(".size", ".start"), {word: 1})[1] == [
+            [1]
+        ], word
 
 
 @pytest.mark.parametrize(

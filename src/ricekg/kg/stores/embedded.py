@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -14,53 +15,22 @@ from contextlib import ExitStack, suppress
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import gettempdir
-from typing import Any, NamedTuple
+from typing import Any
 
 from ricekg.core.atomic import replacing, scratch_folder
-from ricekg.core.messages import RicekgError, phrase
+from ricekg.core.messages import Message, RicekgError, phrase, unpacked
 from ricekg.core.notes import note
 from ricekg.core.progress import Report, progress
 from ricekg.kg.snapshots import Snapshot
+from ricekg.kg.stores.answers import (
+    MEMORY_BYTES,
+    TIMEOUT_SECONDS,
+    Answer,
+    bad_parameters,
+    check_timeout,
+    timed_out,
+)
 from ricekg.kg.stores.guard import check_query
-
-TIMEOUT_SECONDS = 60.0
-MEMORY_BYTES = 4 * 2**30
-
-
-class Answer(NamedTuple):
-    columns: list[str]
-    rows: list[list[Any]]
-    is_cut: bool = False
-
-
-def check_timeout(timeout: float) -> None:
-    if not 0 < timeout <= 86_400:
-        raise RicekgError(
-            "timeout_out_of_range",
-            "The time-out must be between 0 and 86,400 seconds, not {timeout}.",
-            timeout=timeout,
-        )
-
-
-def timed_out(timeout: float) -> RicekgError:
-    return RicekgError(
-        "query_timed_out",
-        "The query was stopped after {timeout:g} s. Start from a node given by id, bound any path length, "
-        "or raise {param:timeout}.",
-        timeout=timeout,
-    )
-
-
-def bad_parameters(cause: Exception) -> RicekgError:
-    return RicekgError(
-        "query_parameter_type", "Parameters must be text, numbers, lists or maps: {cause}.", cause=cause
-    )
-
-
-def failed(cause: str | None) -> RicekgError:
-    return RicekgError(
-        "query_failed", "The query failed: {cause}\n{op:schema} lists labels and properties.", cause=cause
-    )
 
 
 def store_file(snapshot: Snapshot) -> Path:
@@ -118,7 +88,7 @@ class EmbeddedStore:
         self.close = weakref.finalize(self, closing.close)
 
     def query(self, cypher: str, parameters: Mapping[str, Any], timeout: float = TIMEOUT_SECONDS) -> Answer:
-        cypher = check_query(cypher)
+        check_query(cypher)
         check_timeout(timeout)
         try:
             request = json.dumps({"cypher": cypher, "parameters": dict(parameters), "timeout": timeout})
@@ -130,10 +100,15 @@ class EmbeddedStore:
             except IndexError:
                 engine = self._start()
             reply = _exchange(engine, request, timeout)
+            if "crash" in reply:
+                _stop_all([engine])
+                raise _crashed(reply["crash"])
             self._idle.append(engine)
+        for packed in reply["notes"]:
+            note(unpacked(packed))
         if "error" in reply:
-            raise failed(reply["error"])
-        return Answer(**reply)
+            raise RicekgError(unpacked(reply["error"]))
+        return Answer(reply["columns"], reply["rows"])
 
     def _start(self) -> "subprocess.Popen[bytes]":
         store = store_file(self._snapshot)
@@ -181,14 +156,34 @@ def _exchange(engine: "subprocess.Popen[bytes]", request: str, timeout: float) -
                     )
             reply: dict[str, Any] = json.loads(line.result())
         except BaseException as error:
+            if has_died := isinstance(error, OSError | ValueError | psutil.Error):
+                # Its own exit status tells the cause, and ours would hide it.
+                with suppress(subprocess.TimeoutExpired):
+                    engine.wait(1)
             for child in launched:
                 with suppress(psutil.NoSuchProcess):
                     child.kill()
             _stop_all([engine])
-            if isinstance(error, OSError | ValueError | psutil.Error):
-                raise RicekgError("engine_stopped", "The Cypher engine stopped on this query.") from error
+            if has_died:
+                raise _crashed(_ending(engine)) from error
             raise
     return reply
+
+
+def _ending(engine: "subprocess.Popen[bytes]") -> Message:
+    if engine.returncode >= 0:
+        return phrase("its process ended with status {status}", status=engine.returncode)
+    if (name := signal.Signals(-engine.returncode).name) == "SIGKILL":
+        return phrase("it was killed, as happens when the computer runs out of memory")
+    return phrase("its process ended on the signal {name}", name=name)
+
+
+def _crashed(cause: str | Message) -> RicekgError:
+    return RicekgError(
+        "engine_stopped",
+        "The Cypher engine stopped: {cause}. If that happens again, please report it with the query.",
+        cause=cause,
+    )
 
 
 def _stop_all(engines: "list[subprocess.Popen[bytes]]") -> None:

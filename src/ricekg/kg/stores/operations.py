@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from ricekg.core import topics
 from ricekg.core.messages import OR, _, joined
-from ricekg.core.notes import note
 from ricekg.core.operations import Access, Encoding, Help, Rows, Texts, Values, operation
 from ricekg.kg.snapshots import Snapshot, current_snapshot
 from ricekg.kg.workspace_base import WorkspaceBase, frame, texts
@@ -37,12 +36,6 @@ class Cypher(WorkspaceBase, topic=topics.ASKING):
         Nodes, relationships and paths come as dictionaries.
         """
         answer = self._cypher_store().query(cypher, params or {}, timeout)
-        if answer.is_cut:
-            note(
-                "answer_cut",
-                "The answer was cut after {n:,} rows. Page through it with SKIP and LIMIT.",
-                n=len(answer.rows),
-            )
         import polars as pl
 
         columns = zip(*answer.rows, strict=True) if answer.rows else ([] for _name in answer.columns)

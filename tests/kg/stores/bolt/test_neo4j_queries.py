@@ -136,12 +136,11 @@ def test_the_store_is_chosen_by_option_or_variable_and_needs_no_workspace(remote
         Workspace(tmp_path, store="oracle")
 
 
-def test_queries_are_guarded_and_limited(remote, monkeypatch, capsys):
+def test_queries_are_guarded_and_limited(remote, monkeypatch):
     monkeypatch.setattr(neo4j_store, "MOST_ROWS", 10)
-    for rows, is_cut in [(10, False), (5000, True)]:
-        assert remote.query(f"UNWIND range(1, {rows}) AS n RETURN n")["n"].to_list() == list(range(1, 11))
-        assert ("cut after 10 rows" in capsys.readouterr().err) == is_cut
+    assert remote.query("UNWIND range(1, 10) AS n RETURN n")["n"].to_list() == list(range(1, 11))
     for cypher, parameters, message in [
+        ("UNWIND range(1, 5000) AS n RETURN n", {}, "has more than"),
         ("MATCH (n) DETACH DELETE n", {}, "read-only"),
         ("MATCH (g:Gene RETURN g", {}, "The query failed"),
         ("RETURN $x", {"x": object()}, "Parameters must be"),

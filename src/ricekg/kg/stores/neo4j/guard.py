@@ -3,7 +3,8 @@
 import re
 
 from ricekg.core.messages import RicekgError
-from ricekg.kg.stores.guard import PROCEDURES, SERVER_WORDS, check_query, tokens_of
+from ricekg.kg.stores.cypher.tokens import SERVER_WORDS, tokens_of
+from ricekg.kg.stores.guard import PROCEDURES, check_query
 
 _BUILT_IN = re.compile(
     r"(date|(local)?(date)?time|duration|point)\.\w+|vector\.similarity\.(cosine|euclidean)", re.IGNORECASE

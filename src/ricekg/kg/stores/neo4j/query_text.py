@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ricekg.kg.stores.guard import GUARDED, NESTING, Token, tokens_of, with_replaced
+from ricekg.kg.stores.cypher.tokens import GUARDED, NESTING, Token, tokens_of, with_replaced
 from ricekg.kg.stores.neo4j.server import CHUNK, STATE
 
 _BACKTICKED = re.compile(f"`({'|'.join(GUARDED)})`", re.IGNORECASE)

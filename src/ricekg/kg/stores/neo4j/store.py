@@ -12,16 +12,17 @@ from neo4j.graph import Node, Path, Relationship
 from ricekg.core.messages import RicekgError
 from ricekg.core.notes import note
 from ricekg.kg.snapshots import Snapshot
-from ricekg.kg.stores.embedded import (
+from ricekg.kg.stores.answers import (
     MEMORY_BYTES,
+    MOST_ROWS,
     TIMEOUT_SECONDS,
     Answer,
     bad_parameters,
     check_timeout,
     failed,
     timed_out,
+    too_many_rows,
 )
-from ricekg.kg.stores.engine import MOST_ROWS
 from ricekg.kg.stores.neo4j.chosen_layers import note_layers
 from ricekg.kg.stores.neo4j.guard import check_neo4j_query
 from ricekg.kg.stores.neo4j.query_text import columns_of, without_added_backticks, without_own_nodes
@@ -104,10 +105,9 @@ async def _answer(transaction: AsyncManagedTransaction, cypher: str, parameters:
     columns = [without_added_backticks(name) for name in list(result.keys()) or columns_of(cypher)]
     ends: list[tuple[dict[str, Any], str, str]] = []
     rows: list[list[Any]] = []
-    is_cut = False
     async for record in result:
-        if is_cut := len(rows) == MOST_ROWS:
-            break
+        if len(rows) == MOST_ROWS:
+            raise too_many_rows()
         rows.append([_public(value, ends) for value in record])
     await result.consume()
     if ends:
@@ -117,7 +117,7 @@ async def _answer(transaction: AsyncManagedTransaction, cypher: str, parameters:
             relationship[end] = ids.get(element)
     if await _whole_state(transaction) != state:
         raise RicekgError(PUSHED_MEANWHILE)
-    raise _AnsweredError(Answer(columns, rows, is_cut), state)
+    raise _AnsweredError(Answer(columns, rows), state)
 
 
 async def _whole_state(transaction: AsyncManagedTransaction) -> dict[str, Any]:
