@@ -20,6 +20,7 @@ RUNS = {
     "questions": ["{sample} {graph}"],
     "browser": ["{graph}"],
     "neo4j_push": ["{graph}"],
+    "cypher": ["{graph}"],
     "tagger": [""],
     "extraction": ["{folder}"],
     "entity_typing": ["--published"],

@@ -6,17 +6,18 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 
 @contextmanager
-def bolt_server(folder):
-    """Yields the NEO4J_* variables that lead to it."""
+def bolt_server(folder, password=None):
+    """Yields the NEO4J_* variables that lead to it. With its `password`, a folder is served again."""
     with socket.create_server(("127.0.0.1", 0)) as bolt, socket.create_server(("127.0.0.1", 0)) as http:
         ports = [str(one.getsockname()[1]) for one in (bolt, http)]
     settings = {
         "NEO4J_URI": f"bolt://127.0.0.1:{ports[0]}",
         "NEO4J_USERNAME": "root",
-        "NEO4J_PASSWORD": secrets.token_hex(12),
+        "NEO4J_PASSWORD": password or secrets.token_hex(12),
         "NEO4J_DATABASE": "neo4j",
     }
     with subprocess.Popen(
@@ -47,7 +48,8 @@ def _serve(bolt_port, http_port):
     }
     server = ArcadeDBServer(root_path="server", root_password=os.environ["NEO4J_PASSWORD"], config=config)
     server.start()
-    server.create_database("neo4j")
+    if not Path("server/databases/neo4j").exists():
+        server.create_database("neo4j")
     print("\nready", flush=True)
     # Nobody reads the log, and a full pipe would stop the server.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
