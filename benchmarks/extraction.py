@@ -67,6 +67,17 @@ def score_mentions(names: pl.DataFrame, half: str) -> None:
         print(f"    {type_:33} {scores(*of_type)}")
 
 
+def score_agcner(names: pl.DataFrame, half: str) -> None:
+    rows = [json.loads(line) for line in read_text(DATA / "gold" / "agcner.jsonl").splitlines()]
+    rows = [row for row in rows if half_of(row["id"]) == half]
+    readings = Extractor(names).read([Passage(row["text"]) for row in rows])
+    found = {(n, m.start, m.end, m.type) for n, reading in enumerate(readings) for m in reading.mentions}
+    wanted = {(n, *mention) for n, row in enumerate(rows) for mention in row["mentions"]}
+    for type_ in ("Pathology", "Variety"):
+        of_type = [{item for item in items if item[-1] == type_} for items in (found, wanted)]
+        print(f"  AgCNER, {type_:27} {scores(*of_type)}")
+
+
 def stripped_workspace(place: Path, texts: dict[str, str], stripped: Set[str]) -> Snapshot:
     """A build of all real sources, in which the `stripped` pages have no ontology table."""
     workspace = Workspace(place)
@@ -164,6 +175,7 @@ def main() -> None:
     for half in [options.half] if options.half else HALVES:
         print(f"{half} half")
         score_mentions(names, half)
+        score_agcner(names, half)
         within = {
             method: {link for link in found if half_of(link[0]) == half} for method, found in links.items()
         }

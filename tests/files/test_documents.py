@@ -153,3 +153,57 @@ def test_standard_input_is_recognised_by_content(monkeypatch, content):
 def test_unreadable_documents_name_the_cause(read, name, content, message):
     with pytest.raises(RicekgError, match=message):
         read(name, content)
+
+
+def test_superscripts_stay_apart_from_symbols(read):
+    document = docx.Document()
+    paragraph = document.add_paragraph("OsWRKY4")
+    paragraph.add_run("5").font.superscript = True
+    paragraph.add_run(" acts.")
+    content = io.BytesIO()
+    canvas = Canvas(content)
+    line = canvas.beginText(60, 700)
+    for text, size, rise in (("OsWRKY4", 10, 0), ("5", 7, 4), (" acts.", 10, 0)):
+        line.setFont("Helvetica", size)
+        line.setRise(rise)
+        line.textOut(text)
+    canvas.drawText(line)
+    canvas.save()
+    files = {
+        "a.docx": word(document),
+        "a.pdf": content.getvalue(),
+        "a.html": "<p><i>OsWRKY4</i><sup><a>5</a></sup> acts.",
+        "b.html": "<p>OsWRKY4<a href='#r5'>5</a> acts.",
+    }
+    assert {name: read(name, data)[0].text for name, data in files.items()} == dict.fromkeys(
+        files, "OsWRKY4⁵ acts."
+    )
+
+
+@pytest.mark.parametrize("layout", ["{number} {line}", "{line} {number}"])
+def test_pdf_line_numbers_are_dropped(read, layout):
+    lines = [
+        "We saw that Ghd7 increases plant",
+        "height and that it also regu-",
+        "lates the time of heading.",
+    ]
+    numbered = [layout.format(number=number, line=line) for number, line in enumerate(lines, 21)]
+    text = "We saw that Ghd7 increases plant height and that it also regulates the time of heading."
+    assert read("a.pdf", pdf(numbered))[0].text == text
+
+
+def test_a_pdf_is_stopped_at_the_memory_limit(read, monkeypatch):
+    monkeypatch.setattr("ricekg.files.pdf.MOST_PDF_MEMORY", 60 * 2**20)
+    content = io.BytesIO()
+    canvas = Canvas(content)
+    canvas.addLiteral("1 1 m 2 2 l S\n" * 500_000)
+    canvas.save()
+    with pytest.raises(RicekgError, match="60 MB of memory"):
+        read("a.pdf", content.getvalue())
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_a_cut_character_is_refused(read, encoding):
+    page = "<p>sd1 突变体的株高降低，籽粒也变短了。\n<p>水稻研究".encode(encoding)[:-1] + b"...</p>"
+    with pytest.raises(RicekgError, match="broken character on line 2"):
+        read("a.html", page)

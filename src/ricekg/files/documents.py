@@ -6,12 +6,18 @@ import re
 import zipfile
 import zlib
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ricekg.core.messages import RicekgError, _, phrase
 from ricekg.files.pdf import pdf_text
 from ricekg.files.text import MAX_BYTES, check_size, decode, source_name, unwrapped
+from ricekg.files.typesetting import superscript
+
+if TYPE_CHECKING:
+    from docx.oxml.text.run import CT_R
+    from lxml.html import HtmlElement
 
 ZIP_MAGIC = b"PK\x03\x04"
 OLE_MAGIC = b"\xd0\xcf\x11\xe0"  # old Office files, and new ones with a password
@@ -28,6 +34,9 @@ _HTML_BLOCKS = (
     "header hr li main option p pre section summary table td th tr"
 )
 _PARAGRAPH_END = "\u2029"
+_RAISING_STYLE = re.compile(r"vertical-align: *super", re.IGNORECASE)
+_RAISING_CLASS = re.compile(r"\bsup(?:er|erscript)?\b", re.IGNORECASE)
+_REFERENCE_NUMBERS = re.compile(r"\d[\d,–-]*")
 
 
 class Document(NamedTuple):
@@ -118,6 +127,9 @@ def _html_text(source: str, name: str) -> tuple[str, str]:
         raise RicekgError("no_html", "{name} holds no HTML. Save the page again.", name=name) from error
     title = root.xpath("string(//head/title)") or root.xpath("string(//h1)")
     etree.strip_elements(root, *_HTML_HIDDEN, with_tail=False)
+    for element in [element for element in root.iter("sup", "span", "a") if _is_raised_element(element)]:
+        element.text = superscript(element.text_content())
+        del element[:]
     blocks = set(_HTML_BLOCKS.split())
     pieces = []
     for event, element in etree.iterwalk(root, events=("start", "end")):
@@ -125,6 +137,22 @@ def _html_text(source: str, name: str) -> tuple[str, str]:
         pieces.append((element.text if event == "start" else element.tail) or "")
     paragraphs = (unwrapped(part.splitlines()) for part in "".join(pieces).split(_PARAGRAPH_END))
     return str(title), "\n".join(filter(None, paragraphs))
+
+
+def _is_raised_element(element: "HtmlElement") -> bool:
+    if element.tag == "sup" or _RAISING_CLASS.search(element.get("class", "")):
+        return True
+    # A style sheet raises the links to references.
+    is_citation = "#" in element.get("href", "") and _REFERENCE_NUMBERS.fullmatch(element.text or "")
+    return bool(
+        _RAISING_STYLE.search(element.get("style", "")) or (is_citation and not _follows_a_space(element))
+    )
+
+
+def _follows_a_space(element: "HtmlElement") -> bool:
+    previous = element.getprevious()
+    before = element.getparent().text if previous is None else previous.tail
+    return (before or "")[-1:].isspace()
 
 
 def _word_text(data: bytes, name: str) -> tuple[str, str]:
@@ -151,9 +179,12 @@ def _word_text(data: bytes, name: str) -> tuple[str, str]:
     # Text boxes and moved passages are stored twice.
     body = document.element.body
     etree.strip_elements(body, "{*}Fallback", qn("w:moveFrom"), qn("w:del"))
+    raising = set(document.styles.element.xpath("w:style[w:rPr/w:vertAlign/@w:val='superscript']/@w:styleId"))
     # Unlike `document.paragraphs`, this includes tables, text boxes and tracked insertions.
     paragraphs = [
-        "".join(run.text for run in block.iter(qn("w:r")) if next(run.iterancestors(qn("w:p"))) is block)
+        _joined_runs(
+            [run for run in block.iter(qn("w:r")) if next(run.iterancestors(qn("w:p"))) is block], raising
+        )
         for block in body.iter(qn("w:p"))
     ]
     if not (text := "\n".join(filter(str.strip, paragraphs))):
@@ -161,3 +192,14 @@ def _word_text(data: bytes, name: str) -> tuple[str, str]:
             "no_word_text", "{name} holds no text. If its pages are pictures, run OCR first.", name=name
         )
     return "", text
+
+
+def _joined_runs(runs: "list[CT_R]", raising_styles: set[str]) -> str:
+    def is_raised(run: "CT_R") -> bool:
+        if run.rPr is None:
+            return False
+        is_set = run.rPr.xpath("w:vertAlign[@w:val='superscript'] | w:position[@w:val>=4]")
+        return bool(is_set) or run.style in raising_styles
+
+    pieces = ((raised, "".join(run.text for run in group)) for raised, group in groupby(runs, is_raised))
+    return "".join(superscript(text) if raised else text for raised, text in pieces)

@@ -1,111 +1,123 @@
 """The running text of a PDF: its lines joined into paragraphs, without page numbers and heads."""
 
-import math
+import json
 import re
-import threading
+import subprocess
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from ricekg.core.messages import RicekgError, phrase
 from ricekg.core.notes import note
+from ricekg.files import pdf_pages
+from ricekg.files.pdf_pages import HYPHEN, Limits, Line, Refusal
 from ricekg.files.text import HAN, over_limit, unwrapped
-
-if TYPE_CHECKING:
-    from pypdfium2 import PdfDocument, PdfPage, PdfTextPage
+from ricekg.files.typesetting import hyphenated_compounds, keeps_hyphen, line_numbers
 
 MOST_PAGES = 5_000
 MOST_PDF_CHARACTERS = 20_000_000
+MOST_PDF_MEMORY = 400 * 2**20  # besides twice the file
+SECONDS_PER_MEGABYTE = 20  # of processor time
 
-_PDFIUM = threading.Lock()  # PDFium is not thread-safe
-_PAGE_MARGIN = 0.09
 # Ligatures, radicals that stand in for characters, and full-width letters and digits.
 _LOOKALIKES = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5０-９Ａ-Ｚａ-ｚ]")
 _UNREADABLE = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _SPACE_IN_CHINESE = re.compile(f"(?<=[{HAN}]) (?=[{HAN}])")
-# PDFium joins the halves of a word that is hyphenated at the end of a line, and leaves this mark.
-_HYPHENATED = re.compile("(?<![A-Za-z0-9])([A-Za-z0-9]*)\ufffe([A-Za-z0-9]*)")
+_HYPHENATED = re.compile(f"(?<![A-Za-z0-9])([A-Za-z0-9]*){HYPHEN} ?([A-Za-z0-9]*)")
+_FINAL_HYPHEN = re.compile("(?<=[A-Za-z])[-\u00ad]$")
 _NUMBERED_HEADING = re.compile(r"\d{1,2}(\.\d{1,2})*\.? \D|[一二三四五六七八九十]+、")
 _PAGE_NUMBER = re.compile(r"[\W第]*0[\W页]*(共 ?0 ?页|0)?")
 
 
-class _Line(NamedTuple):
-    text: str
-    type_size: float
-    in_margin: bool
-
-
 def pdf_text(data: bytes, name: str) -> str:
-    import pypdfium2
-
-    try:
-        with _PDFIUM, pypdfium2.PdfDocument(data) as pdf:
-            pages = list(_pages(pdf, name))
-    except pypdfium2.PdfiumError as error:
-        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise RicekgError(
-                "encrypted_pdf", "{name} is encrypted. Save a copy without the password.", name=name
-            ) from error
-        raise RicekgError(
-            "damaged_pdf", "{name} is damaged or is not a PDF. Download or export it again.", name=name
-        ) from error
+    pages, pictures = _pages(data, name)
     pages = _without_running_heads(pages)
-    text = "\n".join(map(unwrapped, _paragraphs([line for page in pages for line in page])))
+    lines = list(_without_line_numbers([line for page in pages for line in page]))
+    text = "\n".join(map(unwrapped, _paragraphs(lines)))
     if not text:
         raise RicekgError(
             "scanned_pdf", "{name} has no text layer: it is probably a scan. Run OCR on it first.", name=name
         )
-    if len(_UNREADABLE.findall(text)) > len(text) / 3:
+    if _is_garbled(text):
         raise RicekgError(
             "bad_fonts",
             "The fonts of {name} do not say which characters they show. Run OCR first.",
             name=name,
         )
-    if blank := pages.count([]):
+    if unread := [
+        number
+        for number, page in enumerate(pages, 1)
+        if not page or number in pictures or _is_garbled("".join(line.text for line in page))
+    ]:
         note(
             "blank_pages",
-            "{name}: {blank} of {n} pages have no text. If scans, run OCR on them.",
+            "{name}: {blank} of {n} pages have no text and were not read; the first is page {first}. "
+            "If they are scans, run OCR on them.",
             name=Path(name).name,
-            blank=blank,
+            blank=len(unread),
             n=len(pages),
+            first=unread[0],
         )
     text = _LOOKALIKES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _UNREADABLE.sub("", text))
     return _dehyphenated(_SPACE_IN_CHINESE.sub("", text))
 
 
-def _pages(pdf: "PdfDocument", name: str) -> Iterator[list[_Line]]:
-    if len(pdf) > MOST_PAGES:
-        raise over_limit(name, phrase("{n:,} pages", n=MOST_PAGES))
-    characters = 0
-    for page in pdf:
-        layer = page.get_textpage()
-        if (characters := characters + layer.count_chars()) > MOST_PDF_CHARACTERS:
-            raise over_limit(name, phrase("{n:,} characters", n=MOST_PDF_CHARACTERS))
-        yield list(_lines(page, layer))
-        page.close()
+def _pages(data: bytes, name: str) -> tuple[list[list[Line]], set[int]]:
+    """The lines of each page, and the numbers of the pages that are pictures."""
+    seconds = SECONDS_PER_MEGABYTE * (1 + len(data) // 2**20)
+    limits = Limits(MOST_PAGES, MOST_PDF_CHARACTERS, MOST_PDF_MEMORY + 2 * len(data), seconds)
+    command = [sys.executable, "-P", "-m", pdf_pages.__name__, *map(str, limits)]
+    reader = subprocess.run(command, input=data, capture_output=True, check=False)
+    if reader.returncode:
+        raise _refusal(reader.returncode, name, limits)
+    pages = [json.loads(page) for page in reader.stdout.splitlines()]
+    pictures = {number for number, (_, is_picture) in enumerate(pages, 1) if is_picture}
+    return [[Line(*line) for line in lines] for lines, _ in pages], pictures
 
 
-def _lines(page: "PdfPage", layer: "PdfTextPage") -> Iterator[_Line]:
-    from pypdfium2 import raw
+def _refusal(code: int, name: str, limits: Limits) -> RicekgError:
+    match code:
+        case Refusal.PAGES:
+            return over_limit(name, phrase("{n:,} pages", n=limits.pages))
+        case Refusal.CHARACTERS:
+            return over_limit(name, phrase("{n:,} characters", n=limits.characters))
+        case Refusal.MEMORY | Refusal.TIME:
+            return RicekgError(
+                "pdf_too_complex",
+                "Reading {name} takes more than the limit of {megabytes:,} MB of memory or {seconds:,} s. "
+                "Save it without its drawings, or as text.",
+                name=name,
+                megabytes=limits.memory // 2**20,
+                seconds=limits.seconds,
+            )
+        case Refusal.ENCRYPTED:
+            return RicekgError(
+                "encrypted_pdf", "{name} is encrypted. Save a copy without the password.", name=name
+            )
+    return RicekgError(
+        "damaged_pdf", "{name} is damaged or is not a PDF. Download or export it again.", name=name
+    )
 
-    _, page_bottom, _, page_top = page.get_bbox()
-    margin = _PAGE_MARGIN * (page_top - page_bottom)
-    for line in re.finditer(r"\S[^\r\n]*", layer.get_text_range()):
-        first = max(0, raw.FPDFText_GetCharIndexFromTextIndex(layer, line.start()))
-        _, bottom, _, top = layer.get_charbox(first, loose=True)
-        in_margin = not page_bottom + margin < (top + bottom) / 2 < page_top - margin
-        matrix = raw.FS_MATRIX()
-        raw.FPDFText_GetMatrix(layer, first, matrix)
-        type_size = raw.FPDFText_GetFontSize(layer, first) * math.hypot(matrix.c, matrix.d)
-        yield _Line(line[0].strip(), type_size, in_margin)
+
+def _is_garbled(text: str) -> bool:
+    return len(_UNREADABLE.findall(text)) > len(text) / 3
 
 
-def _without_running_heads(pages: list[list[_Line]]) -> list[list[_Line]]:
+def _without_line_numbers(lines: list[Line]) -> Iterator[Line]:
+    numbers = line_numbers([line.text for line in lines])
+    for index, line in enumerate(lines):
+        start, end = numbers.get(index, (0, 0))
+        if text := line.text[:start] + line.text[end:]:
+            # PDFium does not see that a line ends in a hyphen if a number follows.
+            yield line._replace(text=_FINAL_HYPHEN.sub(HYPHEN, text))
+
+
+def _without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
     """Page numbers and repeated headers would land inside the sentence that crosses the page."""
 
-    def pattern(line: _Line) -> str:
+    def pattern(line: Line) -> str:
         return re.sub(r"(?<![A-Za-z\d])\d+", "0", line.text) if line.in_margin else ""
 
     counts = Counter(shape for page in pages for shape in set(map(pattern, page)))
@@ -118,7 +130,7 @@ def _without_running_heads(pages: list[list[_Line]]) -> list[list[_Line]]:
     return [[line for line in page if pattern(line) not in running] for page in pages]
 
 
-def _paragraphs(lines: Sequence[_Line]) -> Iterator[list[str]]:
+def _paragraphs(lines: Sequence[Line]) -> Iterator[list[str]]:
     paragraph: list[str] = []
     for index, line in enumerate(lines):
         paragraph.append(line.text)
@@ -127,8 +139,10 @@ def _paragraphs(lines: Sequence[_Line]) -> Iterator[list[str]]:
             paragraph = []
 
 
-def _ends_paragraph(line: _Line, following: _Line, paragraph: Sequence[str]) -> bool:
+def _ends_paragraph(line: Line, following: Line, paragraph: Sequence[str]) -> bool:
     """When in doubt, no: a heading joined to its text does less harm than a word cut in two."""
+    if line.text.endswith(HYPHEN):
+        return False
     if line.text.endswith(("。", "！", "？")) or line.type_size > 1.6 * following.type_size:
         return True
     neighbours = (following.text, *paragraph[-2:-1])
@@ -139,12 +153,9 @@ def _ends_paragraph(line: _Line, following: _Line, paragraph: Sequence[str]) -> 
 
 
 def _dehyphenated(text: str) -> str:
-    """The hyphen stays in names such as Pi-ta, and in words that have it elsewhere in the text."""
-    compounds = set(re.findall(r"(?<![a-z])(?=([a-z]+-[a-z]+))", text.lower()))
+    compounds = hyphenated_compounds(text)
 
     def rejoin(found: re.Match[str]) -> str:
-        word, compound = found[1] + found[2], f"{found[1]}-{found[2]}"
-        is_plain = word.isalpha() and word[1:].islower() and len(word) > 5
-        return word if is_plain and compound.lower() not in compounds else compound
+        return ("-" if keeps_hyphen(found[1], found[2], compounds) else "").join(found.groups())
 
-    return _HYPHENATED.sub(rejoin, text).replace("\ufffe", "-")
+    return _HYPHENATED.sub(rejoin, text).replace(HYPHEN, "-")

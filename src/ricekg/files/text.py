@@ -23,6 +23,8 @@ COMMON_ENCODINGS = ("gb18030", "utf-8", "cp1252")
 HAN = "\u3400-\u9fff\uf900-\ufaff"
 _CHINESE = HAN + "\u3001-\u303f\uff01-\uffef"
 _BREAK_BESIDE_CHINESE = re.compile(f"(?<=[{_CHINESE}])\n|\n(?=[{_CHINESE}])")
+_CHINESE_WORDS = re.compile(f"[{HAN}]{{2,}}")
+_HANZI_PER_CUT_CHARACTER = 4
 _MARKED = ("utf-8-sig", "utf-16", "utf-32")
 _ASCII = bytes(range(128))
 _GBK_SYMBOL = re.compile(rb"[\xa1-\xa9][\xa1-\xfe]|\xa8[A-~]")
@@ -107,8 +109,11 @@ def decode(
     with suppress(UnicodeDecodeError):
         text = data.decode("utf-8-sig")
         return text if data.startswith(codecs.BOM_UTF8) else _unless_gbk(text, data, name)
+    encoding = _likeliest(data, encodings)
+    if errors == "strict":
+        _check_no_cut_character(data, encoding, name)
     try:
-        return data.decode(_likeliest(data, encodings), errors)
+        return data.decode(encoding, errors)
     except UnicodeDecodeError as error:
         raise RicekgError(
             "unknown_encoding", "{name} is not text in a known encoding. Save it as UTF-8.", name=name
@@ -144,6 +149,21 @@ def _unless_gbk(text: str, data: bytes, name: str) -> str:
         word=first_word(data, GBK),
     )
     return data.decode(GBK)
+
+
+def _check_no_cut_character(data: bytes, likeliest: str, name: str) -> None:
+    """Refuse Chinese text with a broken character, for which all of it would pass as another encoding."""
+    suspects = {"cp1252": ("utf-8", "gb18030"), "gb18030": ("utf-8",)}.get(likeliest, ())
+    for encoding in suspects:
+        text = data.decode(encoding, "replace")
+        broken = text.count("\ufffd")
+        if broken and sum(map(len, _CHINESE_WORDS.findall(text))) >= _HANZI_PER_CUT_CHARACTER * broken:
+            raise RicekgError(
+                "cut_character",
+                "{name} has a broken character on line {line}. Delete it, and save the file as UTF-8.",
+                name=name,
+                line=text.count("\n", 0, text.index("\ufffd")) + 1,
+            )
 
 
 def _likeliest(data: bytes, encodings: Sequence[str]) -> str:

@@ -10,6 +10,7 @@ from ricekg.nlp.mentions.spans import prepare
 from ricekg.nlp.mentions.vocabulary import Vocabulary
 from ricekg.nlp.passages import Passage, Reading
 from ricekg.nlp.relations.finder import find_relations
+from ricekg.nlp.running_text import RunningText
 from ricekg.nlp.term_types import CONFIDENT, Typer
 
 
@@ -30,6 +31,11 @@ class Reader:
         )
 
     def read(self, passages: Sequence[Passage]) -> list[Reading]:
+        texts = [RunningText(passage.text) for passage in passages]
+        plain = [passage._replace(text=text.plain) for passage, text in zip(passages, texts, strict=True)]
+        return [text.as_written(reading) for text, reading in zip(texts, self._read(plain), strict=True)]
+
+    def _read(self, passages: Sequence[Passage]) -> list[Reading]:
         texts = prepare(passages)
         readings = []
         for text, spans in zip(texts, self._finder.find(texts), strict=True):

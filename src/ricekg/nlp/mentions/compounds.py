@@ -33,7 +33,7 @@ _HEADS = (
     _rule("Chemical", " ?(?:含量|浓度|积累量|累积量|利用效率|利用率|吸收量)", "Phenotype"),
     _rule("Chemical", " ?(?:胁迫|缺乏|饥饿|中毒|毒害|毒性|毒|缺失|亏缺|污染)", "Environment"),
     _rule("Environment", "(?:胁迫|逆境)", "Environment"),
-    _rule("Pathology", "(?:病原菌|病菌|菌)", "Pathology"),
+    _rule("Pathology", "(?:病原菌|病菌|菌)|(?<=线虫)病(?![虫害毒原])", "Pathology"),
     _rule("Chemical Environment Pathology", f" ?(?:{_TOLERANCE})", "Phenotype"),
     _rule("Anatomy", f"(?:{MEASURE}|{_STATE}|数(?![据个十百千]))", "Phenotype"),
     _rule("Anatomy", f"(?:顶端|轴)?(?:{_PARTS})(?<!维管束)", "Anatomy"),

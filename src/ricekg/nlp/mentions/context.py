@@ -29,11 +29,25 @@ _DIRECTION = "延迟|推迟|提前|提早|降低|下降|增加|升高|提高|减
 _PADDED = re.compile(
     rf"(?:植株(?!高度|形态)|{_DIRECTION})?(?P<trait>.{{2,}}?)(?:(?<=[高量率性数角度期穗花])(?:{_DIRECTION}))?(?:表型|突变体)?"
 )
+# The tagger cuts technical words too often to be asked. After 株高, 大 makes 高大 but 大于 does not.
+_WORD_OVER_THE_END = re.compile(
+    r"长(?:出(?![现])|期|势|得(?![到以])|成(?![为正负反])|满|大(?![于约小多幅致部])|时间|久|远(?![大小高低远])|江|年|途|有(?![显明所较极一关差很增])|在了)"
+    r"|高(?:大(?![于约小多幅致部])|产(?![量生])|效(?![应果])|温|速|兴|级|原(?![因本来])|山|校|峰|粱|耸|抗(?![倒性])|肥|浓度|水平(?=表达))"
+    r"|重(?:要(?![比高低大小求])|新|复|视|点|金属|组(?![成合])|叠|建)|宽(?:阔|广|松|敞|容|大(?![于约小多幅致部]))"
+    r"|厚(?:实|重)|粗(?:糙|略|放)|率(?:先(?![升降增下上])|领)|数(?:[十百千万][^粒]|学|字)|色(?:谱|彩|氨酸)|形(?:成|式|容)|型号"
+)
+_WORD_OVER_THE_START = re.compile(
+    r"颗粒|[质微病]粒(?=[长宽大])|[菌毒]株|树[叶根]|茶叶|烟叶|[潜潴]育|调节根|[季环情细章]节(?!间)|[避展公]开花|[扎病]根(?=[长深])"
+)
+_COUNTED = re.compile(r"(?:(?<![第统单唯])[一两几]|[这那哪])[粒株根穗]$")
+_AS_A_TRAIT = re.compile(r" ?(?:基因|QTL|性状|相关|突变|主效|调控|位点|差异|变化|表型|指标)")
 
 
 def is_whole_word(text: Text, span: Span) -> bool:
     """Whether a match fits the tagger's words. One or two characters match by chance: 根 in 根据."""
     length = span.end - span.start
+    if crosses_words(text, span):
+        return False
     if length > 2 or not has_han(text.folded, span.start, span.end):
         return True
     cuts = text.splits_word(span.start) + text.splits_word(span.end)
@@ -43,6 +57,18 @@ def is_whole_word(text: Text, span: Span) -> bool:
         text.folded, span.end
     )
     return not cuts or bool(is_listed)
+
+
+def crosses_words(text: Text, span: Span) -> bool:
+    """Whether a trait's first or last character belongs to another word: 叶/长期, 一粒/长出, 颗粒/大小."""
+    if span.type != "Phenotype" or not text.tokens:
+        return False
+    if _WORD_OVER_THE_END.match(text.folded, span.end - 1):
+        return True
+    if span.start and _WORD_OVER_THE_START.match(text.folded, span.start - 1):
+        return True
+    is_counted = span.end - span.start == 2 and _COUNTED.search(text.before(span.start + 1, 3))
+    return bool(is_counted) and not _AS_A_TRAIT.match(text.folded, span.end)
 
 
 def is_process(text: Text, span: Span) -> bool:

@@ -8,9 +8,12 @@ from ahocorasick_rs import AhoCorasick
 from ricekg.nlp.folding import fold
 from ricekg.nlp.mentions.abbreviations import abbreviations
 from ricekg.nlp.mentions.compounds import compounds
-from ricekg.nlp.mentions.context import fits_context, is_process, is_whole_word, trim
+from ricekg.nlp.mentions.context import crosses_words, fits_context, is_process, is_whole_word, trim
+from ricekg.nlp.mentions.cultivars import cultivars
+from ricekg.nlp.mentions.definitions import defined_otherwise
 from ricekg.nlp.mentions.linking import link, term_id
 from ricekg.nlp.mentions.masks import masks
+from ricekg.nlp.mentions.pests import is_a_pest, named_pests, with_hosts, without_resisting
 from ricekg.nlp.mentions.phrases import UNTYPED, new_noun_phrases, published_noun_phrases
 from ricekg.nlp.mentions.proteins import protein_names
 from ricekg.nlp.mentions.shapes import shaped_terms
@@ -50,11 +53,15 @@ class MentionFinder:
 
     def _by_all_rules(self, text: Text) -> list[Span]:
         matches = [span for span in self._vocabulary.matches(text) if not is_process(text, span)]
+        matches += named_pests(text)
         terms = [span for span in matches if is_whole_word(text, span)]
         genes = symbols(text, self._vocabulary)
         # GA3 is a chemical, unless the text says `GA3 gene`.
         called_genes = [span for span in genes if _overrules_a_term(text, span)]
         built = [compound for span in matches for compound in compounds(text, span)]
+        built = [span for span in built if not crosses_words(text, span)]
+        if not genes and not text.passage.subject:
+            terms, built = (without_resisting(text, spans, [*terms, *built]) for spans in (terms, built))
         proteins = protein_names(text, longest(span for span in matches if span.type == "Chemical"))
         known = longest(
             [
@@ -66,6 +73,7 @@ class MentionFinder:
                 *proteins,
                 *shaped_terms(text),
                 *genes,
+                *cultivars(text, terms),
             ]
         )
         for previous, span in zip([None, *known], known, strict=False):
@@ -76,7 +84,8 @@ class MentionFinder:
                     span.id = self._vocabulary.term(text.of(span), span.type) or span.id
                 if not fits_context(text, span, previous):
                     span.type = ORDINARY
-        known = longest([*abbreviations(text, known), *known])
+        redefined = defined_otherwise(text, known, self._vocabulary)
+        known = longest([*abbreviations(text, known), *redefined, *known])
         return longest([*known, *new_noun_phrases(text, known)])
 
     def _corrected(self, text: Text) -> Iterator[Span]:
@@ -97,12 +106,18 @@ class MentionFinder:
             span.type, span.probability = verdicts[term].type, round(float(verdicts[term].probability), 4)
 
     def _finish(self, text: Text, spans: list[Span]) -> list[Span]:
+        if not self._noun_rule:
+            spans = [
+                span
+                for span in spans
+                if span.type != "Pathology" or is_a_pest(text, span) or text.of(span) in self._corrections
+            ]
         for span in spans:
             if verdict := self._corrections.get(text.of(span)):
                 span.type, span.id, span.probability = verdict[0] or ORDINARY, verdict[1], 1.0
         spans = _join_chemicals([span for span in spans if span.type in MENTION_TYPES])
         link(text, spans, self._vocabulary)
-        return spans
+        return spans if self._noun_rule else with_hosts(text, spans)
 
 
 def _join_chemicals(spans: list[Span]) -> list[Span]:

@@ -3,12 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ricekg.nlp.folding import HAN
 from ricekg.nlp.mentions.spans import Span, Text
 
-_NOT_IN_A_NAME = "的和与及或在为是以用了对比较于从将把等种稻系本个有含共第达约至到"
-_LETTER = f"(?:(?![{_NOT_IN_A_NAME}])[{HAN}])"
-_NUMBER = r"\d{1,4}(?:号|[ABS])?(?![\d.%A-Za-z个份种年天条]|\s?[a-z]{1,2}\b)"
 _LATIN_NAME = (
     r"(?!Variet|Cultivar|Line|Parent|Indica|Japonica)[A-Z][a-z]{3,20}"
     r"(?: ?\d{1,4})?(?![A-Za-z])|[A-Z]{1,4}-?\d{1,5}[A-Z]?(?![A-Za-z0-9])"
@@ -22,8 +18,7 @@ _SHAPES = {
     "Pathology": rf"(?:小种|菌株|菌系|strain |isolate |race ) ?({_STRAIN})|(PXO ?\d{{2,3}}A?)",
     "Variety": (
         r"(?:品种|品系|[籼粳糯]稻|恢复系|不育系|保持系|亲本|cultivar|variety|cv\.) ?[\"']?"
-        rf"({_LETTER}{{1,4}}{_NUMBER}|{_LATIN_NAME})"
-        rf"|((?=.两?[优恢粳糯籼])(?:{_LETTER}|[A-Z])两?[优恢粳糯籼]{_LETTER}?{_NUMBER})"
+        rf"({_LATIN_NAME})"
         r"|(?<![A-Za-z])(IR ?\d{1,5})(?![\dA-Za-z])"
     ),
     "Chemical": r"(?<![A-Za-z0-9])([A-Z][a-z][23]?\+)",
