@@ -36,10 +36,6 @@ _TELLING = re.compile(
     rf"|{_LETTER}{{2,3}}(?:占(?=[，、。；)和与的是为系]|$)|丝苗)"
 )
 _POSSIBLE = re.compile(rf"{_LETTER}{{1,4}}{_NUMBER}|{_CODE}|{_START}[A-Z][a-z]{{3,15}} ?\d{{1,4}}{_COUNTED}")
-_UNNUMBERED = re.compile(
-    rf"(?:{_LETTER}{{1,2}}两?优{_LETTER}{{2}}|{_ANY_LETTER}{{1,2}}{_LETTER}[占粳糯]|{_LETTER}{{2,4}}[ABS])"
-    r"(?![A-Za-z\d])"
-)
 _BOUNDED = re.compile(rf"(?:(?<![{HAN}])|(?<=[以用和与及为种系本])){_ANY_LETTER}{{1,3}}{_NUMBER}")
 # In a text about varieties, these need no role of their own.
 _NUMBERED = re.compile(rf"{_LETTER}{{2,4}}\d{{2,5}}|(?=.?{_LETTER})[{HAN}]{{2,3}}\d{{1,2}}号")
@@ -67,7 +63,7 @@ def cultivars(text: Text, known: list[Span]) -> list[Span]:
         ends = {end for _, end in sure}
         possible = {
             found.end(): _without_role(text, *found.span())
-            for pattern in (_UNNUMBERED, _BOUNDED, _POSSIBLE)
+            for pattern in (_BOUNDED, _POSSIBLE)
             for found in pattern.finditer(folded)
             if found.end() not in ends and not _NOT_A_NAME.fullmatch(found[0])
         }
