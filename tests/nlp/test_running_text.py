@@ -75,3 +75,7 @@ def test_new_names_of_pests_and_varieties(extractor):
     assert found(extractor, text, "Pathology") == ["水稻紫秆病", "黑腹叶蝉", "白叶枯病"]
     text = "荃两优丝苗、皖稻153和野香A是用R9113为父本育成的，种植水稻300亩。"
     assert found(extractor, text, "Variety") == ["荃两优丝苗", "皖稻153", "野香A", "R9113"]
+
+
+def test_genes_and_chromosomes_are_no_varieties(extractor):
+    assert found(extractor, "该品种中Xa27 基因位于水稻1号和水稻12号染色体。", "Variety", "Gene") == ["Xa27"]

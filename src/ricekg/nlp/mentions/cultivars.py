@@ -18,7 +18,7 @@ _COUNTED = (
     r"|\.\d| ?(?:[a-z]{1,2}\b|公[斤顷]|[厘毫]米))"
 )
 _NUMBER = (
-    rf"(?:(?:[A-Z][A-Za-z]?)?\d{{1,5}}(?:-\d{{1,3}})?(?:号|[ABS]?{_COUNTED})"
+    rf"(?:(?:(?<=[恢粳糯籼优香])[A-Z][A-Za-z]?)?\d{{1,5}}(?:-\d{{1,3}})?(?:号|[ABS]?{_COUNTED})"
     r"|[一二三四五六七八九十]{1,2}号)"
 )
 _LINE_CODE = r"(?:II|Ⅱ|[A-Z]{1,2})"
@@ -48,7 +48,7 @@ _ROLE_AFTER = re.compile(
 )
 _ABOUT_VARIETIES = re.compile("品种|品系|[恢不保][复育持]系|[亲母父]本|选育|育成|配组|杂交")
 _LIST_JOINT = re.compile(r"[\"']* ?[、和与及/×] ?[\"']*")
-_NOT_A_NAME = re.compile(r"[FTMPS]\d|BC\d.*|CK\d?|\d{1,3}|(?:19|20)\d\d|.*审稻.*")
+_NOT_A_NAME = re.compile(r"[FTMPS]\d|BC\d.*|CK\d?|\d{1,3}|(?:19|20)\d\d|.*审稻.*|.*[水早中晚培]稻\d.*")
 _LEAD = re.compile("[水早中晚粳籼糯交]稻|其中|[复育持品]系|[亲母父]本|来源|[高丰]产|优质|利用|选育")
 
 
@@ -57,7 +57,11 @@ def cultivars(text: Text, known: list[Span]) -> list[Span]:
     folded = text.folded
     if not text.tokens:
         return []
-    names = {_without_role(text, *found.span()) for found in _TELLING.finditer(folded)}
+    names = {
+        _without_role(text, *found.span())
+        for found in _TELLING.finditer(folded)
+        if not _NOT_A_NAME.fullmatch(found[0])
+    }
     if names or _ABOUT_VARIETIES.search(folded):
         sure = names | {(span.start, span.end) for span in known if span.type == "Variety"}
         ends = {end for _, end in sure}

@@ -19,7 +19,7 @@ _PEST_HEADS = (
 _HOST = any_of(LISTS["hosts"])
 _CAUSE = "(?:细菌|真菌|病毒|生理|传染|侵染)性"
 _DISEASE = re.compile(
-    rf"(?:{_CAUSE})?(?:[{_COLOURS}{_ORGANS}{_SYMPTOMS}{_SHAPES}]{{1,4}}(?:[{_SYMPTOMS}]|(?<=[{_COLOURS}])[叶鞘穗秆苗])"
+    rf"(?:{_CAUSE})?(?!(?<=病)菌)(?:[{_COLOURS}{_ORGANS}{_SYMPTOMS}{_SHAPES}]{{1,4}}(?:[{_SYMPTOMS}]|(?<=[{_COLOURS}])[叶鞘穗秆苗])"
     rf"病(?![斑株虫叶情])(?:病?原?菌|毒病?)?|[{_ORGANS}]{{1,2}}瘟病?(?!疫)|烂秧病?)"
 )
 _PEST = re.compile(
