@@ -88,7 +88,7 @@ class Dataset:
     def in_standard_order(self) -> Self:
         """The same table, whichever way its rows and columns were sorted. Folds and trees draw by place."""
         X = self.X.round(_DECIMALS)
-        names = [column.name for column in self.columns]
+        names = np.array([column.name for column in self.columns])
         places = np.lexsort((names, np.nansum(np.sort(X, axis=0), axis=0)))
         data = replace(self, X=self.X[:, places], columns=[self.columns[place] for place in places])
         return data.with_rows_in_standard_order()

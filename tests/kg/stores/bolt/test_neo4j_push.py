@@ -199,7 +199,7 @@ def test_chosen_layers_are_pushed_kept_and_named_to_readers(empty, run, sample_w
 def test_scores_are_pushed_and_own_inputs_are_named(empty, run, small_copy, tmp_path):
     (tmp_path / "notes.txt").write_text("SD1 regulates plant height.")
     small_copy.add("documents", tmp_path / "notes.txt")
-    small_copy.annotate("selection", "sample", folds=2, trees=10)
+    small_copy.annotate("selection", "sample", folds=2, trees=20)
     small_copy.correct("reject", "some term")
     (held,) = (note for note in small_copy.run("neo4j_push").notes if note.id == "own_inputs_held")
     assert re.findall(r"\((\w+)\)", str(held)) == ["annotator", "documents", "review"]
