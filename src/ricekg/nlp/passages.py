@@ -6,15 +6,26 @@ MENTION_TYPES = ("Gene", "Phenotype", "Chemical", "Environment", "Pathology", "A
 
 type Effect = Literal["increases", "decreases"]
 type Perturbation = Literal["mutant", "overexpression"]
+type Experiment = Literal["mutant", "knock-down", "overexpression", "natural variation", "statement"]
+type Sign = Literal["+", "-"]
+
+# The score of a link that rules found: the share of those that a reader found supported.
+RULE_SCORE = 0.9
+# A link with a lower score is doubtful, and waits for review.
+SURE = 0.5
 
 
 class Passage(NamedTuple):
-    """A text. If it is from a gene's page, `subject` is that gene's id and `section` the heading."""
+    """A text. If it is from a gene's page, `subject` is that gene's id and `section` the heading.
+
+    `genes` are the ids of those that curators filed the text under. They settle namesakes.
+    """
 
     text: str
     subject: str | None = None
     subject_names: tuple[str, ...] = ()
     section: str = ""
+    genes: tuple[str, ...] = ()
 
 
 class Mention(NamedTuple):
@@ -29,7 +40,10 @@ class Mention(NamedTuple):
 
 
 class Relation(NamedTuple):
-    """A link in the sentence from `start` to `end`. `effect` is as said, not inverted for a mutant."""
+    """A link in the sentence from `start` to `end`.
+
+    `effect` is as said, not inverted for a mutant. `sign` is what the working gene does.
+    """
 
     subject: Mention
     type: str
@@ -39,22 +53,28 @@ class Relation(NamedTuple):
     effect: Effect | None
     perturbation: Perturbation | None
     hedged: bool
+    sign: Sign | None = None
+    experiment: Experiment | None = None
+    score: float = RULE_SCORE
 
 
 class Reading(NamedTuple):
     mentions: list[Mention]
     relations: list[Relation]
     doubtful: list[Mention]
+    doubtful_relations: list[Relation]
 
 
 def decode_reading(lists: list[Any]) -> Reading:
     """Restore a reading from the nested lists that JSON makes of it."""
-    mentions, relations, doubtful = lists
+    mentions, relations, doubtful, doubtful_relations = lists
     return Reading(
         [Mention(*fields) for fields in mentions],
-        [
-            Relation(Mention(*first), type_, Mention(*second), *rest)
-            for first, type_, second, *rest in relations
-        ],
+        _decode_relations(relations),
         [Mention(*fields) for fields in doubtful],
+        _decode_relations(doubtful_relations),
     )
+
+
+def _decode_relations(lists: list[Any]) -> list[Relation]:
+    return [Relation(Mention(*first), type_, Mention(*second), *rest) for first, type_, second, *rest in lists]

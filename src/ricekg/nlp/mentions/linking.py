@@ -5,7 +5,8 @@ from itertools import pairwise
 from string import digits
 
 from ricekg.core.loci import parse_locus
-from ricekg.nlp.folding import fold
+from ricekg.nlp.folding import fold, has_han
+from ricekg.nlp.mentions.abstract_genes import link_within_abstract
 from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.mentions.vocabulary import Vocabulary, gene_key
 from ricekg.nlp.mentions.words import LISTS
@@ -39,6 +40,8 @@ def link(text: Text, spans: list[Span], vocabulary: Vocabulary) -> None:
         else:
             span.id = span.id or term_id(text, span, vocabulary)
     _share_between_aliases(text, spans)
+    if not has_han(text.folded):
+        link_within_abstract(text, spans, vocabulary)
 
 
 def term_id(text: Text, span: Span, vocabulary: Vocabulary) -> str | None:
@@ -81,6 +84,8 @@ def _gene(text: Text, span: Span, vocabulary: Vocabulary, own: set[str]) -> str 
             ids = {sense.id for sense in senses}
             if text.passage.subject in ids:
                 return text.passage.subject
+            if len(filed := ids.intersection(text.passage.genes)) == 1:
+                return filed.pop()
             is_bare = not numbered and name.isupper()
             if is_bare and len(ids) > _MOST_NAMESAKES_OF_A_BARE_SYMBOL:
                 return None

@@ -88,10 +88,14 @@ def is_called_a_gene(text: Text, start: int, end: int) -> bool:
 
 
 def _words(folded: str, vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:
+    is_english = not has_han(folded)
     for match in _WORD.finditer(folded):
-        start, word = match.start(), match[0]
-        if word.isalpha() and word.islower() and len(word) > 7 and not word.startswith("os"):
+        word = match[0]
+        # Most words of English prose are plain ones, which only a known gene's name makes a symbol.
+        is_plain = word.isalpha() and word[1:].islower() and word[:2] not in ("os", "Os")
+        if is_plain and ((word.islower() and len(word) > 7) or (is_english and not vocabulary.genes(word))):
             continue
+        start = match.start()
         if prefix := _CONSTRUCT_PREFIX.match(word):
             start, word = start + prefix.end(), word[prefix.end() :]
         if word not in LISTS["not_symbols"] and not vocabulary.genes(word):

@@ -141,11 +141,16 @@ def clauses(text: Text, start: int, end: int, spans: list[Span]) -> Iterator[Cla
             subjects, perturbation = [], None
 
 
-def _split(folded: str, start: int, end: int, spans: list[Span]) -> Iterator[Clause]:
+def marked(folded: str, start: int, end: int, spans: list[Span]) -> str:
+    """The outline of a sentence."""
     characters = list(folded[start:end])
     for span in spans:
         characters[span.start - start : span.end - start] = MARKS[span.type] * (span.end - span.start)
-    outline = "".join(characters)
+    return "".join(characters)
+
+
+def _split(folded: str, start: int, end: int, spans: list[Span]) -> Iterator[Clause]:
+    outline = marked(folded, start, end, spans)
     first = 0
     for cut in [*(match.end() for match in _BREAK.finditer(outline)), end - start]:
         if cut > first and not (outline.startswith("and Ⓖ", cut) and _OPEN_LIST.search(outline, first, cut)):
@@ -203,7 +208,7 @@ def _is_agent(
 
 
 def _implied_subject(text: Text, clause: Clause, is_first: bool) -> list[Span]:
-    _, gene, _, section = text.passage
+    gene, section = text.passage.subject, text.passage.section
     if not gene or cues.OTHER_SPECIES.search(text.before(clause.start, 12) + clause.outline[:6]):
         return []
     if anaphor := cues.ANAPHOR.search(clause.outline):

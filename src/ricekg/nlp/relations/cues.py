@@ -68,6 +68,14 @@ NEGATION = _cue(
     r"|insufficient|fail\w*|independent(?:ly)?|little|hardly|barely"
     r"|normal(?! (?:growth )?conditions?)|except|rather than",
 )
+# These deny all that follows them in the sentence, up to a `but`.
+DENIED_AHEAD = _cue(
+    "(?:没有|[尚并暂]?无|缺[乏少]|未见|未有)[^，。]{0,6}(?:证据|迹象|数据|研究|报道)|(?:不能|未能?|无法|不足以)(?:表明|说明|证[明实])",
+    r"(?:[Nn]o|[Ll]ittle|not any|insufficient|lack of) (?:\w+ )?(?:evidence|indication|support|proof|sign|data)"
+    r"|(?:not|never|cannot) (?:\w+ ){0,2}(?:true|show|shown|suggest|indicate|support|find|mean|imply|confirm"
+    r"|conclude|demonstrated?)(?: \w+){0,2} that|unlikely|doubtful|ruled? out|whether|[Nn]one of|[Nn]either",
+)
+TURN = _cue("但|然而|而是|；", "but|whereas|however|while")
 HEDGE = _cue(
     "可能|或许|也许|推测|暗示|似乎|猜测|推断|有望|潜在|预示|大概",
     r"may|might|could(?! (?:also )?be (?:detected|observed|seen))|possibl[ey]|probabl[ey]"

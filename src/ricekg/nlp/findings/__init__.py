@@ -1,0 +1,1 @@
+"""What English text finds of genes: the traits they affect, and the genes they regulate or bind."""

@@ -1,0 +1,182 @@
+"""Who acts in a sentence: genes, their mutants and lines, and words that stand for them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from ricekg.nlp.mentions.spans import Span, Text
+from ricekg.nlp.mentions.vocabulary import gene_key
+from ricekg.nlp.passages import Experiment
+from ricekg.nlp.relations.perturbations import change_around
+
+_KNOCKED_DOWN = (
+    r"RNAi|RNA[- ]interference|[Kk]nock(?:ed|ing)?[- ]?downs?|[Ss]ilenc(?:ed|ing)|[Aa]nti-?sense|amiRNA"
+    r"|[Cc]o-?suppress\w+|[Uu]nder-?express\w+|KD|Ri|suppression(?= lines| plants)"
+)
+_OVEREXPRESSED = (
+    r"[Oo]ver-? ?express\w+|(?:[Ee]ctopic|[Cc]onstitutive|[Hh]eterologous|[Tt]ransgenic)(?:ally|ly)? express\w+"
+    r"|OE|OX|[Oo]x|oe|[Aa]ctivation[- ]tagg\w+|[Gg]ain[- ]of[- ]function(?: mut\w+)?|dominant mutants?"
+)
+_MUTATED = (
+    r"[Ll]oss[- ]of[- ]function(?: mut\w+| alleles?)?|[Mm]uta(?:nts?|tions?|ted|ting|genesis)"
+    r"|[Kk]nock(?:ed|ing)?[- ]?outs?|KO|ko|CRISPR(?:/Cas9)?|T-DNA insertion\w*|null"
+)
+_NATURAL = r"alleles?|haplotypes?|[Nn]atural varia\w+|NILs?|near[- ]isogenic lines?|polymorphisms?"
+_WAYS: dict[str, Experiment] = {
+    "down": "knock-down",
+    "over": "overexpression",
+    "lost": "mutant",
+    "natural": "natural variation",
+}
+_WAY = rf"(?P<down>{_KNOCKED_DOWN})|(?P<over>{_OVEREXPRESSED})|(?P<lost>{_MUTATED})|(?P<natural>{_NATURAL})"
+_PLANTS = r"(?:[ -](?:transgenic|rice|mutants?|plants?|lines?|seedlings?))*"
+_WAY_BEFORE = re.compile(
+    rf"\b(?:{_WAY}){_PLANTS}(?: \(\w+\))?(?:,| (?:of|in|for|at|with))?[ -]"
+    r"(?:(?!and |but |was |is |were |with |to |by |\w+ed )[\w-]+ |\(){0,3}$"
+)
+_WAY_AFTER = re.compile(
+    r"\)?(?: (?:gene|cDNA|protein|double|triple|single|transgenic|rice|expression|[wi]as|is))*[ _-]?"
+    rf"(?:{_WAY})(?![a-z])(?! of)[-\d]*{_PLANTS}"
+)
+_EXPRESSING = re.compile(r"(?:\bexpressing|transformed with|^\W*[Ee]xpression of|[Ii]ntroduction of) (?:[\w-]+ ){0,3}$")
+_TRANSGENIC_AFTER = re.compile(rf"[ -](?:transgenic|expressing){_PLANTS}")
+_LOWERED = re.compile("suppress|repress|inhibit|down|reduc|decreas|low|interfer|deplet|Ri|KD", re.IGNORECASE)
+_STAND_IN = re.compile(
+    rf"\b(?:(?:{_WAY})[-\d]*\b{_PLANTS}|(?P<plants>[Tt]ransgenics?\b{_PLANTS}|transformants"
+    r"|[Tt]he(?:se)? (?:plants|lines))|(?P<gene>[Tt]h(?:is|e) (?:gene|protein|QTL|locus)|[Ii]ts?)\b)"
+)
+_LIST_GAP = re.compile(r"\)?(?: ?[/,(] ?|,? (?:and|or|and/or|as well as) (?:the )?| |-)\(?")
+_MUTANT_SYMBOL = re.compile(r"(?!xa\d|pi\d|bph|q|mir|osa-)[a-z][a-z0-9.;-]{1,11}")
+_DOMINANT = re.compile(r"\d-?D$|-\d?D$")
+_REPORTERS = frozenset({"GUS", "GFP", "YFP", "LUC", "Tos17", "Ds", "Ac", "Cas9"})
+_CONTRASTED = re.compile(r"(?:[Uu]nlike|[Ii]n contrast (?:to|with)|rather than|instead of|but not) (?:the |that of )?$")
+_CLAUSE_START = re.compile(r".*(?:[;:]|\b(?=(?:that|but|whereas|while|although|and) ))", re.DOTALL)
+
+
+@dataclass(slots=True)
+class Actor:
+    """Genes that are listed together, or words that stand for one. Places count from the sentence's start."""
+
+    start: int
+    end: int
+    genes: list[Span]
+    experiment: Experiment | None = None
+    stands_in: str = ""
+
+
+class Cast:
+    """The genes of a text, and which of them its sentences so far have put in mutants or lines."""
+
+    def __init__(self, text: Text, spans: list[Span], title_end: int) -> None:
+        self._text = text
+        self.genes = [span for span in spans if span.type == "Gene" and text.of(span) not in _REPORTERS]
+        self.uses = Counter(map(self.key, self.genes))
+        weights = Counter(self.uses)
+        for gene in self.genes:
+            is_filed = gene.id in text.passage.genes
+            weights[self.key(gene)] += (2 if gene.start < title_end else 0) + (2 if is_filed else 0) + (0.5 if gene.id else 0)
+        first = {self.key(gene): gene for gene in reversed(self.genes)}
+        self.main = first[weights.most_common(1)[0][0]] if weights else None
+        if text.passage.subject:
+            self.main = Span(0, 0, "Gene", text.passage.subject)
+        if self.main and self.main.id:
+            self._name_mutants(self.main.id)
+        self._latest: dict[Experiment, Span] = {}
+        self._transgenic: Experiment = "overexpression"
+        self._plants: Experiment | None = None
+
+    def _name_mutants(self, main: str) -> None:
+        """Take the commonest unknown mutant for the main gene's: a paper clones what it mutates."""
+        known = {self.key(gene) for gene in self.genes if not self._text.of(gene).islower()}
+        mutants = [gene for gene in self.genes if not gene.id and self.key(gene) not in known]
+        if not mutants or any(gene.id == main and self._text.of(gene).islower() for gene in self.genes):
+            return
+        key = max(map(self.key, mutants), key=self.uses.__getitem__)
+        if self.uses[key] > 1:
+            self.genes = [replace(gene, id=main) if self.key(gene) == key else gene for gene in self.genes]
+
+    def key(self, gene: Span) -> str:
+        return gene.id or gene_key(self._text.of(gene)).removeprefix("os")
+
+    def is_main(self, gene: Span) -> bool:
+        return self.main is not None and self.key(gene) == self.key(self.main)
+
+    def actors(self, outline: str, offset: int, genes: list[Span]) -> list[Actor]:
+        """The actors of the next sentence. Each covers the words that say what was done to its genes."""
+        named = []
+        for listed in _lists(outline, offset, genes):
+            actor = self._named(outline, offset, listed, named[-1].end if named else 0)
+            named.append(actor)
+        actors = [actor for actor in named if not _CONTRASTED.search(outline, max(0, actor.start - 30), actor.start)]
+        for match in _STAND_IN.finditer(outline) if self.main else ():
+            if not any(actor.start < match.end() and match.start() < actor.end for actor in named):
+                actors += self._standing_in(match, actors)
+        actors.sort(key=lambda actor: actor.start)
+        for actor in actors:
+            if actor.experiment:
+                self._latest[actor.experiment], self._plants = actor.genes[0], actor.experiment
+                if actor.experiment in ("overexpression", "knock-down"):
+                    self._transgenic = actor.experiment
+        return actors
+
+    def _named(self, outline: str, offset: int, genes: list[Span], free_from: int) -> Actor:
+        start, end = genes[0].start - offset, genes[-1].end - offset
+        before, symbol = outline[max(free_from, start - 80) : start], self._text.of(genes[0])
+        ahead, behind = _WAY_BEFORE.search(before), _WAY_AFTER.match(outline, end)
+        if ahead and not re.search(r"\b(?:of|in|for|at) |ing |\w[ -]\(?$", ahead[0]):
+            ahead = None
+        ways = [_WAYS[str(_way(match))] for match in (ahead, behind) if match]
+        first, last = start - len(ahead[0]) if ahead else start, behind.end() if behind else end
+        if _DOMINANT.search(symbol):
+            return Actor(first, last, genes, "overexpression")
+        if not ways or ways == ["natural variation"]:
+            clause = _CLAUSE_START.match(before)
+            head = before[clause.end() :] if clause else before
+            is_object = free_from > 0 and head.startswith("and ") and " of " not in head
+            if not is_object and (change := change_around(head, outline[end:])):
+                words = outline[start - change.before : end + change.after]
+                lost: Experiment = "knock-down" if _LOWERED.search(words) else "mutant"
+                way = lost if change.perturbation == "mutant" else change.perturbation
+                return Actor(min(first, start - change.before), max(last, end + change.after), genes, way)
+        if ways:
+            # An `overexpression mutant` has more of the gene, and a `mutant allele` less.
+            return Actor(first, last, genes, min(ways, key=list(_WAYS.values()).index))
+        if _MUTANT_SYMBOL.fullmatch(symbol):
+            return Actor(start, end, genes, "mutant")
+        if transgenic := _TRANSGENIC_AFTER.match(outline, end):
+            return Actor(start, transgenic.end(), genes, self._transgenic)
+        if (expressing := _EXPRESSING.search(before)) and not expressing[0].endswith("ion of "):
+            return Actor(start - len(expressing[0]), end, genes, "overexpression")
+        return Actor(start, end, genes)
+
+    def _standing_in(self, match: re.Match[str], actors: list[Actor]) -> list[Actor]:
+        assert self.main
+        kind = str(_way(match))
+        earlier = [actor for actor in actors if actor.end <= match.start()]
+        experiment = _WAYS.get(kind)
+        if kind == "plants":
+            experiment = self._transgenic if "ransgenic" in match[0] else self._plants
+            changed = [actor for actor in actors if actor.experiment and not actor.stands_in]
+            if not experiment or changed:
+                return []
+        gene = self._latest.get(experiment, self.main) if experiment else self.main
+        if earlier and not any(self.is_main(one) for actor in earlier for one in actor.genes):
+            gene = earlier[0].genes[0] if kind == "gene" or experiment not in self._latest else gene
+        elif earlier:
+            gene = next(one for actor in earlier for one in actor.genes if self.is_main(one))
+        return [Actor(*match.span(), [gene], experiment, "it" if match[0].lower() in ("it", "its") else kind)]
+
+
+def _way(match: re.Match[str]) -> str | None:
+    return next((name for name, words in match.groupdict().items() if words), None)
+
+
+def _lists(outline: str, offset: int, genes: list[Span]) -> list[list[Span]]:
+    lists = [[gene] for gene in genes[:1]]
+    for previous, gene in pairwise(genes):
+        if _LIST_GAP.fullmatch(outline, previous.end - offset, gene.start - offset):
+            lists[-1].append(gene)
+        else:
+            lists.append([gene])
+    return lists

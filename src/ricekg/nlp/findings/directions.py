@@ -1,0 +1,119 @@
+"""Which way a sentence says that a trait, or a regulated gene, goes."""
+
+from ricekg.nlp.findings.outline import GENE, TRAIT, Outline
+from ricekg.nlp.findings.word_classes import CHANGES, VERBS
+
+_WAY = {"MORE": 1, "PROMOTES": 1, "EARLY": 1, "LESS": -1, "INHIBITS": -1, "LATE": -1}
+_LINKING = frozenset({"IS", "(", ")", "CHEMICAL", "ORGAN", "AMOUNT", "protein", "gene", "genes", "phenotype"})
+_FARTHEST = 14
+
+
+def trait_direction(outline: Outline, actor: int, place: int) -> int:
+    """1 if the trait at `place` is said to rise on its own scale, -1 if to fall, and 0 if neither."""
+    wording, classes = outline.traits[place], outline.classes
+    first = outline.clause[place]
+    if "RESCUES" in classes[first : place + 5]:
+        return 0
+    changes = _changes_after(outline, place, actor) or _changes_before(outline, place)
+    if len(changes) > 1 and wording.form in ("event", "time"):
+        changes = changes[:1]
+    if changes:
+        way = 1
+        for change in changes:
+            way *= _WAY[classes[change]]
+        is_longer = wording.form == "time" and classes[changes[0]] in ("MORE", "LESS")
+        is_timed = wording.form in ("event", "time") and not is_longer
+        return -way if is_timed else way * wording.pole
+    verb = next((classes[one] for one in range(place - 1, first - 1, -1) if classes[one] in VERBS), None)
+    is_changed = outline.actors[actor].experiment is not None
+    if wording.form == "state" or (wording.pole < 0 and is_changed):
+        # A gene `for dwarfism` is named after its mutant, so only a changed plant's state gives a direction.
+        return wording.pole if is_changed or (wording.pole > 0 and verb != "CONTROLS") else 0
+    if wording.form == "process":
+        if verb in ("NEEDED", "CAUSES", "SHOWS"):
+            return wording.pole
+        if _is_resistance_gene(outline, actor, place):
+            return 1
+    if wording.form == "amount" and verb == "NEEDED" and not is_changed:
+        needs = any(word.startswith(("requir", "essential", "necessary")) for word in outline.words[first:place])
+        return wording.pole if needs else 0
+    return 0
+
+
+def _is_resistance_gene(outline: Outline, actor: int, place: int) -> bool:
+    """Whether it reads `blast resistance gene Pi9` or `Xa21-mediated resistance`."""
+    words = outline.words
+    is_resistance = outline.traits[place].pole > 0 and outline.traits[place].terms[0].type == "Pathology"
+    return is_resistance and (words[place + 1] in ("gene", "genes") or words[actor + 1] == "-mediated")
+
+
+def _changes_after(outline: Outline, place: int, actor: int) -> list[int]:
+    """The change in `height and tiller number were reduced` or `flowered two weeks later`."""
+    classes, words = outline.classes, outline.words
+    is_event = place in outline.traits and outline.traits[place].form in ("event", "time")
+    is_subject = VERBS.isdisjoint(classes[outline.clause[place] : place]) or classes[place - 1] in (",", "that")
+    has_copula = False
+    for after in range(place + 1, min(place + (_FARTHEST if is_subject else 5), len(classes) - 1)):
+        kind, word = classes[after], words[after]
+        has_copula = has_copula or kind == "IS"
+        if kind in CHANGES:
+            is_adverb = word in ("earlier", "later", "early", "late") and classes[after + 1] != TRAIT
+            is_agent_noun = after == place + 1 and word.endswith(("or", "ors", "er", "ion", "loss", "losses"))
+            is_verb = is_subject and word.endswith("ed") and classes[after + 1] not in (TRAIT, GENE)
+            fits = (has_copula and (is_subject or actor > place)) or is_verb or (is_event and is_adverb)
+            return [after] if fits or (is_agent_noun and classes[after + 1] != TRAIT) else []
+        if kind in VERBS or outline.clause[after] != outline.clause[place]:
+            break
+        if not is_subject and kind in ("and", ",", "by", "that", "which"):
+            break
+    return []
+
+
+def _changes_before(outline: Outline, place: int) -> list[int]:
+    """The word of change that governs a place, and any that undoes it: `suppresses early flowering`."""
+    classes, words = outline.classes, outline.words
+    for before in range(place - 1, max(outline.clause[place], place - _FARTHEST) - 1, -1):
+        kind = classes[before]
+        if kind in CHANGES:
+            # An adjective covers the next item of a list at most: `short roots, dwarfism and sterility`.
+            is_adjective = not words[before].endswith(("ed", "es", "s", "ing", "ly", "ion", "e", "or", "er", "t"))
+            is_state = place in outline.traits and outline.traits[place].form == "state"
+            if (is_state or is_adjective) and not {"and", ",", "with"}.isdisjoint(classes[before:place]):
+                return []
+            is_undone = classes[before - 1] == "INHIBITS" and kind in ("EARLY", "LATE", "MORE", "LESS")
+            return [before, before - 1] if is_undone else [before]
+        if kind in VERBS and classes[before - 1] not in CHANGES and words[before] != "associated":
+            # `a positive role in regulating`: the direction is further back.
+            is_link = kind == "CONTROLS" and (classes[before - 1] in ("in", "of") or words[before] == "functions")
+            if not is_link:
+                break
+    return []
+
+
+def gene_direction(outline: Outline, regulator: int, target: int) -> int:
+    """1 if the gene at `target` is said to rise, -1 if to fall, and 0 if neither."""
+    classes = outline.classes
+    if "RESCUES" in classes[outline.clause[target] : max(regulator, target)]:
+        return 0
+    between = [one for one in range(target + 1, regulator) if classes[one] in CHANGES]
+    if regulator > target:
+        changes = between[:1] or _changes_before(outline, target)
+    else:
+        before = [one for one in _changes_before(outline, target) if one > regulator]
+        changes = before or _changes_after(outline, target, 0) or _predicate(outline, target)
+    if not changes or classes[changes[0]] in ("EARLY", "LATE"):
+        return 0
+    return _WAY[classes[changes[0]]]
+
+
+def _predicate(outline: Outline, place: int) -> list[int]:
+    """The change in `binds the promoter of B and represses its expression` or `B was repressed`."""
+    classes = outline.classes
+    for after in range(place + 1, min(place + 8, len(classes) - 2)):
+        if classes[after] in CHANGES:
+            is_its = classes[after + 1] in ("AMOUNT", "their") or (
+                after + 1 in outline.actors and outline.actors[after + 1].stands_in == "it"
+            )
+            is_own = is_its or classes[after - 1] == "IS" or _LINKING.issuperset(classes[place + 1 : after])
+            return [after] if is_own and classes[after + 1] != TRAIT else []
+    return []
