@@ -58,9 +58,9 @@ def listed_traits(pages: Mapping[str, Page], site_names: Iterable[tuple[str, str
         if listed or is_outside_ontology or item.term in pages[item.page].curated:
             for link in item.links:
                 # Less fertility is more sterility, so a direction does not carry over to another trait.
-                effect = None if item.is_implied else link.effect
+                carried = link._replace(effect=None, sign=None) if item.is_implied else link
                 filed[item.page, link].append(
-                    link._replace(object=link.object._replace(id=item.term), effect=effect)
+                    carried._replace(object=link.object._replace(id=item.term))
                 )
     return filed
 

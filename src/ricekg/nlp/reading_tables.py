@@ -24,6 +24,9 @@ _RELATION = {
     "start": int,
     "end": int,
     "sentence": str,
+    "sign": str,
+    "experiment": str,
+    "score": float,
 }
 
 
@@ -42,6 +45,7 @@ def relation_table(documents: Sequence[Document], readings: Sequence[Reading]) -
             *(document.id, link.subject.text, link.subject.id, link.type, link.object.text, link.object.id),
             *(link.effect, link.perturbation, link.hedged),
             *(link.start, link.end, document.text[link.start : link.end]),
+            *(link.sign, link.experiment, link.score),
         )
         for document, reading in zip(documents, readings, strict=True)
         for link in reading.relations

@@ -22,6 +22,9 @@ _TYPE_BY_OBJECT = {
     kind: link.name for link in RELATIONSHIPS.values() if link.is_default for kind in link.objects
 }
 _NO_ENDS = Message("link_without_ends", "link has no two distinct ends")
+# A paper or a page counts once for a sign, however often it repeats itself.
+_VOICE = pl.coalesce("paper", "address", "source")
+_MAJORITY = 2
 _STRONGEST_TIER = pl.col("tier").cast(pl.Enum(TIERS)).min().cast(pl.String)
 
 
@@ -108,11 +111,36 @@ def merge_edges(evidence: pl.DataFrame) -> pl.DataFrame:
 def merged_properties(evidence: pl.DataFrame) -> dict[str, pl.Expr]:
     """How a relationship gets each property from its statements. A prediction lends none to a finding."""
     is_finding = pl.col("tier") != PREDICTED
+    counts = is_finding | ~is_finding.any()
     merged = {}
     for name in properties_in(evidence):
-        stated = pl.col(name).filter(is_finding | ~is_finding.any()).drop_nulls()
+        stated = pl.col(name).filter(counts).drop_nulls()
         if name == "sign":
-            merged[name] = pl.when(stated.n_unique() > 1).then(pl.lit("mixed")).otherwise(stated.first())
+            merged |= _merged_signs(pl.col(name).filter(counts), _VOICE.filter(counts))
+        elif name == "experiment":
+            merged[name] = stated.unique().sort().str.join(", ").replace("", None)
         else:
             merged[name] = stated.max() if name == "score" else stated.first()
     return merged
+
+
+def overall_sign(positive: pl.Expr, negative: pl.Expr) -> pl.Expr:
+    """The side that has over twice the papers of the other, else `mixed`. With no papers, null."""
+    return (
+        pl.when(positive > _MAJORITY * negative)
+        .then(pl.lit("+"))
+        .when(negative > _MAJORITY * positive)
+        .then(pl.lit("-"))
+        .when(positive > 0)
+        .then(pl.lit("mixed"))
+    )
+
+
+def _merged_signs(signs: pl.Expr, voices: pl.Expr) -> dict[str, pl.Expr]:
+    positive, negative = (voices.filter(signs.is_in([side, "mixed"])).n_unique().cast(pl.Int64) for side in "+-")
+    is_signed = positive + negative > 0
+    return {
+        "sign": overall_sign(positive, negative),
+        "papers_positive": pl.when(is_signed).then(positive),
+        "papers_negative": pl.when(is_signed).then(negative),
+    }

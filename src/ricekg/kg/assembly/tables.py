@@ -97,7 +97,8 @@ def assemble(
     with stage(phrase("Joining the graph")):
         evidence, retracted = without_retracted(evidence, nodes)
         evidence, idle = apply_corrections(evidence, corrections, kinds)
-        evidence = in_order(one_way(evidence, nodes))
+        evidence, doubtful = texts.split_doubtful(one_way(evidence, nodes))
+        evidence = in_order(evidence)
         edges = _with_properties(merge_edges(evidence), varieties.edges, *EDGE)
         nodes = _with_properties(_in_use(nodes, edges), varieties.nodes, "id")
         names, uses = (table.join(nodes, on="id", how="semi") for table in (names, uses))
@@ -116,6 +117,7 @@ def assemble(
         "names": names.sort("key", "id", "name"),
         "descriptions": descriptions,
         "review": review.sort(pl.all()),
+        "doubtful_links": in_order(doubtful),
         "skipped": skipped.sort("source", "reason", "record"),
         "conflicts": text_table({*conflicts, *shared_symbols(uses)}, *Conflict._fields).sort(pl.all()),
     }, typer

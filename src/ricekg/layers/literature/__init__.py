@@ -28,6 +28,11 @@ LAYER = Layer(
         Relationship("MENTIONS", ("Paper",), ("Gene", ANY_TERM), phrase("your document names it"),
                      phrase("mentions"), phrase("mentioned in"), biolink="mentions", route_cost=1.5),
     ),
+    edge_properties={
+        "papers_positive": Property("integer", "papers and pages that give the sign `+`"),
+        "papers_negative": Property("integer", "papers and pages that give the sign `-`"),
+        "experiment": Property("text", "what its findings rest on, such as `mutant, overexpression`"),
+    },
     node_properties={
         "authors": Property("text", "papers"),
         "journal": Property("text", "papers"),

@@ -11,7 +11,7 @@ import polars as pl
 from ricekg.core.loci import parse_locus
 from ricekg.core.messages import Message
 from ricekg.core.names import minted_id, name_key
-from ricekg.kg.assembly.edges import EVIDENCE_SCHEMA
+from ricekg.kg.assembly.edges import EDGE, EVIDENCE_SCHEMA
 from ricekg.kg.corrections import Correction
 from ricekg.kg.inputs.records import Article, Link, Name, Passage, Record, Records, Skipped, Term, gene_at
 from ricekg.kg.layer import CURATED, EXTRACTED
@@ -20,11 +20,15 @@ from ricekg.layers.ontologies.term_records import name_record
 from ricekg.nlp import extraction
 from ricekg.nlp.curation import Filing, Page, listed_traits
 from ricekg.nlp.folding import fold
-from ricekg.nlp.passages import Mention, Reading, Relation
+from ricekg.nlp.passages import SURE, Effect, Mention, Reading, Relation
+from ricekg.nlp.relations.signs import is_lower_end
 from ricekg.nlp.sentences import sentences
 from ricekg.nlp.term_types import LABELS, Knowledge, Typer, default_typer
 
 _UNLINKED = Message("unlinked_gene", "extracted link names a gene that fits none or several")
+FINDING_SCHEMA = EVIDENCE_SCHEMA | {"sign": pl.String, "experiment": pl.String, "score": pl.Float64}
+_UPPER_END = "^[耐抗]|[抗耐]性|耐受|toleran|resistan|fertility|^(?:花粉)?育性|height"
+_OPPOSITE: dict[Effect | None, Effect] = {"increases": "decreases", "decreases": "increases"}
 REVIEW_SCHEMA = {
     "term": pl.String,
     "type": pl.String,
@@ -104,12 +108,14 @@ def extract_links(
     own_names = records[Name].filter(own_keys, pl.col("field") != "id")
     names_of = dict(own_names.group_by("key").agg("name").iter_rows())
     rows = rows.with_columns(pl.col("paper").replace({key: ids[0] for key, ids in ids_of.items()}))
+    filed = keys.filter(pl.col("key").is_in(rows["genes"].explode().drop_nulls().implode()))
+    genes_of = dict(filed.group_by("key").agg(pl.col("id").sort()).iter_rows())
     passages = [(Passage(*row[:-1]), row[-1]) for row in rows.iter_rows()]
     readings = extractor.read(
         [
             extraction.Passage(one.text, ids_of[one.subject][0], tuple(names_of[one.subject]), one.section)
             if one.subject
-            else extraction.Passage(one.text)
+            else extraction.Passage(one.text, genes=tuple(id_ for key in one.genes for id_ in genes_of.get(key, ())))
             for one, _ in passages
         ],
         cache / "readings",
@@ -122,11 +128,11 @@ def extract_links(
                 for link in reading.relations
                 if link.type == "AFFECTS" and link.object.id and link.subject.id in ids_of[passage.subject]
             )
-    harvest = _Harvest(kinds, _as_curators_would(stated, names_of, records, keys))
+    harvest = _Harvest(kinds, _as_curators_would(stated, names_of, records, keys), _lower_ends(records, keys))
     for (passage, source), reading in zip(passages, readings, strict=True):
         harvest.take(passage, source, reading, ids_of.get(passage.subject, []))
     return Extracted(
-        pl.DataFrame(harvest.evidence, schema=EVIDENCE_SCHEMA, orient="row"),
+        pl.DataFrame(harvest.evidence, schema=FINDING_SCHEMA, orient="row"),
         Records.merge(Records.collect(source, found) for source, found in sorted(harvest.records.items())),
         pl.DataFrame(harvest.review, schema=REVIEW_SCHEMA, orient="row"),
     )
@@ -144,6 +150,30 @@ def _as_curators_would(
         {page: Page(found, set(curated.get(page, ())), names_of[page]) for page, found in stated.items()},
         site_names.join(traits, on="key").select("id", "name").rows(),
     )
+
+
+def _lower_ends(records: Records, keys: pl.DataFrame) -> dict[str, bool | None]:
+    """The terms that are named after the lower end of their scale, as 盐敏感性 is. None if after both ends."""
+    names = records[Name].filter(pl.col("field").is_in(["name", "name_zh"])).join(keys, on="key")
+    names = names.filter(pl.col("id").str.contains("TO:|^ricekg:"))
+    upper = set(names.filter(pl.col("name").str.contains(_UPPER_END))["id"])
+    return {id_: None if id_ in upper else True for id_, name in names["id", "name"].rows() if is_lower_end(name)}
+
+
+def split_doubtful(evidence: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The evidence for the graph, and the sentences of links that are too doubtful for it.
+
+    A link that a user has accepted keeps its doubtful sentences.
+    """
+    if "score" not in evidence.columns:
+        return evidence, pl.DataFrame(schema=FINDING_SCHEMA)
+    is_doubtful = (pl.col("tier") == EXTRACTED) & (pl.col("score") < SURE).fill_null(False)
+    is_doubtful &= pl.col("sentence").is_not_null() & pl.col("mentions").is_not_null()
+    accepted = evidence.filter(source="review").select(pl.struct(EDGE)).to_series().implode()
+    is_doubtful &= ~pl.struct(EDGE).is_in(accepted)
+    kept = evidence.filter(~is_doubtful)
+    doubtful = evidence.filter(is_doubtful).join(kept, on=EDGE, how="anti", maintain_order="left")
+    return kept, doubtful.select(*FINDING_SCHEMA)
 
 
 class _Quote(NamedTuple):
@@ -166,7 +196,8 @@ def _quote(text: str, start: int, end: int, *mentions: Mention) -> _Quote:
 
 
 class _Harvest:
-    def __init__(self, kinds: dict[str, str], filing: Filing) -> None:
+    def __init__(self, kinds: dict[str, str], filing: Filing, lower_ends: dict[str, bool | None]) -> None:
+        self._lower_ends = lower_ends
         self._kinds = kinds
         self._filing = filing
         self.evidence: list[tuple[Any, ...]] = []
@@ -186,7 +217,11 @@ class _Harvest:
             return page_genes if mention.id in page_genes else list(self._node(mention, source))
 
         in_graph = set()
-        for relation in self._filed(passage, reading.relations):
+        # A doubtful link makes no new term.
+        doubtful = (link for link in reading.doubtful_relations if {link.subject.id, link.object.id} <= self._kinds.keys())
+        for relation in (*self._filed(passage, reading.relations), *doubtful):
+            if source != "documents" and not passage.subject and not relation.object.id:
+                continue  # nor does a database's abstract
             sentence, places = _quote(text, relation.start, relation.end, relation.subject, relation.object)
             pairs = [
                 (subject, other)
@@ -196,8 +231,9 @@ class _Harvest:
             ]
             for subject, other in pairs:
                 ends = sorted((subject, other)) if relation.type == "INTERACTS_WITH" else (subject, other)
-                facts = (relation.effect, relation.perturbation, relation.hedged)
-                self.evidence.append((ends[0], relation.type, ends[1], *origin, sentence, *facts, places))
+                facts = (self._effect(relation, other), relation.perturbation, relation.hedged, places)
+                finding = (relation.sign, relation.experiment, relation.score)
+                self.evidence.append((ends[0], relation.type, ends[1], *origin, sentence, *facts, *finding))
                 in_graph.add(relation.object)
             if not pairs:
                 record = f"{passage.address}: {relation.subject.text} {relation.type} {relation.object.text}"
@@ -208,7 +244,7 @@ class _Harvest:
                 sentence, places = sentence_of(mention)
                 for node in nodes_for(mention):
                     self.evidence.append(
-                        (passage.paper, "MENTIONS", node, *origin, sentence, None, None, False, places)
+                        (passage.paper, "MENTIONS", node, *origin, sentence, None, None, False, places, *[None] * 3)
                     )
                     in_graph.add(mention)
         new = [
@@ -221,6 +257,14 @@ class _Harvest:
                 (one.text, one.type, one.probability, is_in_graph, sentence_of(one).sentence, passage.address)
                 for one in mentions
             )
+
+    def _effect(self, relation: Relation, term: str) -> Effect | None:
+        """The change in the term as the graph names it: where 耐盐性 rises, 盐敏感性 falls."""
+        if relation.type != "AFFECTS" or term not in self._lower_ends:
+            return relation.effect
+        if self._lower_ends[term] is None:
+            return None
+        return relation.effect if is_lower_end(relation.object.text) else _OPPOSITE.get(relation.effect)
 
     def _filed(self, passage: Passage, relations: list[Relation]) -> Iterator[Relation]:
         for relation in relations:

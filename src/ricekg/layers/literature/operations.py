@@ -25,7 +25,8 @@ GridSearch = Annotated[bool, Help("Tune the settings; far slower.")]
 class Text(WorkspaceBase, topic=topics.TEXT):
     @operation(
         "document start end text type id probability",
-        "document subject subject_id type object object_id effect perturbation hedged start end sentence",
+        "document subject subject_id type object object_id effect perturbation hedged start end sentence"
+        " sign experiment score",
         access=Access.READS_AS_BUILT,
     )
     def extract(

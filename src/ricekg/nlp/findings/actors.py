@@ -49,7 +49,11 @@ _STAND_IN = re.compile(
 _LIST_GAP = re.compile(r"\)?(?: ?[/,(] ?|,? (?:and|or|and/or|as well as) (?:the )?| |-)\(?")
 _MUTANT_SYMBOL = re.compile(r"(?!xa\d|pi\d|bph|q|mir|osa-)[a-z][a-z0-9.;-]{1,11}")
 _DOMINANT = re.compile(r"\d-?D$|-\d?D$")
-_REPORTERS = frozenset({"GUS", "GFP", "YFP", "LUC", "Tos17", "Ds", "Ac", "Cas9"})
+# Reporters, tools, and names of whole kinds of protein.
+_NO_ACTOR = re.compile(
+    r"GUS|[GYR]FP|LUC|GST|Tos17|Ds|Ac|Cas9|m6A|MYB|NAC|.*(?:[A-Za-z]{3}ases?|transporters?)"
+    r"|(?!os)[A-Za-z][a-z]{2,}(?:in|gen)s?"
+)
 _CONTRASTED = re.compile(r"(?:[Uu]nlike|[Ii]n contrast (?:to|with)|rather than|instead of|but not) (?:the |that of )?$")
 _CLAUSE_START = re.compile(r".*(?:[;:]|\b(?=(?:that|but|whereas|while|although|and) ))", re.DOTALL)
 
@@ -70,7 +74,7 @@ class Cast:
 
     def __init__(self, text: Text, spans: list[Span], title_end: int) -> None:
         self._text = text
-        self.genes = [span for span in spans if span.type == "Gene" and text.of(span) not in _REPORTERS]
+        self.genes = [span for span in spans if span.type == "Gene" and not _NO_ACTOR.fullmatch(text.of(span))]
         self.uses = Counter(map(self.key, self.genes))
         weights = Counter(self.uses)
         for gene in self.genes:

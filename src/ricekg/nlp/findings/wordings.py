@@ -125,6 +125,8 @@ _PATTERNS = [
     )
     for name, words, wordings in _TRAITS
 ]
+_NO_TRAIT = re.compile("biochemical|amino acid level|enzyme activity|plant stress|.* biosynthetic|.* sequence")
+_FULL_NAME = re.compile(r"(?:\b[A-Z][\w-]+(?: [A-Za-z-]+){0,2} ?\d{1,2}[a-z]?|(?:[A-Z][A-Z\d-]+ ?)+) ?\($")
 _MEASURE = "length|width|weight|size|number|thickness|shape|yield|angle"
 _NEXT_MEASURE = re.compile(rf"(?:,? and |, |/| or )({_MEASURE})s?\b(?! of)")
 _STANCE = re.compile(
@@ -152,10 +154,11 @@ def wordings(text: Text, spans: list[Span], vocabulary: Vocabulary) -> list[Word
     named = [
         Wording(span.start, span.end, (span,), "amount", -1 if is_lower_end(text.of(span)) else 1)
         for span in spans
-        if span.type == "Phenotype"
+        if span.type == "Phenotype" and not _NO_TRAIT.fullmatch(lower, span.start, span.end)
     ]
     found = [*_stances(text, lower, spans, vocabulary), *_described(lower, vocabulary), *named]
-    taken = {place for span in spans if span.type == "Gene" for place in range(span.start, span.end)}
+    names = _gene_names(text, spans)
+    taken = {place for start, end in names for place in range(start, end)}
     chosen: dict[int, Wording] = {}
     is_named = set(map(id, named))
     for wording in sorted(found, key=lambda one: (id(one) in is_named and _is_covered(one, found), one.start - one.end)):
@@ -163,6 +166,14 @@ def wordings(text: Text, spans: list[Span], vocabulary: Vocabulary) -> list[Word
             taken.update(places)
             chosen[wording.start] = wording
     return [_with_next_measures(chosen[start], lower, vocabulary) for start in sorted(chosen)]
+
+
+def _gene_names(text: Text, spans: list[Span]) -> Iterator[tuple[int, int]]:
+    """Each gene, and the name in full ahead of its symbol: `Heading date 3a (Hd3a)`."""
+    for span in spans:
+        if span.type == "Gene":
+            name = _FULL_NAME.search(before) if (before := text.before(span.start, 50)).endswith("(") else None
+            yield span.start - (len(name[0]) if name else 0), span.end
 
 
 def _is_covered(named: Wording, found: list[Wording]) -> bool:
