@@ -50,7 +50,9 @@ def found_signs(relations, trait_of: dict[str, str]) -> dict[tuple[str, str, str
 
 def trait_names(workspace: Workspace) -> dict[str, str]:
     names = [name.strip() for name in TRAITS.split(",")]
-    terms = pl.concat([workspace.trait_terms(name) for name in names]).filter(pl.col("relation") != "narrower")
+    terms = pl.concat([workspace.trait_terms(name) for name in names]).filter(
+        pl.col("relation") != "narrower"
+    )
     return dict(terms.select("id", "trait").rows())
 
 
@@ -74,10 +76,14 @@ def score_abstracts(workspace: Workspace, extractor: Extractor) -> None:
 def score_textbook(workspace: Workspace, edges: pl.DataFrame) -> None:
     known = set(edges.filter(pl.col("tier") != "predicted").select("subject", "type", "object").rows())
     known |= {(b, type_, a) for a, type_, b in known if type_ == "INTERACTS_WITH"}
-    links = pl.read_csv(DATA / "gold/gene_links.tsv", separator="\t").select("subject", "type", "object").rows()
+    links = (
+        pl.read_csv(DATA / "gold/gene_links.tsv", separator="\t").select("subject", "type", "object").rows()
+    )
     print(f"textbook links: {sum(link in known for link in links)} of {len(links)}")
     directions = pl.read_csv(DATA / "gold/directions.tsv", separator="\t")
-    signs = {name: dict(workspace.trait(name).select("id", "sign").rows()) for name in set(directions["trait"])}
+    signs = {
+        name: dict(workspace.trait(name).select("id", "sign").rows()) for name in set(directions["trait"])
+    }
     pairs = [(signs[trait].get(gene), sign) for gene, _, trait, sign in directions.rows()]
     given = [found == sign for found, sign in pairs if found in ("+", "-")]
     print(f"textbook directions: given for {len(given)} of {len(pairs)}, {sum(given)} right")

@@ -26,7 +26,7 @@ from ricekg.nlp.sentences import sentences
 from ricekg.nlp.term_types import default_typer
 
 LABELS = Path(__file__).with_name("labelled_findings.tsv")
-INVERSE_PENALTY = 0.3
+PENALTY = 2.5
 SMALLEST_WEIGHT = 0.02
 FOLDS = 4
 
@@ -41,8 +41,12 @@ def examples(workspace: Path) -> dict[str, list[Example]]:
     vocabulary = Vocabulary(usable_names(graph_names(workspace)))
     texts = prepare([one for one in training_abstracts(vocabulary) if title_of(one.text) in titles])
     found = defaultdict(lambda: defaultdict(list))
-    for text, spans in zip(texts, MentionFinder(vocabulary, default_typer(), {}, False).find(texts), strict=True):
-        for (start, end), cast, one in sentence_candidates(text, spans, list(sentences(text.folded)), vocabulary):
+    for text, spans in zip(
+        texts, MentionFinder(vocabulary, default_typer(), {}, False).find(texts), strict=True
+    ):
+        for (start, end), cast, one in sentence_candidates(
+            text, spans, list(sentences(text.folded)), vocabulary
+        ):
             about = "traits" if one.model == "affects" else "genes"
             place = title_of(text.passage.text), digest_of(text.folded[start:end]), about
             for pair in one.pairs if place in labels else ():
@@ -68,11 +72,13 @@ def fit(found: list[Example]) -> dict[str, float]:
         rows = [
             (features, is_stated)
             for _, is_stated, ways in found
-            for features in ([max(ways, key=lambda one: logit(weights, one))] if is_stated and weights else ways)
+            for features in (
+                [max(ways, key=lambda one: logit(weights, one))] if is_stated and weights else ways
+            )
         ]
         vectorizer = CountVectorizer(analyzer=list, min_df=2)
         matrix = vectorizer.fit_transform([features for features, _ in rows])
-        model = LogisticRegression(C=INVERSE_PENALTY, max_iter=500).fit(matrix, [label for _, label in rows])
+        model = LogisticRegression(alpha=PENALTY, max_iter=500).fit(matrix, [label for _, label in rows])
         named = zip(vectorizer.get_feature_names_out(), model.coef_[0].tolist(), strict=True)
         weights = {name: round(weight, 2) for name, weight in named if abs(weight) >= SMALLEST_WEIGHT}
         weights[scorer.INTERCEPT] = round(float(model.intercept_[0]), 2)
@@ -91,7 +97,9 @@ def cross_validate(name: str, found: list[Example]) -> None:
         results += [(is_stated, max(logit(weights, one) for one in ways)) for _, is_stated, ways in held_out]
     stated, logits = map(np.array, zip(*results, strict=True))
     kept = 1 / (1 + np.exp(-logits)) >= SURE
-    print(f"{name:10} P {stated[kept].mean():.2f}  R {kept[stated].mean():.2f}  ({stated.sum()} of {len(stated)})")
+    print(
+        f"{name:10} P {stated[kept].mean():.2f}  R {kept[stated].mean():.2f}  ({stated.sum()} of {len(stated)})"
+    )
 
 
 def main() -> None:

@@ -141,7 +141,7 @@ def test_a_denied_description_yields_nothing(extractor, text):
 
 def test_a_trait_in_an_aside_belongs_to_the_gene_that_the_aside_describes(extractor):
     text = "Ghd7 interacts with GS3, a negative regulator of grain length."
-    assert stated(extractor, text) == ["Ghd7 INTERACTS_WITH GS3"]
+    assert stated(extractor, text) == ["GS3 AFFECTS grain length decreases", "Ghd7 INTERACTS_WITH GS3"]
 
 
 def test_a_family_name_gives_way_to_the_gene_that_follows_it(extractor):

@@ -47,7 +47,9 @@ EDGE_PROPERTIES = {
     "papers": Property("list", "ids of the papers named in the evidence"),
     "effects": Property("list", "as sentences say it, such as `decreases (mutant)`"),
     "hedged": Property("boolean", "true if every statement says may or might"),
-    "score": Property("number", "the highest that a source or the reading of a sentence gives; a model's score"),
+    "score": Property(
+        "number", "the highest that a source or the reading of a sentence gives; a model's score"
+    ),
     "sign": Property("text", "what the working gene does: `+`, `-`, or `mixed` if papers disagree"),
     **{name: one for layer in LAYERS for name, one in layer.edge_properties.items()},
 }

@@ -59,9 +59,7 @@ def listed_traits(pages: Mapping[str, Page], site_names: Iterable[tuple[str, str
             for link in item.links:
                 # Less fertility is more sterility, so a direction does not carry over to another trait.
                 carried = link._replace(effect=None, sign=None) if item.is_implied else link
-                filed[item.page, link].append(
-                    carried._replace(object=link.object._replace(id=item.term))
-                )
+                filed[item.page, link].append(carried._replace(object=link.object._replace(id=item.term)))
     return filed
 
 

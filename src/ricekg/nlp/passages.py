@@ -77,4 +77,6 @@ def decode_reading(lists: list[Any]) -> Reading:
 
 
 def _decode_relations(lists: list[Any]) -> list[Relation]:
-    return [Relation(Mention(*first), type_, Mention(*second), *rest) for first, type_, second, *rest in lists]
+    return [
+        Relation(Mention(*first), type_, Mention(*second), *rest) for first, type_, second, *rest in lists
+    ]

@@ -6,7 +6,7 @@ import polars as pl
 
 from ricekg.analysis.lookup.find import candidates_for
 from ricekg.core.messages import RicekgError
-from ricekg.kg.assembly.edges import EDGE, merged_properties
+from ricekg.kg.assembly.edges import EDGE, merged_properties, properties_in
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.schema import RELATIONSHIPS, SYMMETRIC
 
@@ -49,7 +49,9 @@ def links(graph: Graph, ids: Sequence[str] | pl.Series, *, as_stored: bool = Fal
     edges = evidence.group_by(EDGE, maintain_order=True).agg(
         pl.min("tier"),
         sources=pl.col("source").unique(maintain_order=True),
-        evidence=pl.struct(*_ORIGIN, "sentence", "effect", "perturbation", "hedged", *properties),
+        evidence=pl.struct(
+            *_ORIGIN, "sentence", "effect", "perturbation", "hedged", *properties_in(evidence)
+        ),
         **properties,
     )
     ends = pl.concat(

@@ -21,9 +21,14 @@ class Review(WorkspaceBase, topic=topics.TEXT):
 
         return doubtful_terms(self._graph(), read_corrections(self._folder))
 
-    @operation("subject type object hedged count sentence address", access=Access.READS_OWN_WORK)
+    @operation(
+        "subject type object hedged count sentence address sign score in_graph", access=Access.READS_OWN_WORK
+    )
     def review_links(self) -> Rows:
-        """List extracted links that nobody has confirmed, weakest first."""
+        """List extracted links that nobody has confirmed, weakest first.
+
+        Doubtful ones stay out of the graph until you accept them.
+        """
         from ricekg.analysis.review.verdicts import unconfirmed_links
 
         return unconfirmed_links(self._graph(), read_corrections(self._folder))

@@ -29,24 +29,45 @@ def doubtful_terms(graph: Graph, corrections: list[Correction]) -> pl.DataFrame:
 
 
 def unconfirmed_links(graph: Graph, corrections: list[Correction]) -> pl.DataFrame:
-    """Links that rest on sentences alone. Hedged ones come first, then those with the fewest sentences."""
+    """Links that rest on sentences alone. Those too doubtful for the graph come first, the likeliest ahead.
+
+    Of the graph's own, hedged ones come first, then those with the fewest sentences.
+    """
     decided = pl.DataFrame(
         [item.about for item in corrections if not item.term], dict.fromkeys(EDGE, pl.String), orient="row"
     )
-    names, support = graph.table("nodes").select("id", "name"), ("hedged", "count", "sentence", "address")
+    names, support = (
+        graph.table("nodes").select("id", "name"),
+        ("hedged", "count", "sentence", "address", "sign", "score", "in_graph"),
+    )
     return (
-        graph.table("evidence")
+        _statements(graph)
         .filter((pl.col("tier") == EXTRACTED).all().over(EDGE))
-        .filter(pl.col("source").is_in(["ricedata", "sample", "documents"]), pl.col("type") != "MENTIONS")
+        .filter(pl.col("source").is_in(["ricedata", "sample", "documents"]) | pl.col("score").is_not_null())
+        .filter(pl.col("type") != "MENTIONS", pl.col("sentence").is_not_null())
+        .sort("score", descending=True, nulls_last=True, maintain_order=True)
         .group_by(EDGE, maintain_order=True)
-        .agg(pl.col("hedged").all(), pl.len().alias("count"), pl.first("sentence", "address"))
+        .agg(pl.col("hedged").all(), pl.len().alias("count"), pl.first(*support[2:]))
         .join(decided.lazy(), on=EDGE, how="anti")
         .join(names.select(subject="id", subject_name="name"), on="subject")
         .join(names.select(object="id", object_name="name"), on="object")
-        .sort(~pl.col("hedged"), "count", *EDGE)
+        .sort(
+            "in_graph", pl.when(~pl.col("in_graph")).then(-pl.col("score")), ~pl.col("hedged"), "count", *EDGE
+        )
         .select("subject", "subject_name", "type", "object", "object_name", *support)
         .collect()
     )
+
+
+def _statements(graph: Graph) -> pl.LazyFrame:
+    """The graph's evidence, and the sentences of the links that it left out as doubtful."""
+    tables = [
+        graph.table("evidence").with_columns(in_graph=True),
+        pl.LazyFrame(schema={"sign": str, "score": float}),
+    ]
+    if "doubtful_links" in graph.snapshot.manifest["files"]:
+        tables.append(graph.table("doubtful_links").with_columns(in_graph=False))
+    return pl.concat(tables, how="diagonal")
 
 
 def term_verdict(graph: Graph, action: str, term: str, to: str | None) -> Correction:
@@ -83,7 +104,7 @@ def link_verdict(graph: Graph, action: str, link: list[str], to: str | None) -> 
     ends = one_of("subject", subjects) & one_of("object", objects)
     if type_name in SYMMETRIC:
         ends |= one_of("subject", objects) & one_of("object", subjects)
-    stated = graph.table("evidence").filter(ends, type=type_name, tier=EXTRACTED)
+    stated = _statements(graph).filter(ends, type=type_name, tier=EXTRACTED)
     if (fitting := stated.select(EDGE).unique().collect()).is_empty():
         raise RicekgError(
             "not_extracted_link", "{link} is not an extracted link. {op:review_links} lists them.", link=words

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from ricekg.analysis.traits.trait_tree import TraitTree
 from ricekg.core import topics
+from ricekg.core.messages import check_choice
 from ricekg.core.notes import note
 from ricekg.core.operations import Help, Rows, operation
 from ricekg.kg.layer import CURATED
@@ -15,13 +16,19 @@ Trait = Annotated[
 
 
 class Traits(WorkspaceBase, topic=topics.GENES):
-    @operation("id symbol name_zh msu chromosome start end tier terms term_ids sources evidence papers")
+    @operation(
+        "id symbol name_zh msu chromosome start end tier terms term_ids sources evidence papers"
+        " sign papers_positive papers_negative experiment"
+    )
     def trait(
         self,
         name: Trait,
         *,
         chromosome: Annotated[int | str | None, Help("Only genes on this chromosome.")] = None,
         curated_only: Annotated[bool, Help("Leave out links from text.")] = False,
+        sign: Annotated[
+            str | None, Help("+ if the working gene raises the trait, - if it lowers it, or mixed.")
+        ] = None,
     ) -> Rows:
         """List the genes of a trait, disease or stress, with their evidence.
 
@@ -29,8 +36,12 @@ class Traits(WorkspaceBase, topic=topics.GENES):
         `(drought OR salt) AND 株高 NOT TO:0000303`.
         """
         from ricekg.analysis.traits.trait_genes import trait_genes
+        from ricekg.analysis.traits.trait_signs import SIGNS
 
+        if sign is not None:
+            check_choice("sign", sign, SIGNS)
         rows = trait_genes(self._graph(), name, chromosome, curated_only)
+        rows = rows if sign is None else rows.filter(sign=sign)
         curated = len(rows.filter(tier=CURATED))
         note("trait_genes", "{all:,} gene(s), {curated:,} of them curated.", all=len(rows), curated=curated)
         return rows

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import polars as pl
 
+from ricekg.analysis.traits.trait_signs import trait_signs
 from ricekg.analysis.traits.trait_terms import (
     NAMED,
     NARROWER,
@@ -69,6 +70,8 @@ def trait_genes(
         genes = genes.filter(chromosome=chromosome_number(str(chromosome)))
     cited = annotations(graph).filter(type="DESCRIBED_IN").group_by(id="subject").len("papers").collect()
     genes = genes.join(cited, on="id", how="left").with_columns(pl.col("papers").fill_null(0))
+    wanted = terms.filter(one_of("trait", _names(tree, wanted_only=True)))
+    genes = genes.join(trait_signs(graph, wanted, curated_only), on="id", how="left")
     genes = genes.sort("tier", "support", "papers", "id", descending=[False, True, True, False])
     return genes.drop("support")
 

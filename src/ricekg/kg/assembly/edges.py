@@ -116,7 +116,7 @@ def merged_properties(evidence: pl.DataFrame) -> dict[str, pl.Expr]:
     for name in properties_in(evidence):
         stated = pl.col(name).filter(counts).drop_nulls()
         if name == "sign":
-            merged |= _merged_signs(pl.col(name).filter(counts), _VOICE.filter(counts))
+            merged |= merged_signs(counts)
         elif name == "experiment":
             merged[name] = stated.unique().sort().str.join(", ").replace("", None)
         else:
@@ -124,7 +124,7 @@ def merged_properties(evidence: pl.DataFrame) -> dict[str, pl.Expr]:
     return merged
 
 
-def overall_sign(positive: pl.Expr, negative: pl.Expr) -> pl.Expr:
+def _overall_sign(positive: pl.Expr, negative: pl.Expr) -> pl.Expr:
     """The side that has over twice the papers of the other, else `mixed`. With no papers, null."""
     return (
         pl.when(positive > _MAJORITY * negative)
@@ -136,11 +136,15 @@ def overall_sign(positive: pl.Expr, negative: pl.Expr) -> pl.Expr:
     )
 
 
-def _merged_signs(signs: pl.Expr, voices: pl.Expr) -> dict[str, pl.Expr]:
-    positive, negative = (voices.filter(signs.is_in([side, "mixed"])).n_unique().cast(pl.Int64) for side in "+-")
+def merged_signs(counts: pl.Expr) -> dict[str, pl.Expr]:
+    """The sign of a group of statements, and the papers on each side, from those for which `counts` holds."""
+    positive, negative = (
+        _VOICE.filter(counts & pl.col("sign").is_in([side, "mixed"])).n_unique().cast(pl.Int64)
+        for side in "+-"
+    )
     is_signed = positive + negative > 0
     return {
-        "sign": overall_sign(positive, negative),
+        "sign": _overall_sign(positive, negative),
         "papers_positive": pl.when(is_signed).then(positive),
         "papers_negative": pl.when(is_signed).then(negative),
     }

@@ -115,7 +115,9 @@ def extract_links(
         [
             extraction.Passage(one.text, ids_of[one.subject][0], tuple(names_of[one.subject]), one.section)
             if one.subject
-            else extraction.Passage(one.text, genes=tuple(id_ for key in one.genes for id_ in genes_of.get(key, ())))
+            else extraction.Passage(
+                one.text, genes=tuple(id_ for key in one.genes for id_ in genes_of.get(key, ()))
+            )
             for one, _ in passages
         ],
         cache / "readings",
@@ -157,7 +159,9 @@ def _lower_ends(records: Records, keys: pl.DataFrame) -> dict[str, bool | None]:
     names = records[Name].filter(pl.col("field").is_in(["name", "name_zh"])).join(keys, on="key")
     names = names.filter(pl.col("id").str.contains("TO:|^ricekg:"))
     upper = set(names.filter(pl.col("name").str.contains(_UPPER_END))["id"])
-    return {id_: None if id_ in upper else True for id_, name in names["id", "name"].rows() if is_lower_end(name)}
+    return {
+        id_: None if id_ in upper else True for id_, name in names["id", "name"].rows() if is_lower_end(name)
+    }
 
 
 def split_doubtful(evidence: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -218,7 +222,11 @@ class _Harvest:
 
         in_graph = set()
         # A doubtful link makes no new term.
-        doubtful = (link for link in reading.doubtful_relations if {link.subject.id, link.object.id} <= self._kinds.keys())
+        doubtful = (
+            link
+            for link in reading.doubtful_relations
+            if {link.subject.id, link.object.id} <= self._kinds.keys()
+        )
         for relation in (*self._filed(passage, reading.relations), *doubtful):
             if source != "documents" and not passage.subject and not relation.object.id:
                 continue  # nor does a database's abstract
@@ -244,7 +252,18 @@ class _Harvest:
                 sentence, places = sentence_of(mention)
                 for node in nodes_for(mention):
                     self.evidence.append(
-                        (passage.paper, "MENTIONS", node, *origin, sentence, None, None, False, places, *[None] * 3)
+                        (
+                            passage.paper,
+                            "MENTIONS",
+                            node,
+                            *origin,
+                            sentence,
+                            None,
+                            None,
+                            False,
+                            places,
+                            *[None] * 3,
+                        )
                     )
                     in_graph.add(mention)
         new = [

@@ -13,6 +13,7 @@ from ricekg.nlp.relations.perturbations import change_around
 _KNOCKED_DOWN = (
     r"RNAi|RNA[- ]interference|[Kk]nock(?:ed|ing)?[- ]?downs?|[Ss]ilenc(?:ed|ing)|[Aa]nti-?sense|amiRNA"
     r"|[Cc]o-?suppress\w+|[Uu]nder-?express\w+|KD|Ri|suppression(?= lines| plants)"
+    r"|(?:[Ii]ts|[Tt]heir|whose) (?:suppression|down-?regulation|repression)"
 )
 _OVEREXPRESSED = (
     r"[Oo]ver-? ?express\w+|(?:[Ee]ctopic|[Cc]onstitutive|[Hh]eterologous|[Tt]ransgenic)(?:ally|ly)? express\w+"
@@ -20,15 +21,17 @@ _OVEREXPRESSED = (
 )
 _MUTATED = (
     r"[Ll]oss[- ]of[- ]function(?: mut\w+| alleles?)?|[Mm]uta(?:nts?|tions?|ted|ting|genesis)"
+    r"|(?:[Ii]ts|[Tt]heir|whose) (?:loss|absence|deletion|inactivation|depletion|disruption|deficiency)"
     r"|[Kk]nock(?:ed|ing)?[- ]?outs?|KO|ko|CRISPR(?:/Cas9)?|T-DNA insertion\w*|null"
 )
-_NATURAL = r"alleles?|haplotypes?|[Nn]atural varia\w+|NILs?|near[- ]isogenic lines?|polymorphisms?"
+_NATURAL = r"alleles?|haplotypes?|[Nn]atural varia\w+|[Vv]ariations?(?= in| of)|NILs?|near[- ]isogenic lines?|polymorphisms?"
 _WAYS: dict[str, Experiment] = {
     "down": "knock-down",
     "over": "overexpression",
     "lost": "mutant",
     "natural": "natural variation",
 }
+_OPENING = 30  # characters
 _WAY = rf"(?P<down>{_KNOCKED_DOWN})|(?P<over>{_OVEREXPRESSED})|(?P<lost>{_MUTATED})|(?P<natural>{_NATURAL})"
 _PLANTS = r"(?:[ -](?:transgenic|rice|mutants?|plants?|lines?|seedlings?))*"
 _WAY_BEFORE = re.compile(
@@ -39,7 +42,9 @@ _WAY_AFTER = re.compile(
     r"\)?(?: (?:gene|cDNA|protein|double|triple|single|transgenic|rice|expression|[wi]as|is))*[ _-]?"
     rf"(?:{_WAY})(?![a-z])(?! of)[-\d]*{_PLANTS}"
 )
-_EXPRESSING = re.compile(r"(?:\bexpressing|transformed with|^\W*[Ee]xpression of|[Ii]ntroduction of) (?:[\w-]+ ){0,3}$")
+_EXPRESSING = re.compile(
+    r"(?:\bexpressing|transformed with|^\W*[Ee]xpression of|[Ii]ntroduction of) (?:[\w-]+ ){0,3}$"
+)
 _TRANSGENIC_AFTER = re.compile(rf"[ -](?:transgenic|expressing){_PLANTS}")
 _LOWERED = re.compile("suppress|repress|inhibit|down|reduc|decreas|low|interfer|deplet|Ri|KD", re.IGNORECASE)
 _STAND_IN = re.compile(
@@ -51,10 +56,14 @@ _MUTANT_SYMBOL = re.compile(r"(?!xa\d|pi\d|bph|q|mir|osa-)[a-z][a-z0-9.;-]{1,11}
 _DOMINANT = re.compile(r"\d-?D$|-\d?D$")
 # Reporters, tools, and names of whole kinds of protein.
 _NO_ACTOR = re.compile(
-    r"GUS|[GYR]FP|LUC|GST|Tos17|Ds|Ac|Cas9|m6A|MYB|NAC|.*(?:[A-Za-z]{3}ases?|transporters?)"
+    r"GUS|[GYR]FP|LUC|GST|Tos17|Ds|Ac|Cas9|m6A|MYB|NAC|AP2|NH4|NO3|MAs|PP2C|.*(?:[A-Za-z]{3}ases?|transporters?)"
     r"|(?!os)[A-Za-z][a-z]{2,}(?:in|gen)s?"
 )
-_CONTRASTED = re.compile(r"(?:[Uu]nlike|[Ii]n contrast (?:to|with)|rather than|instead of|but not) (?:the |that of )?$")
+_CONTRASTED = re.compile(
+    r"(?:[Uu]nlike|[Ii]n contrast (?:to|with)|rather than|instead of|but not) (?:the |that of )?$"
+)
+_SETTING = re.compile("[Ii]n the absence of")
+_OTHER_WAY = re.compile(rf"\b(?:{_WAY}) (?:and|or) (?:the )?$")
 _CLAUSE_START = re.compile(r".*(?:[;:]|\b(?=(?:that|but|whereas|while|although|and) ))", re.DOTALL)
 
 
@@ -67,6 +76,8 @@ class Actor:
     genes: list[Span]
     experiment: Experiment | None = None
     stands_in: str = ""
+    is_changed_both_ways: bool = False
+    has_aside: bool = False  # `GS3, a regulator of`
 
 
 class Cast:
@@ -74,12 +85,16 @@ class Cast:
 
     def __init__(self, text: Text, spans: list[Span], title_end: int) -> None:
         self._text = text
-        self.genes = [span for span in spans if span.type == "Gene" and not _NO_ACTOR.fullmatch(text.of(span))]
+        self.genes = [
+            span for span in spans if span.type == "Gene" and not _NO_ACTOR.fullmatch(text.of(span))
+        ]
         self.uses = Counter(map(self.key, self.genes))
         weights = Counter(self.uses)
         for gene in self.genes:
             is_filed = gene.id in text.passage.genes
-            weights[self.key(gene)] += (2 if gene.start < title_end else 0) + (2 if is_filed else 0) + (0.5 if gene.id else 0)
+            weights[self.key(gene)] += (
+                (2 if gene.start < title_end else 0) + (2 if is_filed else 0) + (0.5 if gene.id else 0)
+            )
         first = {self.key(gene): gene for gene in reversed(self.genes)}
         self.main = first[weights.most_common(1)[0][0]] if weights else None
         if text.passage.subject:
@@ -111,8 +126,21 @@ class Cast:
         named = []
         for listed in _lists(outline, offset, genes):
             actor = self._named(outline, offset, listed, named[-1].end if named else 0)
+            actor.has_aside = outline.startswith((", a ", ", an "), actor.end)
+            if actor.experiment and (
+                other := _OTHER_WAY.search(outline, max(0, actor.start - 30), actor.start)
+            ):
+                is_gain = actor.experiment == "overexpression"
+                if is_gain != (_way(other) == "over") and not (named and named[-1].end > other.start()):
+                    actor = Actor(other.start(), actor.end, actor.genes, is_changed_both_ways=True)
             named.append(actor)
-        actors = [actor for actor in named if not _CONTRASTED.search(outline, max(0, actor.start - 30), actor.start)]
+        actors = [
+            actor for actor in named if not _CONTRASTED.search(outline, max(0, actor.start - 30), actor.start)
+        ]
+        if len(actors) > 1:
+            actors = [
+                actor for actor in actors if not _SETTING.search(outline, max(0, actor.start - 8), actor.end)
+            ]
         for match in _STAND_IN.finditer(outline) if self.main else ():
             if not any(actor.start < match.end() and match.start() < actor.end for actor in named):
                 actors += self._standing_in(match, actors)
@@ -159,6 +187,8 @@ class Cast:
         kind = str(_way(match))
         earlier = [actor for actor in actors if actor.end <= match.start()]
         experiment = _WAYS.get(kind)
+        if match[0] == "it" and not earlier and match.start() > _OPENING:
+            return []
         if kind == "plants":
             experiment = self._transgenic if "ransgenic" in match[0] else self._plants
             changed = [actor for actor in actors if actor.experiment and not actor.stands_in]

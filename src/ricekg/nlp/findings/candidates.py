@@ -15,7 +15,9 @@ from ricekg.nlp.mentions.spans import Span
 
 _FARTHEST_TRAIT, _FARTHEST_GENE = 40, 22
 _LONGEST_LIST = 12
-_STRUCTURE = frozenset({"by", "in", "of", "with", "to", "that", "which", "and", ",", "through", "via", "(", "as"})
+_STRUCTURE = frozenset(
+    {"by", "in", "of", "with", "to", "that", "which", "and", ",", "through", "via", "(", "as"}
+)
 _LONGEST_PATH = 5
 
 
@@ -37,6 +39,8 @@ def candidates(outline: Outline, cast: Cast, is_title: bool) -> Iterator[Candida
         for place, wording in outline.traits.items():
             first, last = sorted((at, place))
             if last - first > _FARTHEST_TRAIT or outline.is_denied(first, last):
+                continue
+            if _is_in_an_aside(outline, at, place):
                 continue
             direction = trait_direction(outline, at, place)
             side, role = "<" if at < place else ">", _role(actor)
@@ -61,7 +65,10 @@ def _between_genes(outline: Outline, cast: Cast, is_title: bool) -> Iterator[Can
     for first, last in combinations(outline.actors, 2):
         one, other = outline.actors[first], outline.actors[last]
         pairs = [
-            (a, b) for a in one.genes[:_LONGEST_LIST] for b in other.genes[:_LONGEST_LIST] if cast.key(a) != cast.key(b)
+            (a, b)
+            for a in one.genes[:_LONGEST_LIST]
+            for b in other.genes[:_LONGEST_LIST]
+            if cast.key(a) != cast.key(b)
         ]
         if not pairs or last - first > _FARTHEST_GENE or outline.is_denied(first, last):
             continue
@@ -79,7 +86,12 @@ def _between_genes(outline: Outline, cast: Cast, is_title: bool) -> Iterator[Can
             ("regulated", last, first, [pair[::-1] for pair in pairs]),
         ):
             actor, way = outline.actors[at], gene_direction(outline, at, target)
-            own = [f"direction {abs(way)} {_role(actor)} {_role(outline.actors[target])}"]
+            own = [
+                f"direction {abs(way)} {_role(actor)} {_role(outline.actors[target])}",
+                f"direction {abs(way)}",
+            ]
+            is_measured = "AMOUNT" in outline.classes[max(0, target - 6) : target + 3]
+            own.append(f"measured {is_measured} {_role(actor)} {_role(outline.actors[target])}")
             yield Candidate(model, actor, "REGULATES", ends, way, hedged, features + own)
     for at, actor in outline.actors.items():
         # `A and B interact`, `the A-B complex`
@@ -89,12 +101,24 @@ def _between_genes(outline: Outline, cast: Cast, is_title: bool) -> Iterator[Can
                 classes = outline.classes
                 features = ["listed", f"listed < {' '.join(classes[max(0, at - 2) : at])}"]
                 features += [f"listed > {' '.join(classes[at + 1 : at + size])}" for size in (2, 3, 4)]
-                features.append(f"listed partner {'with' in classes[at + 1 : at + 7] or classes[at - 1] == 'with'}")
+                features.append(
+                    f"listed partner {'with' in classes[at + 1 : at + 7] or classes[at - 1] == 'with'}"
+                )
                 yield Candidate("binds", actor, "INTERACTS_WITH", [pair], 0, outline.is_hedged(at), features)
 
 
+def _is_in_an_aside(outline: Outline, at: int, place: int) -> bool:
+    """Whether the trait is another gene's, as B's in `A binds B, a regulator of grain length`."""
+    return any(
+        actor.has_aside and at < other < place and "," not in outline.words[other + 2 : place]
+        for other, actor in outline.actors.items()
+    )
+
+
 def _role(actor: Actor) -> str:
-    changed = "natural" if actor.experiment == "natural variation" else "changed" if actor.experiment else "plain"
+    changed = (
+        "natural" if actor.experiment == "natural variation" else "changed" if actor.experiment else "plain"
+    )
     return f"{changed} stand-in" if actor.stands_in else changed
 
 
@@ -113,6 +137,7 @@ def _between(outline: Outline, first: int, last: int, side: str) -> list[str]:
         f"{side}genes {min(classes.count(GENE), 3)}",
         f"{side}path {' '.join(path) if len(path) <= _LONGEST_PATH else 'long'}",
         f"{side}verbs {' '.join(verbs[:4])}",
+        f"{side}acts {not VERBS.isdisjoint(classes)} {'by' in words} {GENE in classes}",
         f"{side}first verb {verbs[:1]}",
         f"{side}last verb {verbs[-1:]}",
         *{f"{side}word {word}" for word in words},

@@ -35,7 +35,9 @@ def trait_direction(outline: Outline, actor: int, place: int) -> int:
         if _is_resistance_gene(outline, actor, place):
             return 1
     if wording.form == "amount" and verb == "NEEDED" and not is_changed:
-        needs = any(word.startswith(("requir", "essential", "necessary")) for word in outline.words[first:place])
+        needs = any(
+            word.startswith(("requir", "essential", "necessary")) for word in outline.words[first:place]
+        )
         return wording.pole if needs else 0
     return 0
 
@@ -51,7 +53,10 @@ def _changes_after(outline: Outline, place: int, actor: int) -> list[int]:
     """The change in `height and tiller number were reduced` or `flowered two weeks later`."""
     classes, words = outline.classes, outline.words
     is_event = place in outline.traits and outline.traits[place].form in ("event", "time")
-    is_subject = VERBS.isdisjoint(classes[outline.clause[place] : place]) or classes[place - 1] in (",", "that")
+    is_subject = VERBS.isdisjoint(classes[outline.clause[place] : place]) or classes[place - 1] in (
+        ",",
+        "that",
+    )
     has_copula = False
     for after in range(place + 1, min(place + (_FARTHEST if is_subject else 5), len(classes) - 1)):
         kind, word = classes[after], words[after]
@@ -76,7 +81,9 @@ def _changes_before(outline: Outline, place: int) -> list[int]:
         kind = classes[before]
         if kind in CHANGES:
             # An adjective covers the next item of a list at most: `short roots, dwarfism and sterility`.
-            is_adjective = not words[before].endswith(("ed", "es", "s", "ing", "ly", "ion", "e", "or", "er", "t"))
+            is_adjective = not words[before].endswith(
+                ("ed", "es", "s", "ing", "ly", "ion", "e", "or", "er", "t")
+            )
             is_state = place in outline.traits and outline.traits[place].form == "state"
             if (is_state or is_adjective) and not {"and", ",", "with"}.isdisjoint(classes[before:place]):
                 return []
@@ -84,7 +91,9 @@ def _changes_before(outline: Outline, place: int) -> list[int]:
             return [before, before - 1] if is_undone else [before]
         if kind in VERBS and classes[before - 1] not in CHANGES and words[before] != "associated":
             # `a positive role in regulating`: the direction is further back.
-            is_link = kind == "CONTROLS" and (classes[before - 1] in ("in", "of") or words[before] == "functions")
+            is_link = kind == "CONTROLS" and (
+                classes[before - 1] in ("in", "of") or words[before] == "functions"
+            )
             if not is_link:
                 break
     return []

@@ -77,16 +77,17 @@ def _relation(
     text: Text, candidate: Candidate, subject: Span, other: Span, start: int, end: int, score: float
 ) -> Relation:
     experiment = candidate.actor.experiment
+    direction = 0 if candidate.actor.is_changed_both_ways else candidate.direction
     return Relation(
         text.mention(subject),
         "RESISTS" if other.type == "Pathology" else candidate.type,
         text.mention(other),
         start,
         end,
-        _EFFECTS.get(candidate.direction) if candidate.is_measured or other.type == "Pathology" else None,
+        _EFFECTS.get(direction) if candidate.is_measured or other.type == "Pathology" else None,
         _PERTURBATIONS.get(experiment),
         candidate.hedged,
-        sign_of(candidate.direction, experiment),
+        sign_of(direction, experiment),
         experiment or "statement",
         score,
     )
@@ -101,7 +102,8 @@ def _without_outvoted_signs(found: dict[tuple[object, ...], Relation]) -> list[R
     votes = Counter((key[1:], relation.sign) for key, relation in found.items())
     return [
         relation._replace(sign=None, effect=None)
-        if relation.sign and votes[key[1:], "-" if relation.sign == "+" else "+"] > votes[key[1:], relation.sign]
+        if relation.sign
+        and votes[key[1:], "-" if relation.sign == "+" else "+"] > votes[key[1:], relation.sign]
         else relation
         for key, relation in found.items()
     ]

@@ -11,9 +11,17 @@ from ricekg.nlp.relations.cues import DENIED_AHEAD
 GENE, TRAIT = "GENE", "TRAIT"
 
 _WORD = re.compile(r"(?:up|down)[- ](?=regul)\w+|not only|wild[- ]type|-?[a-z]+|[ⓐ-ⓩ]+|[,;:()/]")
-_MARKED = {"ⓒ": "CHEMICAL", "ⓔ": "STRESS", "ⓓ": "DISEASE", "ⓐ": "ORGAN", "ⓥ": "VARIETY", "ⓖ": "NAME", "ⓟ": "NAME"}
+_MARKED = {
+    "ⓒ": "CHEMICAL",
+    "ⓔ": "STRESS",
+    "ⓓ": "DISEASE",
+    "ⓐ": "ORGAN",
+    "ⓥ": "VARIETY",
+    "ⓖ": "NAME",
+    "ⓟ": "NAME",
+}
 _IDLE = frozenset(
-    "the a an also significantly greatly markedly dramatically obviously both rice much very respectively".split()
+    ["the", "a", "an", "also", "significantly", "greatly", "markedly", "dramatically", "obviously", "both", "rice", "much", "very", "respectively"]
 )
 
 
@@ -49,7 +57,11 @@ class Outline:
         """For each word, the place at which its clause starts."""
         classes, first, starts = self.classes, 0, []
         for place, kind in enumerate(classes):
-            if kind == "TURNS" or (kind == "REPORTS" and place > first + 3) or self._starts_anew(place, first):
+            if (
+                kind == "TURNS"
+                or (kind == "REPORTS" and place > first + 3)
+                or self._starts_anew(place, first)
+            ):
                 first = place
             starts.append(first)
         return starts
@@ -73,7 +85,11 @@ class Outline:
             starts_predicate = classes[place] in VERBS and classes[place - 1] in ("and", ",")
             if starts_predicate or (place < first and classes[place] == ","):
                 break
-        if not VERBS.isdisjoint(classes[first:last]) and first in self.actors and "IS" not in classes[last : last + 2]:
+        if (
+            not VERBS.isdisjoint(classes[first:last])
+            and first in self.actors
+            and "IS" not in classes[last : last + 2]
+        ):
             return False
         for place in range(last + 1, min(last + 8, len(classes))):
             if classes[place] == "DENIES":

@@ -125,7 +125,9 @@ _PATTERNS = [
     )
     for name, words, wordings in _TRAITS
 ]
-_NO_TRAIT = re.compile("biochemical|amino acid level|enzyme activity|plant stress|.* biosynthetic|.* sequence")
+_NO_TRAIT = re.compile(
+    "biochemical|amino acid level|enzyme activity|plant stress|.* biosynthetic|.* sequence"
+)
 _FULL_NAME = re.compile(r"(?:\b[A-Z][\w-]+(?: [A-Za-z-]+){0,2} ?\d{1,2}[a-z]?|(?:[A-Z][A-Z\d-]+ ?)+) ?\($")
 _MEASURE = "length|width|weight|size|number|thickness|shape|yield|angle"
 _NEXT_MEASURE = re.compile(rf"(?:,? and |, |/| or )({_MEASURE})s?\b(?! of)")
@@ -161,7 +163,9 @@ def wordings(text: Text, spans: list[Span], vocabulary: Vocabulary) -> list[Word
     taken = {place for start, end in names for place in range(start, end)}
     chosen: dict[int, Wording] = {}
     is_named = set(map(id, named))
-    for wording in sorted(found, key=lambda one: (id(one) in is_named and _is_covered(one, found), one.start - one.end)):
+    for wording in sorted(
+        found, key=lambda one: (id(one) in is_named and _is_covered(one, found), one.start - one.end)
+    ):
         if taken.isdisjoint(places := range(wording.start, wording.end)):
             taken.update(places)
             chosen[wording.start] = wording
@@ -172,14 +176,19 @@ def _gene_names(text: Text, spans: list[Span]) -> Iterator[tuple[int, int]]:
     """Each gene, and the name in full ahead of its symbol: `Heading date 3a (Hd3a)`."""
     for span in spans:
         if span.type == "Gene":
-            name = _FULL_NAME.search(before) if (before := text.before(span.start, 50)).endswith("(") else None
+            name = (
+                _FULL_NAME.search(before) if (before := text.before(span.start, 50)).endswith("(") else None
+            )
             yield span.start - (len(name[0]) if name else 0), span.end
 
 
 def _is_covered(named: Wording, found: list[Wording]) -> bool:
     """Whether a wording of ours reads the lexicon's name better: `flowering` in `delayed flowering`."""
     return any(
-        other is not named and other.end == named.end and other.form != "amount" and other.start >= named.start
+        other is not named
+        and other.end == named.end
+        and other.form != "amount"
+        and other.start >= named.start
         for other in found
     )
 
@@ -260,7 +269,9 @@ def _causes(text: Text, start: int, end: int, spans: list[Span], vocabulary: Voc
                 causes.append(span)
             elif span.type == "Phenotype":
                 name = text.of(span)
-                inner = [one for one in vocabulary.matches(Text(Passage(name), name, [])) if one.type in _CAUSES]
+                inner = [
+                    one for one in vocabulary.matches(Text(Passage(name), name, [])) if one.type in _CAUSES
+                ]
                 if inner:
                     one = max(inner, key=lambda one: one.end - one.start)
                     causes.append(Span(span.start + one.start, span.start + one.end, one.type, one.id))

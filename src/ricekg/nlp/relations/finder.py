@@ -29,7 +29,9 @@ _UMBRELLAS = {
 
 
 _OF_EXPRESSION_TYPES = ("EXPRESSED_IN", "RESPONDS_TO")
-_OF_EXPRESSION = re.compile(r" (?:[Ee]xpress|transcript(?!ion fac)|mRNA|induc|respon[ds]\w* to|\S*(?:regulated|pressed))")
+_OF_EXPRESSION = re.compile(
+    r" (?:[Ee]xpress|transcript(?!ion fac)|mRNA|induc|respon[ds]\w* to|\S*(?:regulated|pressed))"
+)
 
 
 def find_relations(text: Text, spans: list[Span], vocabulary: Vocabulary) -> list[Relation]:
@@ -88,14 +90,18 @@ def _is_denied_ahead(text: Text, start: int, end: int) -> bool:
     return any(not cues.TURN.search(text.folded, denial.end(), end - 1) for denial in denials)
 
 
-def _stated(text: Text, spans: list[Span], bounds: list[Bounds], vocabulary: Vocabulary) -> Iterator[Relation]:
+def _stated(
+    text: Text, spans: list[Span], bounds: list[Bounds], vocabulary: Vocabulary
+) -> Iterator[Relation]:
     starts = [span.start for span in spans]
     genes_needed = 1 if text.passage.subject else 2  # a page's own gene can be one end
     for start, end in bounds:
         inside = spans[bisect_left(starts, start) : bisect_left(starts, end)]
         if all(span.type == "Gene" for span in inside) and len(inside) < genes_needed:
             continue
-        if text.folded[end - 1] == "?" or not (text.passage.subject or any(one.type == "Gene" for one in inside)):
+        if text.folded[end - 1] == "?" or not (
+            text.passage.subject or any(one.type == "Gene" for one in inside)
+        ):
             continue
         is_english = not has_han(text.folded, start, end)
         if is_english and not any(span.type in ("Anatomy", "Environment", "Chemical") for span in inside):
