@@ -3,7 +3,7 @@
     RICEKG_REAL_DATA=... python benchmarks/findings.py WORKSPACE
 
 WORKSPACE holds a real graph, built with funRiceGenes' table of papers. A hash of each labelled abstract's id
-puts it in the `studied` or the `held-out` half. Abstracts are read as `extract` does, without their filed genes.
+puts it in the `studied` or the `held-out` half. Abstracts are read without their filed genes.
 """
 
 import argparse
@@ -26,10 +26,11 @@ from ricekg.nlp.extraction import Extractor, Passage
 from ricekg.nlp.mentions.names import usable_names
 from ricekg.nlp.mentions.vocabulary import Vocabulary
 
-TRAITS = """plant height,tiller number,tiller angle,leaf angle,grain length,grain width,grain weight,grain number,
-grain yield,panicle length,root length,days to heading,amylose content,chlorophyll content,seed dormancy,
-seed shattering,leaf senescence,pollen fertility,salt tolerance,drought tolerance,cold tolerance,heat tolerance,
-blast resistance,bacterial blight resistance,brown planthopper resistance,cadmium accumulation"""
+TRAITS = """plant height,tiller number,tiller angle,leaf angle,grain length,grain width,grain weight,
+grain number,grain yield,panicle length,root length,days to heading,amylose content,chlorophyll content,
+seed dormancy,seed shattering,leaf senescence,pollen fertility,salt tolerance,drought tolerance,
+cold tolerance,heat tolerance,blast resistance,bacterial blight resistance,
+brown planthopper resistance,cadmium accumulation"""
 
 
 def found_signs(relations, trait_of: dict[str, str]) -> dict[tuple[str, str, str], set[str]]:

@@ -2,12 +2,15 @@
 
     RICEKG_REAL_DATA=... python benchmarks/train_findings.py WORKSPACE
 
-WORKSPACE holds a real graph, for its names. The examples are those of `labelled_findings.tsv`.
+WORKSPACE holds a real graph, for its names. The examples are those of `labelled_findings.tsv`
+and `written_findings.txt`.
 """
 
 import argparse
 import json
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +24,7 @@ from ricekg.nlp.mentions.finder import MentionFinder
 from ricekg.nlp.mentions.names import usable_names
 from ricekg.nlp.mentions.spans import prepare
 from ricekg.nlp.mentions.vocabulary import Vocabulary
-from ricekg.nlp.passages import SURE
+from ricekg.nlp.passages import LIKELY, Passage
 from ricekg.nlp.sentences import sentences
 from ricekg.nlp.term_types import default_typer
 
@@ -29,6 +32,9 @@ LABELS = Path(__file__).with_name("labelled_findings.tsv")
 PENALTY = 2.5
 SMALLEST_WEIGHT = 0.02
 FOLDS = 4
+WRITTEN = Path(__file__).with_name("written_findings.txt")
+STAND_INS = {"A": "OsAAA1", "B": "OsBBB1", "C": "OsCCC1", "T": "plant height"}
+TYPES = {">": "REGULATES", "=": "INTERACTS_WITH", ":": "AFFECTS"}
 
 # A title's digest, whether the sentence states the finding, and each of the finding's candidates.
 type Example = tuple[str, bool, list[list[str]]]
@@ -40,6 +46,7 @@ def examples(workspace: Path) -> dict[str, list[Example]]:
     titles = {title for title, *_ in labels}
     vocabulary = Vocabulary(usable_names(graph_names(workspace)))
     texts = prepare([one for one in training_abstracts(vocabulary) if title_of(one.text) in titles])
+    texts += prepare(list(written_sentences(labels, vocabulary)))
     found = defaultdict(lambda: defaultdict(list))
     for text, spans in zip(
         texts, MentionFinder(vocabulary, default_typer(), {}, False).find(texts), strict=True
@@ -59,6 +66,21 @@ def examples(workspace: Path) -> dict[str, list[Example]]:
         model: list({repr(ways): (key[0][0], key[1], ways) for key, ways in findings.items()}.values())
         for model, findings in found.items()
     }
+
+
+def written_sentences(labels: dict[tuple[str, ...], set[str]], vocabulary: Vocabulary) -> Iterator[Passage]:
+    """Yield the plain sentences that abstracts seldom have, and add their findings to `labels`."""
+    keys = {
+        letter: vocabulary.term(name, "Phenotype") or name[2:].lower() for letter, name in STAND_INS.items()
+    }
+    for line in WRITTEN.read_text("utf-8").splitlines()[2:]:
+        pattern, *findings = line.split("\t")
+        text = re.sub(r"\b[ABCT]\b", lambda letter: STAND_INS[letter[0]], pattern)
+        about = "traits" if STAND_INS["T"] in text else "genes"
+        labels[title_of(text), digest_of(text), about] = {
+            f"{keys[a]} {TYPES[b]} {keys[c]}" for a, b, c in findings
+        }
+        yield Passage(text)
 
 
 def title_of(text: str) -> str:
@@ -96,10 +118,8 @@ def cross_validate(name: str, found: list[Example]) -> None:
         held_out = (one for one in found if int(one[0], 16) % FOLDS == fold)
         results += [(is_stated, max(logit(weights, one) for one in ways)) for _, is_stated, ways in held_out]
     stated, logits = map(np.array, zip(*results, strict=True))
-    kept = 1 / (1 + np.exp(-logits)) >= SURE
-    print(
-        f"{name:10} P {stated[kept].mean():.2f}  R {kept[stated].mean():.2f}  ({stated.sum()} of {len(stated)})"
-    )
+    kept = 1 / (1 + np.exp(-logits)) >= LIKELY
+    print(f"{name:10} P {stated[kept].mean():.2f}  R {kept[stated].mean():.2f}  (of {stated.sum()})")
 
 
 def main() -> None:

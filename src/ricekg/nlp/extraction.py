@@ -15,6 +15,7 @@ from ricekg.core.fingerprint import digest
 from ricekg.core.messages import RicekgError, check_choice, phrase
 from ricekg.core.progress import progress
 from ricekg.nlp.cluster import read_on_cluster
+from ricekg.nlp.folding import has_han
 from ricekg.nlp.mentions.names import usable_names
 from ricekg.nlp.passages import MENTION_TYPES, Mention, Passage, Reading, Relation, decode_reading
 from ricekg.nlp.reader import Reader, Settings
@@ -70,7 +71,8 @@ class Extractor:
         store = Cache.of(Reader, cache, self._fingerprint) if cache else None
         kept = store.load(keys.values()) if store else {}
         readings = {one: decode_reading(json.loads(kept[key])) for one, key in keys.items() if key in kept}
-        new = [passage for passage in keys if passage not in readings]
+        # Chinese comes first: loky restarts a worker that grows later on, as it would by loading the tagger.
+        new = sorted((one for one in keys if one not in readings), key=lambda one: not has_han(one.text))
         total, done = _size(new), 0
         with progress(phrase("Reading text")) if total >= _SHOW_PROGRESS_FROM else nullcontext() as report:
             batches = list(_batches(new))

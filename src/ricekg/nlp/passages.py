@@ -11,8 +11,8 @@ type Sign = Literal["+", "-"]
 
 # The score of a link that rules found: the share of those that a reader found supported.
 RULE_SCORE = 0.9
-# A link with a lower score is doubtful, and waits for review.
-SURE = 0.5
+# A reading gives the links from this score up. The graph asks for more, and keeps the rest for review.
+LIKELY = 0.4
 
 
 class Passage(NamedTuple):
@@ -62,21 +62,16 @@ class Reading(NamedTuple):
     mentions: list[Mention]
     relations: list[Relation]
     doubtful: list[Mention]
-    doubtful_relations: list[Relation]
 
 
 def decode_reading(lists: list[Any]) -> Reading:
     """Restore a reading from the nested lists that JSON makes of it."""
-    mentions, relations, doubtful, doubtful_relations = lists
+    mentions, relations, doubtful = lists
     return Reading(
         [Mention(*fields) for fields in mentions],
-        _decode_relations(relations),
+        [
+            Relation(Mention(*first), type_, Mention(*second), *rest)
+            for first, type_, second, *rest in relations
+        ],
         [Mention(*fields) for fields in doubtful],
-        _decode_relations(doubtful_relations),
     )
-
-
-def _decode_relations(lists: list[Any]) -> list[Relation]:
-    return [
-        Relation(Mention(*first), type_, Mention(*second), *rest) for first, type_, second, *rest in lists
-    ]

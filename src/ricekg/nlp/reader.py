@@ -8,7 +8,7 @@ import polars as pl
 from ricekg.nlp.mentions.finder import Corrections, MentionFinder
 from ricekg.nlp.mentions.spans import prepare
 from ricekg.nlp.mentions.vocabulary import Vocabulary
-from ricekg.nlp.passages import SURE, Passage, Reading
+from ricekg.nlp.passages import Passage, Reading
 from ricekg.nlp.relations.finder import find_relations
 from ricekg.nlp.running_text import RunningText
 from ricekg.nlp.term_types import CONFIDENT, Typer
@@ -40,13 +40,11 @@ class Reader:
         readings = []
         for text, spans in zip(texts, self._finder.find(texts), strict=True):
             confident = [span for span in spans if span.probability >= CONFIDENT]
-            relations = find_relations(text, confident, self._vocabulary)
             readings.append(
                 Reading(
                     mentions=[text.mention(span) for span in confident],
-                    relations=[relation for relation in relations if relation.score >= SURE],
+                    relations=find_relations(text, confident, self._vocabulary),
                     doubtful=[text.mention(span) for span in spans if span.probability < CONFIDENT],
-                    doubtful_relations=[relation for relation in relations if relation.score < SURE],
                 )
             )
         return readings

@@ -29,6 +29,7 @@ from ricekg.kg.inputs.records import (
 )
 from ricekg.kg.schema import NODE_PROPERTIES, TERM_KINDS
 from ricekg.layers.literature import extracted_links as texts
+from ricekg.layers.literature.doubtful_links import split_doubtful
 from ricekg.layers.literature.retractions import without_retracted
 from ricekg.layers.ontologies.term_identity import separate_site_terms
 from ricekg.layers.ontologies.trait_phrases import phrase_links
@@ -97,7 +98,7 @@ def assemble(
     with stage(phrase("Joining the graph")):
         evidence, retracted = without_retracted(evidence, nodes)
         evidence, idle = apply_corrections(evidence, corrections, kinds)
-        evidence, doubtful = texts.split_doubtful(one_way(evidence, nodes))
+        evidence, doubtful = split_doubtful(one_way(evidence, nodes))
         evidence = in_order(evidence)
         edges = _with_properties(merge_edges(evidence), varieties.edges, *EDGE)
         nodes = _with_properties(_in_use(nodes, edges), varieties.nodes, "id")

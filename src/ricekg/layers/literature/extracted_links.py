@@ -11,22 +11,21 @@ import polars as pl
 from ricekg.core.loci import parse_locus
 from ricekg.core.messages import Message
 from ricekg.core.names import minted_id, name_key
-from ricekg.kg.assembly.edges import EDGE, EVIDENCE_SCHEMA
 from ricekg.kg.corrections import Correction
 from ricekg.kg.inputs.records import Article, Link, Name, Passage, Record, Records, Skipped, Term, gene_at
 from ricekg.kg.layer import CURATED, EXTRACTED
 from ricekg.kg.schema import RELATIONSHIPS
+from ricekg.layers.literature.doubtful_links import FINDING_SCHEMA, SURE
 from ricekg.layers.ontologies.term_records import name_record
 from ricekg.nlp import extraction
 from ricekg.nlp.curation import Filing, Page, listed_traits
 from ricekg.nlp.folding import fold
-from ricekg.nlp.passages import SURE, Effect, Mention, Reading, Relation
+from ricekg.nlp.passages import Effect, Mention, Reading, Relation
 from ricekg.nlp.relations.signs import is_lower_end
 from ricekg.nlp.sentences import sentences
 from ricekg.nlp.term_types import LABELS, Knowledge, Typer, default_typer
 
 _UNLINKED = Message("unlinked_gene", "extracted link names a gene that fits none or several")
-FINDING_SCHEMA = EVIDENCE_SCHEMA | {"sign": pl.String, "experiment": pl.String, "score": pl.Float64}
 _UPPER_END = "^[耐抗]|[抗耐]性|耐受|toleran|resistan|fertility|^(?:花粉)?育性|height"
 _OPPOSITE: dict[Effect | None, Effect] = {"increases": "decreases", "decreases": "increases"}
 REVIEW_SCHEMA = {
@@ -155,29 +154,13 @@ def _as_curators_would(
 
 
 def _lower_ends(records: Records, keys: pl.DataFrame) -> dict[str, bool | None]:
-    """The terms that are named after the lower end of their scale, as 盐敏感性 is. None if after both ends."""
+    """The terms named after the lower end of their scale, as 盐敏感性 is. None if after both ends."""
     names = records[Name].filter(pl.col("field").is_in(["name", "name_zh"])).join(keys, on="key")
     names = names.filter(pl.col("id").str.contains("TO:|^ricekg:"))
     upper = set(names.filter(pl.col("name").str.contains(_UPPER_END))["id"])
     return {
         id_: None if id_ in upper else True for id_, name in names["id", "name"].rows() if is_lower_end(name)
     }
-
-
-def split_doubtful(evidence: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The evidence for the graph, and the sentences of links that are too doubtful for it.
-
-    A link that a user has accepted keeps its doubtful sentences.
-    """
-    if "score" not in evidence.columns:
-        return evidence, pl.DataFrame(schema=FINDING_SCHEMA)
-    is_doubtful = (pl.col("tier") == EXTRACTED) & (pl.col("score") < SURE).fill_null(False)
-    is_doubtful &= pl.col("sentence").is_not_null() & pl.col("mentions").is_not_null()
-    accepted = evidence.filter(source="review").select(pl.struct(EDGE)).to_series().implode()
-    is_doubtful &= ~pl.struct(EDGE).is_in(accepted)
-    kept = evidence.filter(~is_doubtful)
-    doubtful = evidence.filter(is_doubtful).join(kept, on=EDGE, how="anti", maintain_order="left")
-    return kept, doubtful.select(*FINDING_SCHEMA)
 
 
 class _Quote(NamedTuple):
@@ -221,15 +204,10 @@ class _Harvest:
             return page_genes if mention.id in page_genes else list(self._node(mention, source))
 
         in_graph = set()
-        # A doubtful link makes no new term.
-        doubtful = (
-            link
-            for link in reading.doubtful_relations
-            if {link.subject.id, link.object.id} <= self._kinds.keys()
-        )
-        for relation in (*self._filed(passage, reading.relations), *doubtful):
-            if source != "documents" and not passage.subject and not relation.object.id:
-                continue  # nor does a database's abstract
+        for relation in self._filed(passage, reading.relations):
+            is_new_term = relation.object.id not in self._kinds and relation.object.type != "Gene"
+            if is_new_term and not passage.subject and (source != "documents" or relation.score < SURE):
+                continue  # neither a doubtful link nor a database's abstract makes a term
             sentence, places = _quote(text, relation.start, relation.end, relation.subject, relation.object)
             pairs = [
                 (subject, other)

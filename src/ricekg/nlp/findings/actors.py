@@ -16,7 +16,8 @@ _KNOCKED_DOWN = (
     r"|(?:[Ii]ts|[Tt]heir|whose) (?:suppression|down-?regulation|repression)"
 )
 _OVEREXPRESSED = (
-    r"[Oo]ver-? ?express\w+|(?:[Ee]ctopic|[Cc]onstitutive|[Hh]eterologous|[Tt]ransgenic)(?:ally|ly)? express\w+"
+    r"[Oo]ver-? ?express\w+|(?:[Ee]ctopic|[Cc]onstitutive|[Hh]eterologous|[Tt]ransgenic)(?:ally"
+    r"|ly)? express\w+"
     r"|OE|OX|[Oo]x|oe|[Aa]ctivation[- ]tagg\w+|[Gg]ain[- ]of[- ]function(?: mut\w+)?|dominant mutants?"
 )
 _MUTATED = (
@@ -24,7 +25,10 @@ _MUTATED = (
     r"|(?:[Ii]ts|[Tt]heir|whose) (?:loss|absence|deletion|inactivation|depletion|disruption|deficiency)"
     r"|[Kk]nock(?:ed|ing)?[- ]?outs?|KO|ko|CRISPR(?:/Cas9)?|T-DNA insertion\w*|null"
 )
-_NATURAL = r"alleles?|haplotypes?|[Nn]atural varia\w+|[Vv]ariations?(?= in| of)|NILs?|near[- ]isogenic lines?|polymorphisms?"
+_NATURAL = (
+    r"alleles?|haplotypes?|[Nn]atural varia\w+|[Vv]ariations?(?= in| of)|NILs?|near[- ]isogenic lines?"
+    "|polymorphisms?"
+)
 _WAYS: dict[str, Experiment] = {
     "down": "knock-down",
     "over": "overexpression",
@@ -36,7 +40,7 @@ _WAY = rf"(?P<down>{_KNOCKED_DOWN})|(?P<over>{_OVEREXPRESSED})|(?P<lost>{_MUTATE
 _PLANTS = r"(?:[ -](?:transgenic|rice|mutants?|plants?|lines?|seedlings?))*"
 _WAY_BEFORE = re.compile(
     rf"\b(?:{_WAY}){_PLANTS}(?: \(\w+\))?(?:,| (?:of|in|for|at|with))?[ -]"
-    r"(?:(?!and |but |was |is |were |with |to |by |\w+ed )[\w-]+ |\(){0,3}$"
+    r"(?:(?!and |or |but |was |is |were |with |to |by |\w+ed )[\w-]+ |\(){0,3}$"
 )
 _WAY_AFTER = re.compile(
     r"\)?(?: (?:gene|cDNA|protein|double|triple|single|transgenic|rice|expression|[wi]as|is))*[ _-]?"
@@ -56,13 +60,14 @@ _MUTANT_SYMBOL = re.compile(r"(?!xa\d|pi\d|bph|q|mir|osa-)[a-z][a-z0-9.;-]{1,11}
 _DOMINANT = re.compile(r"\d-?D$|-\d?D$")
 # Reporters, tools, and names of whole kinds of protein.
 _NO_ACTOR = re.compile(
-    r"GUS|[GYR]FP|LUC|GST|Tos17|Ds|Ac|Cas9|m6A|MYB|NAC|AP2|NH4|NO3|MAs|PP2C|.*(?:[A-Za-z]{3}ases?|transporters?)"
+    r"GUS|[GYR]FP|LUC|GST|Tos17|Ds|Ac|Cas9|m6A|MYB|NAC|AP2|NH4|NO3|MAs|PP2C|.*(?:[A-Za-z]{3}ases?"
+    r"|transporters?)"
     r"|(?!os)[A-Za-z][a-z]{2,}(?:in|gen)s?"
 )
-_CONTRASTED = re.compile(
-    r"(?:[Uu]nlike|[Ii]n contrast (?:to|with)|rather than|instead of|but not) (?:the |that of )?$"
+_SET_ASIDE = re.compile(
+    r"(?:[Uu]nlike|[Ii]n contrast (?:to|with)|rather than|instead of|but not|n the absence of)"
+    r" (?:the |that of )?(?:Ⓖ+ (?:and|or) )?$"
 )
-_SETTING = re.compile("[Ii]n the absence of")
 _OTHER_WAY = re.compile(rf"\b(?:{_WAY}) (?:and|or) (?:the )?$")
 _CLAUSE_START = re.compile(r".*(?:[;:]|\b(?=(?:that|but|whereas|while|although|and) ))", re.DOTALL)
 
@@ -123,7 +128,14 @@ class Cast:
 
     def actors(self, outline: str, offset: int, genes: list[Span]) -> list[Actor]:
         """The actors of the next sentence. Each covers the words that say what was done to its genes."""
-        named = []
+        named: list[Actor] = []
+        places = [gene.start - offset for gene in genes]
+        own = [
+            gene
+            for gene, at in zip(genes, places, strict=True)
+            if not _SET_ASIDE.search(outline, max(0, at - 45), at)
+        ]
+        genes = own or genes  # alone, `in the absence of Ghd7` is a mutant
         for listed in _lists(outline, offset, genes):
             actor = self._named(outline, offset, listed, named[-1].end if named else 0)
             actor.has_aside = outline.startswith((", a ", ", an "), actor.end)
@@ -134,13 +146,7 @@ class Cast:
                 if is_gain != (_way(other) == "over") and not (named and named[-1].end > other.start()):
                     actor = Actor(other.start(), actor.end, actor.genes, is_changed_both_ways=True)
             named.append(actor)
-        actors = [
-            actor for actor in named if not _CONTRASTED.search(outline, max(0, actor.start - 30), actor.start)
-        ]
-        if len(actors) > 1:
-            actors = [
-                actor for actor in actors if not _SETTING.search(outline, max(0, actor.start - 8), actor.end)
-            ]
+        actors = list(named)
         for match in _STAND_IN.finditer(outline) if self.main else ():
             if not any(actor.start < match.end() and match.start() < actor.end for actor in named):
                 actors += self._standing_in(match, actors)
@@ -155,6 +161,7 @@ class Cast:
     def _named(self, outline: str, offset: int, genes: list[Span], free_from: int) -> Actor:
         start, end = genes[0].start - offset, genes[-1].end - offset
         before, symbol = outline[max(free_from, start - 80) : start], self._text.of(genes[0])
+        before = before.rpartition("Ⓖ")[2]  # what is said of another gene is not said of this one
         ahead, behind = _WAY_BEFORE.search(before), _WAY_AFTER.match(outline, end)
         if ahead and not re.search(r"\b(?:of|in|for|at) |ing |\w[ -]\(?$", ahead[0]):
             ahead = None

@@ -188,7 +188,8 @@ def _rivals(outline: Outline, cast: Cast, at: int, place: int) -> str:
     if not others:
         return ""
     nearest = min(others, key=lambda one: abs(one - place))
-    return f"{_role(outline.actors[nearest])} {nearest < place} {outline.clause[nearest] == outline.clause[place]}"
+    shares_clause = outline.clause[nearest] == outline.clause[place]
+    return f"{_role(outline.actors[nearest])} {nearest < place} {shares_clause}"
 
 
 def _of_sentence(outline: Outline, first: int, last: int, is_title: bool) -> list[str]:

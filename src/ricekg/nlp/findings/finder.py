@@ -11,12 +11,9 @@ from ricekg.nlp.findings.scorer import chance
 from ricekg.nlp.findings.wordings import Wording, wordings
 from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.mentions.vocabulary import Vocabulary
-from ricekg.nlp.passages import Effect, Experiment, Perturbation, Relation
+from ricekg.nlp.passages import LIKELY, Effect, Experiment, Perturbation, Relation
 from ricekg.nlp.relations.clauses import marked
 from ricekg.nlp.relations.signs import sign_of
-
-# Below this a candidate is not even worth a reviewer's time.
-LEAST_SCORE = 0.3
 
 _EFFECTS: dict[int, Effect] = {1: "increases", -1: "decreases"}
 _PERTURBATIONS: dict[Experiment | None, Perturbation] = {
@@ -34,7 +31,7 @@ def find_findings(
     """Each finding of each sentence, as its likeliest candidate has it."""
     best: dict[tuple[object, ...], Relation] = {}
     for (start, end), cast, candidate in sentence_candidates(text, spans, sentences, vocabulary):
-        if (score := round(chance(candidate.model, candidate.features), 3)) < LEAST_SCORE:
+        if (score := round(chance(candidate.model, candidate.features), 3)) < LIKELY:
             continue
         for subject, other in candidate.pairs:
             relation = _relation(text, candidate, subject, other, start, end, score)

@@ -10,7 +10,10 @@ from ricekg.nlp.relations.cues import DENIED_AHEAD
 
 GENE, TRAIT = "GENE", "TRAIT"
 
-_WORD = re.compile(r"(?:up|down)[- ](?=regul)\w+|not only|wild[- ]type|-?[a-z]+|[ⓐ-ⓩ]+|[,;:()/]")
+_WORD = re.compile(
+    r"(?:up|down)[- ](?=regul)\w+|by(?= (?:\w+ly )?\w+ing\b)(?P<means>)|not only"
+    r"|wild[- ]type|-?[a-z]+|[ⓐ-ⓩ]+|[,;:()/]"
+)
 _MARKED = {
     "ⓒ": "CHEMICAL",
     "ⓔ": "STRESS",
@@ -21,7 +24,22 @@ _MARKED = {
     "ⓟ": "NAME",
 }
 _IDLE = frozenset(
-    ["the", "a", "an", "also", "significantly", "greatly", "markedly", "dramatically", "obviously", "both", "rice", "much", "very", "respectively"]
+    [
+        "the",
+        "a",
+        "an",
+        "also",
+        "significantly",
+        "greatly",
+        "markedly",
+        "dramatically",
+        "obviously",
+        "both",
+        "rice",
+        "much",
+        "very",
+        "respectively",
+    ]
 )
 
 
@@ -40,6 +58,8 @@ class Outline:
                 if (word := match[0]) not in _IDLE:
                     if word.startswith(("up", "down")):
                         word = word.replace("-", "").replace(" ", "")
+                    if match.lastgroup == "means":
+                        word = "through"  # `by activating` names no agent
                     self.words.append(_MARKED.get(word[0], word))
                     starts.append(match.start())
             if isinstance(part, Actor):

@@ -10,7 +10,7 @@ from ricekg.nlp.passages import Passage
 from ricekg.nlp.relations.signs import is_lower_end
 
 # How a change reads. A `state` (dwarf, tolerant) is a value in itself, and an `amount` (plant height) needs
-# a word of change. A `process` (elongation) happens or fails. Promoting an `event` (flowering) gives fewer days.
+# a word of change. A `process` (elongation) happens or fails. An `event` (flowering) is early or late.
 type Form = Literal["amount", "state", "process", "event", "time", "response"]
 
 
@@ -27,7 +27,7 @@ class Wording(NamedTuple):
 _GRAIN = "(?:grain|seed|kernel)"
 _BETWEEN = r"(?:(?:and|or|\w+er|\w+ly|rice|\w+,|slender|round|thin|thick|narrow|wide|erect|dark.green) ){0,3}"
 _OF = r" of (?:the |rice |total |their )*"
-_NO_NOUN = r"(?! (?:plants?\b(?<!plant)|stages?|period|genes?|pathway|signal|locus|regulat\w+ gene|and maturity stage))"
+_NO_NOUN = r"(?! (?:plants|stages?|period|genes?|pathway|signal|locus|regulat\w+ gene|and maturity stage))"
 # A trait's name in the lexicon, a word that all its wordings hold, and the wordings by form and pole.
 _TRAITS: list[tuple[str, str, dict[tuple[Form, int], str]]] = [
     ("plant height", "dwarf|height|tall|statur|culm|plants|stem|internode", {
@@ -61,7 +61,8 @@ _TRAITS: list[tuple[str, str, dict[tuple[Form, int], str]]] = [
         ("state", -1): rf"(?:narrow(?:er)?|slender)[ -]{_BETWEEN}{_GRAIN}s?"}),
     ("grain size", "grain|seed|kernel", {
         ("amount", 1): rf"{_GRAIN} sizes?|size{_OF}{_GRAIN}s?",
-        ("state", 1): rf"(?:larger?|big(?:ger)?|enlarged)[ -]{_BETWEEN}{_GRAIN}s?(?! (?:size|num|weight|yield))",
+        ("state", 1): rf"(?:larger?|big(?:ger)?|enlarged)[ -]{_BETWEEN}{_GRAIN}s?(?! (?:size|num|weight"
+                      r"|yield))",
         ("state", -1): rf"small(?:er)?[ -]{_BETWEEN}{_GRAIN}s?(?! (?:size|num|weight|yield))"}),
     ("grain weight", "weight|heav", {
         ("amount", 1): rf"(?:(?:1,?000|100|thousand|hundred)[- ])?{_GRAIN}[- ]weights?|weight{_OF}{_GRAIN}s?",
@@ -71,7 +72,8 @@ _TRAITS: list[tuple[str, str, dict[tuple[Form, int], str]]] = [
                        rf"|(?:numbers?{_OF})?(?:grain|spikelet|seed)s per (?:main )?panicle"
                        rf"|numbers?{_OF}(?:grain|spikelet)s|(?:(?<=more )|(?<=fewer ))(?:grains|spikelets)"}),
     ("grain yield", "yield|producti", {
-        ("amount", 1): r"(?:grain |seed |rice |crop )?(?:yields?(?![- ](?:related|traits?|components?|an? |the ))"
+        ("amount", 1): r"(?:grain |seed |rice |crop )?(?:yields?(?![- ](?:related|traits?|components?"
+                       r"|an? |the ))"
                        r"(?: per plant)?|productivity)|grain production"}),
     ("panicle length", "panicle", {
         ("amount", 1): rf"panicle lengths?|length{_OF}(?:main )?panicles?",
@@ -85,18 +87,22 @@ _TRAITS: list[tuple[str, str, dict[tuple[Form, int], str]]] = [
         ("state", 1): r"long(?:er)? (?:primary |seminal )?roots?(?! (?:hair|length))",
         ("state", -1): r"short(?:er|ened)?[ -](?:primary |seminal )?roots?(?! (?:hair|length))"}),
     ("days to heading", "flower|heading|headed|floral", {
-        ("time", 1): r"(?:flowering|heading)[- ](?:times?|dates?)|days to (?:heading|flowering)|time to flower\w*",
+        ("time", 1): r"(?:flowering|heading)[- ](?:times?|dates?)|days to (?:heading|flowering)"
+                     r"|time to flower\w*",
         ("event", 1): rf"(?<!after )(?<!before )(?<!at )(?<!during )(?:flowering|heading){_NO_NOUN}"
                       r"|flower(?:ed|s)(?= (?:\S+ ){0,4}(?:earl|late))|headed"
-                      r"|floral (?:transition|induction)|floral(?= (?:repress|activat|induc|promot|inhibit))"}),
+                      r"|floral (?:transition|induction)|floral(?= (?:repress|activat|induc|promot"
+                      r"|inhibit))"}),
     ("amylose content", "amylose", {
-        ("amount", 1): rf"amylose (?:contents?|levels?)|(?:contents?|levels?){_OF}amylose|amylose(?! and amylopectin)",
+        ("amount", 1): rf"amylose (?:contents?|levels?)|(?:contents?|levels?){_OF}amylose"
+                       r"|amylose(?! and amylopectin)",
         ("process", 1): "amylose (?:bio)?synthesis"}),
     ("chlorophyll content", "chl", {
         ("amount", 1): r"(?:chlorophyll|chl)(?: \(chl\))?(?: and carotenoid| a| b)? "
                        r"(?:contents?|levels?|concentrations?|accumulation)"
                        rf"|(?:contents?|levels?|amounts?|accumulation){_OF}chlorophylls?"
-                       r"|(?:(?<=less )|(?<=more )|(?<=reduced )|(?<=higher )|(?<=lower ))chlorophyll(?! [a-z]+(?:is|on))",
+                       r"|(?:(?<=less )|(?<=more )|(?<=reduced )|(?<=higher )"
+                       r"|(?<=lower ))chlorophyll(?! [a-z]+(?:is|on))",
         ("state", -1): "(?:chlorophyll|chl)[- ]deficien(?:t|cy)"}),
     ("seed dormancy", "dorman|sprouting|vivipar", {
         ("amount", 1): "(?<!bud )(?:seed |grain )?dormancy",
@@ -113,9 +119,11 @@ _TRAITS: list[tuple[str, str, dict[tuple[Form, int], str]]] = [
         ("state", -1): r"(?<!cytoplasmic )(?:male|pollen)[- ](?:semi-?)?steril(?:e|ity)|pollen abortion"
                        r"|(?:aborted|abortive|sterile|inviable|non-?viable) pollen"}),
     ("cadmium content", "cd|cadmium", {
-        ("amount", 1): r"(?:cd|cadmium)(?: \(cd\))?(?: and \w+)?[ -](?:accumulation|contents?|concentrations?|levels?)"
+        ("amount", 1): r"(?:cd|cadmium)(?: \(cd\))?(?: and \w+)?[ -](?:accumulation|contents?"
+                       r"|concentrations?|levels?)"
                        rf"|(?:accumulation|contents?|concentrations?|levels?){_OF}(?:\w+ and )?(?:cd|cadmium)"
-                       r"|(?:(?<=less )|(?<=more )|(?<=low-)|(?<=low ))(?:cd|cadmium)(?! (?:tol|sens|stress))"}),
+                       r"|(?:(?<=less )|(?<=more )|(?<=low-)|(?<=low ))(?:cd|cadmium)(?! (?:tol|sens"
+                       r"|stress))"}),
 ]  # fmt: skip
 _PATTERNS = [
     (
@@ -132,18 +140,23 @@ _FULL_NAME = re.compile(r"(?:\b[A-Z][\w-]+(?: [A-Za-z-]+){0,2} ?\d{1,2}[a-z]?|(?
 _MEASURE = "length|width|weight|size|number|thickness|shape|yield|angle"
 _NEXT_MEASURE = re.compile(rf"(?:,? and |, |/| or )({_MEASURE})s?\b(?! of)")
 _STANCE = re.compile(
-    r"(?:toleran(?:ces?|t)|resistan(?:ces?|t)|immunity|defen[sc]e(?: responses?)?|adaptation|survival(?: rates?)?"
+    r"(?:toleran(?:ces?|t)|resistan(?:ces?|t)|immunity|defen[sc]e(?: responses?)?|adaptation"
+    r"|survival(?: rates?)?"
     r"|susceptib(?:ility|le)|sensitiv(?:e|ity|ities)|(?P<response>responses?))\b"
 )
 _TOWARDS = re.compile(
-    r"(?: (?:and|or) \w+)?(?: (?:of|in) (?:\w+ ){0,2}(?:rice|plants|seedlings))? (?:to|against|towards?|under) "
+    r"(?: (?:and|or) \w+)?(?: (?:of|in) (?:\w+ ){0,2}(?:rice|plants|seedlings))? (?:to|against|towards?"
+    r"|under) "
 )
 _END_OF_CAUSES = re.compile(
-    r"[;:]|\b(?:in|by|at|than|through|via|with|when|while|whereas|but|compared|during|that|which|is|are|was|were"
-    r"|to|(?<!such )as(?! well)(?<!well as)|(?:and|,) (?:\w+ly )?(?:\w+ed|\w+ing(?<!chilling)|the \w+ of|\w+er))\b"
+    r"[;:]|\b(?:in|by|at|than|through|via|with|when|while|whereas|but|compared|during|that|which|is|are"
+    r"|was|were"
+    r"|to|(?<!such )as(?! well)(?<!well as)|(?:and|,) (?:\w+ly )?(?:\w+ed|\w+ing(?<!chilling)|the \w+ of"
+    r"|\w+er))\b"
 )
 _BETWEEN_CAUSES = re.compile(
-    r"(?:[ ,/()-]|and|or|stress(?:es)?|disease|fungus|fungal|bacterial|pathogens?|broad-spectrum|field|durable)*"
+    r"(?:[ ,/()-]|and|or|stress(?:es)?|disease|fungus|fungal|bacterial|pathogens?|broad-spectrum|field"
+    r"|durable)*"
 )
 _FARTHEST_CAUSE = 130
 _CAUSES = ("Environment", "Pathology", "Chemical")

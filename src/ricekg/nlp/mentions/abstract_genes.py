@@ -84,7 +84,7 @@ def _agree(
 
 
 def _link_filed_gene(text: Text, spellings: dict[str, list[Span]], meant: dict[str, str | None]) -> None:
-    """Take the text's commonest symbol, if no source knows it, for the one filed gene that it does not name."""
+    """Take the commonest symbol, if no source knows it, for the filed gene that goes unnamed."""
     unnamed = set(text.passage.genes) - set(meant.values())
     uses = Counter({key: len(spans) for key, spans in spellings.items()})
     if len(text.passage.genes) == len(unnamed) == 1 and uses:

@@ -130,7 +130,8 @@ def _is_gene(word: str, start: int, text: Text, vocabulary: Vocabulary, own: set
     is_plain = not numbered and all(part[1:].islower() for part in word.split("-"))
     if is_plain and not in_chinese:
         spelt_so = any(sense.name == word for sense in senses)
-        return called and spelt_so and len(word) <= 5 and not _is_english_word(word)
+        is_capitalised = word[0].isupper() and bool(re.search("[a-z,] $", text.before(start, 2)))
+        return (called or is_capitalised) and spelt_so and len(word) <= 5 and not _is_english_word(word)
     if called and (in_chinese or senses or not is_plain):
         return not (is_plain and _in_english_phrase(text.folded, start, end))
     if numbered and senses and letters > 2:

@@ -8,20 +8,23 @@ def _cue(chinese: str, english: str) -> re.Pattern[str]:
 
 
 UP = _cue(
-    "增加|增强|增多|增大|增高|增长|提高|提升|升高|上升|上调|促进|激活|诱导|加快|加速|加强|改善|变[长大宽高多粗厚]|[更较偏很][高多大长强]|比(?:野生型|对照)[高多大长强]|高于|多于|大于|长于|正向?调[控节]",
+    "增加|增强|增多|增大|增高|增长|提高|提升|升高|上升|上调|促进|激活|诱导|加快|加速|加强|改善|变[长大宽高多粗厚]"
+    "|[更较偏很][高多大长强]|比(?:野生型|对照)[高多大长强]|高于|多于|大于|长于|正向?调[控节]",
     r"increas\w+|enhanc\w+|improv\w+|promot(?:es?|ed|ing)|elevat\w+|higher|greater|longer|larger|more"
     r"|up[- ]?regulat\w+|activat(?:es?|ed|ing)|(?<!-)induc(?:es?|ed|ing|ible)"
     r"|accelerat\w+|positive(?:ly)? regulat\w+",
 )
 DOWN = _cue(
-    "降低|减少|减弱|减小|下降|下调|抑制|缩短|削弱|丧失|阻碍|变[短小窄矮少细薄]|[更较偏很][低少小短弱矮]|比(?:野生型|对照)[低少小短弱矮]|低于|少于|小于|短于|限制(?!性)|负向?调[控节]",
+    "降低|减少|减弱|减小|下降|下调|抑制|缩短|削弱|丧失|阻碍|变[短小窄矮少细薄]|[更较偏很][低少小短弱矮]|比(?:野生型"
+    "|对照)[低少小短弱矮]|低于|少于|小于|短于|限制(?!性)|负向?调[控节]",
     r"decreas\w+|reduc\w+|lower\w*|fewer|shorter|smaller|less|inhibit(?:s|ed|ing)?|suppress(?:es|ed|ing)?"
     r"|repress(?:es|ed|ing)?|down[- ]?regulat\w+|impair\w*|compromis\w+|negative(?:ly)? regulat\w+",
 )
 # A gene does something to what follows.
 ACTS_ON = _cue(
     "控制|调控|调节|影响|决定|参与|导致|引起|造成|致使|使得?|介导|赋予|负责|改变|维持|延迟|推迟|提早|提前|延缓|恢复|产生|引发|促发",
-    r"control(?:s|led|ling)?|regulat(?:es?|ed|ing|ors?|ion)|affect\w*|determin(?:es?|ing|ant)|confer\w*|caus(?:es?|ed|ing)|modulat\w+"
+    r"control(?:s|led|ling)?|regulat(?:es?|ed|ing|ors?|ion)|affect\w*|determin(?:es?|ing|ant)|confer\w*"
+    r"|caus(?:es?|ed|ing)|modulat\w+"
     r"|result(?:s|ed|ing)? in|le(?:d|ads?|ading) to|involved in"
     r"|(?:required|essential|responsible|important|critical) for"
     r"|roles? in|contribut\w+ to|mediat(?:es?|ing)|delay\w*|alter\w*|influenc\w+|govern\w*|associated with",
@@ -32,7 +35,8 @@ SHOWS = _cue(
 )
 # These follow the trait: 株高显著改变, 在衰老中起作用.
 MATTERS = _cue(
-    "改变|异常|缺陷|延迟|推迟|提前|提早|受阻|受到?影响|作用|有关|相关(?!基因|蛋白|的)|必需|必须|必要|不可或缺|不可缺少|至关重要|调[控节]因?子|所?控制",
+    "改变|异常|缺陷|延迟|推迟|提前|提早|受阻|受到?影响|作用|有关|相关(?!基因|蛋白|的)|必需|必须|必要|不可或缺|不可缺少|至关重要"
+    "|调[控节]因?子|所?控制",
     r"(?:was|were|is|are) (?:\w+ly )?(?:altered|delayed|affected|controlled|regulated)",
 )
 RESISTANCE = _cue(
@@ -61,7 +65,8 @@ PASSIVE = _cue(
 )
 
 NEGATION = _cue(
-    "不(?![育同仅但定只断少良透稳规完饱均整管论过久]|足(?!以)|敏感|正常|开裂|结实)|没有|没能|未(?![成知来])|无(?![论机性花芒义效融毒]|叶)|并非|非Ⓖ|正常(?!条件|生长条件|情况)"
+    "不(?![育同仅但定只断少良透稳规完饱均整管论过久]|足(?!以)|敏感|正常|开裂|结实)|没有|没能|未(?![成知来])"
+    "|无(?![论机性花芒义效融毒]|叶)|并非|非Ⓖ|正常(?!条件|生长条件|情况)"
     "|相同|一样|相当(?!大|重要)|独立于|差异很小",
     r"not(?! only)|no|never|neither|nor|without|cannot|\w+n't"
     r"|un(?:affected|changed|altered|able|detectable|related)"
@@ -70,8 +75,10 @@ NEGATION = _cue(
 )
 # These deny all that follows them in the sentence, up to a `but`.
 DENIED_AHEAD = _cue(
-    "(?:没有|[尚并暂]?无|缺[乏少]|未见|未有)[^，。]{0,6}(?:证据|迹象|数据|研究|报道)|(?:不能|未能?|无法|不足以)(?:表明|说明|证[明实])",
-    r"(?:[Nn]o|[Ll]ittle|not any|insufficient|lack of) (?:\w+ )?(?:evidence|indication|support|proof|sign|data)"
+    "(?:没有|[尚并暂]?无|缺[乏少]|未见|未有)[^，。]{0,6}(?:证据|迹象|数据|研究|报道)|(?:不能|未能?|无法"
+    "|不足以)(?:表明|说明|证[明实])",
+    r"(?:[Nn]o|[Ll]ittle|not any|insufficient|lack of) (?:\w+ )?(?:evidence|indication|support|proof|sign"
+    r"|data)"
     r"|(?:not|never|cannot) (?:\w+ ){0,2}(?:true|show|shown|suggest|indicate|support|find|mean|imply|confirm"
     r"|conclude|demonstrated?)(?: \w+){0,2} that|unlikely|doubtful|ruled? out|whether|[Nn]one of|[Nn]either",
 )
@@ -109,7 +116,8 @@ MUTANT = _cue(
 )
 # Words that stand for the gene under discussion, or for plants in which it is changed.
 ANAPHOR = _cue(
-    "[该此本][等位]{0,2}(?:基因|蛋白|位点|QTL|酶)|这一?个?(?:基因|蛋白)|突变[体株系]|转基因|过量?表达|超量?表达|RNAi|敲除|沉默|它(?!们)|(?<![尤极与])其(?![他它中余次实])",
+    "[该此本][等位]{0,2}(?:基因|蛋白|位点|QTL|酶)|这一?个?(?:基因|蛋白)|突变[体株系]|转基因|过量?表达|超量?表达"
+    "|RNAi|敲除|沉默|它(?!们)|(?<![尤极与])其(?![他它中余次实])",
     r"[Tt]h(?:is|e) (?:gene|protein)|[Mm]utants?|[Tt]ransgenic|[Oo]ver-?express\w+|[Ii]ts?",
 )
 MICROBIAL_HOST = _cue(

@@ -9,7 +9,7 @@ from ricekg.nlp.findings.finder import Bounds, find_findings
 from ricekg.nlp.folding import has_han
 from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.mentions.vocabulary import Vocabulary
-from ricekg.nlp.passages import SURE, Relation
+from ricekg.nlp.passages import Relation
 from ricekg.nlp.relations import cues
 from ricekg.nlp.relations.claims import claims
 from ricekg.nlp.relations.clauses import clauses
@@ -64,7 +64,7 @@ def _most_specific(relations: list[Relation], vocabulary: Vocabulary) -> list[Re
     broader = {
         (relation.subject.id, vocabulary.term(name, "Phenotype"))
         for relation in relations
-        if relation.type == "AFFECTS" and relation.score >= SURE
+        if relation.type == "AFFECTS"
         for name in _umbrellas("\n".join(vocabulary.names_of(relation.object.id)))
         if vocabulary.term(name, "Phenotype") not in (None, relation.object.id)
     }

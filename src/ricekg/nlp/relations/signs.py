@@ -10,7 +10,8 @@ from ricekg.nlp.relations.places import Place, effect_on
 
 # One scale runs from sensitive to tolerant, from sterile to fertile, and from dwarf to tall.
 _LOWER_END = re.compile(
-    r"(?<![不钝光温])敏感|^感|感病|易感|[不败]育|矮|直立|(?<!in)(?<!hypo)(?<!photoperiod )(?<!photoperiod-)sensitiv"
+    r"(?<![不钝光温])敏感|^感|感病|易感|[不败]育|矮|直立"
+    r"|(?<!in)(?<!hypo)(?<!photoperiod )(?<!photoperiod-)sensitiv"
     r"|suscep|steril|dwarf|erect",
     re.IGNORECASE,
 )
@@ -34,7 +35,7 @@ def is_lower_end(wording: str) -> bool:
 
 
 def sign_of(direction: int, experiment: Experiment | None) -> Sign | None:
-    """The working gene's sign, given which way the trait went. Of two alleles, either may be the working one."""
+    """The working gene's sign, given which way the trait went. Of two alleles, either may be working."""
     if not direction or experiment == "natural variation":
         return None
     is_lost = experiment in ("mutant", "knock-down")
@@ -51,7 +52,7 @@ def experiment_in(sentence: str, clause: Clause) -> Experiment:
 
 
 def direction_of(text: Text, clause: Clause, claim: Claim) -> int:
-    """1 if a Chinese clause says that the object rises on its scale, -1 if that it falls, and 0 if neither."""
+    """1 if a Chinese clause has the object rise on its scale, -1 if fall, and 0 if neither."""
     if claim.type == "REGULATES" or (claim.type == "RESISTS" and claim.effect):
         return _WAY[claim.effect]
     if claim.type != "AFFECTS":
