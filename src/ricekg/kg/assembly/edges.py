@@ -125,11 +125,11 @@ def merged_properties(evidence: pl.DataFrame) -> dict[str, pl.Expr]:
 
 
 def _overall_sign(positive: pl.Expr, negative: pl.Expr) -> pl.Expr:
-    """The side that has over twice the papers of the other, else `mixed`. With no papers, null."""
+    """The side that has at least twice the papers of the other, else `mixed`. With no papers, null."""
     return (
-        pl.when(positive > _MAJORITY * negative)
+        pl.when((positive > 0) & (positive >= _MAJORITY * negative))
         .then(pl.lit("+"))
-        .when(negative > _MAJORITY * positive)
+        .when((negative > 0) & (negative >= _MAJORITY * positive))
         .then(pl.lit("-"))
         .when(positive > 0)
         .then(pl.lit("mixed"))

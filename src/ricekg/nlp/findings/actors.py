@@ -12,13 +12,13 @@ from ricekg.nlp.relations.perturbations import change_around
 
 _KNOCKED_DOWN = (
     r"RNAi|RNA[- ]interference|[Kk]nock(?:ed|ing)?[- ]?downs?|[Ss]ilenc(?:ed|ing)|[Aa]nti-?sense|amiRNA"
-    r"|[Cc]o-?suppress\w+|[Uu]nder-?express\w+|KD|Ri|suppression(?= lines| plants)"
+    r"|[Cc]o-?suppress\w+|[Uu]nder-?express\w+|KD|kd|Ri|suppression(?= lines| plants)"
     r"|(?:[Ii]ts|[Tt]heir|whose) (?:suppression|down-?regulation|repression)"
 )
 _OVEREXPRESSED = (
     r"[Oo]ver-? ?express\w+|(?:[Ee]ctopic|[Cc]onstitutive|[Hh]eterologous|[Tt]ransgenic)(?:ally"
     r"|ly)? express\w+"
-    r"|OE|OX|[Oo]x|oe|[Aa]ctivation[- ]tagg\w+|[Gg]ain[- ]of[- ]function(?: mut\w+)?|dominant mutants?"
+    r"|OE|OX|[Oo]x|oe|[Aa]ctivation[- ]tagg\w+|[Cc]onstitutively active(?: \S+){0,3}(?= of)|[Gg]ain[- ]of[- ]function(?: mut\w+)?|dominant mutants?"
 )
 _MUTATED = (
     r"[Ll]oss[- ]of[- ]function(?: mut\w+| alleles?)?|[Mm]uta(?:nts?|tions?|ted|ting|genesis)"
@@ -57,7 +57,7 @@ _STAND_IN = re.compile(
 )
 _LIST_GAP = re.compile(r"\)?(?: ?[/,(] ?|,? (?:and|or|and/or|as well as) (?:the )?| |-)\(?")
 _MUTANT_SYMBOL = re.compile(r"(?!xa\d|pi\d|bph|q|mir|osa-)[a-z][a-z0-9.;-]{1,11}")
-_DOMINANT = re.compile(r"\d-?D$|-\d?D$")
+_DOMINANT = re.compile(r"\d-?D$|-\d?[Dd]\d?$")
 # Reporters, tools, and names of whole kinds of protein.
 _NO_ACTOR = re.compile(
     r"GUS|[GYR]FP|LUC|GST|Tos17|Ds|Ac|Cas9|m6A|MYB|NAC|AP2|NH4|NO3|MAs|PP2C|.*(?:[A-Za-z]{3}ases?"

@@ -6,6 +6,10 @@ from ricekg.nlp.findings.word_classes import CHANGES, VERBS
 _WAY = {"MORE": 1, "PROMOTES": 1, "EARLY": 1, "LESS": -1, "INHIBITS": -1, "LATE": -1}
 _LINKING = frozenset({"IS", "(", ")", "CHEMICAL", "ORGAN", "AMOUNT", "protein", "gene", "genes", "phenotype"})
 _FARTHEST = 14
+_OF_GAIN = frozenset({"dominant", "-dominant", "semidominant", "autoactive"})
+_OF_ALLELES = frozenset(
+    {"allele", "alleles", "snp", "isogenic", "introgression", "introgressed", "recessive"}
+)
 
 
 def trait_direction(outline: Outline, actor: int, place: int) -> int:
@@ -13,6 +17,8 @@ def trait_direction(outline: Outline, actor: int, place: int) -> int:
     wording, classes = outline.traits[place], outline.classes
     first = outline.clause[place]
     if "RESCUES" in classes[first : place + 5]:
+        return 0
+    if _is_unclear(outline, actor, place):
         return 0
     changes = _changes_after(outline, place, actor) or _changes_before(outline, place)
     if len(changes) > 1 and wording.form in ("event", "time"):
@@ -24,6 +30,8 @@ def trait_direction(outline: Outline, actor: int, place: int) -> int:
         is_longer = wording.form == "time" and classes[changes[0]] in ("MORE", "LESS")
         is_timed = wording.form in ("event", "time") and not is_longer
         return -way if is_timed else way * wording.pole
+    if classes[place - 1] in ("during", "in", "of") and wording.form == "process":
+        return 0
     verb = next((classes[one] for one in range(place - 1, first - 1, -1) if classes[one] in VERBS), None)
     is_changed = outline.actors[actor].experiment is not None
     if wording.form == "state" or (wording.pole < 0 and is_changed):
@@ -40,6 +48,20 @@ def trait_direction(outline: Outline, actor: int, place: int) -> int:
         )
         return wording.pole if needs else 0
     return 0
+
+
+def _is_unclear(outline: Outline, actor: int, place: int) -> bool:
+    """Whether the change may be due to an allele of unknown strength, or to another gene's mutant."""
+    own, words = outline.actors[actor], set(outline.words)
+    if own.experiment in (None, "mutant") and not _OF_GAIN.isdisjoint(words):
+        return True
+    if own.experiment is None and not _OF_ALLELES.isdisjoint(words):
+        return True
+    first, last = sorted((actor, place))
+    return any(
+        other.experiment and other.experiment != own.experiment and first < at < last
+        for at, other in outline.actors.items()
+    )
 
 
 def _is_resistance_gene(outline: Outline, actor: int, place: int) -> bool:
@@ -69,7 +91,7 @@ def _changes_after(outline: Outline, place: int, actor: int) -> list[int]:
             return [after] if fits or (is_agent_noun and classes[after + 1] != TRAIT) else []
         if kind in VERBS or outline.clause[after] != outline.clause[place]:
             break
-        if not is_subject and kind in ("and", ",", "by", "that", "which"):
+        if not is_subject and kind in ("and", ",", "by", "through", "that", "which", "to"):
             break
     return []
 

@@ -99,6 +99,8 @@ class Outline:
         classes = self.classes
         if any(start <= last and "TURNS" not in classes[start:first] for start in self._denials):
             return True
+        if classes[first + 1 : first + 4].count("DENIES") and "IS" in classes[first + 1 : first + 3]:
+            return True
         for place in range(last - 1, self.clause[last] - 1, -1):
             if classes[place] == "DENIES":
                 return True

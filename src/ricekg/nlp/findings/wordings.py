@@ -248,7 +248,9 @@ def _stances(text: Text, lower: str, spans: list[Span], vocabulary: Vocabulary) 
         while start and lower[start - 1].isalpha():
             start -= 1
         word = lower[start:end]
-        if word.startswith("response") and lower.endswith("in ", 0, start):
+        if word.startswith("response") and lower.endswith(
+            ("in ", "transcriptional ", "expression "), 0, start
+        ):
             continue
         causes = []
         for cause in reversed(_causes(text, max(0, start - _FARTHEST_CAUSE // 2), start, spans, vocabulary)):

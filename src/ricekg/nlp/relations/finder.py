@@ -47,7 +47,7 @@ def find_relations(text: Text, spans: list[Span], vocabulary: Vocabulary) -> lis
         *(
             relation
             for relation in _stated(text, spans, _on_expression(text, english), vocabulary)
-            if relation.type in _OF_EXPRESSION_TYPES
+            if relation.type in _OF_EXPRESSION_TYPES and not relation.perturbation  # that is a phenotype
         ),
     ]
     for relation in sorted(found, key=lambda relation: relation.start):
@@ -82,7 +82,11 @@ def _umbrellas(names: str) -> list[str]:
 
 
 def _on_expression(text: Text, bounds: list[Bounds]) -> list[Bounds]:
-    return [one for one in bounds if _OF_EXPRESSION.search(text.folded, *one)]
+    return [
+        one
+        for one in bounds
+        if _OF_EXPRESSION.search(text.folded, *one) and not cues.RESCUE.search(text.folded, *one)
+    ]
 
 
 def _is_denied_ahead(text: Text, start: int, end: int) -> bool:

@@ -26,7 +26,8 @@ _WITHSTANDS = re.compile("^(?:高?抗|耐)|抗性$|耐受?性$")
 _GIVES = re.compile("(?:赋予|具有|表现[出为]?|产生|获得|介导)[^，]{0,16}$")
 _KNOCKED_DOWN = re.compile("RNAi|干[扰涉]|敲[低减]|沉默|反义|抑制.{0,12}表达|下调|低表达")
 _NATURAL = re.compile("等位基因|近等基因系|NIL|单倍型|自然变异")
-_DOMINANT = re.compile("(?<!半)显性突变|功能获得")
+_DOMINANT = re.compile(r"(?<!半)显性突变|功能获得|功能增强|\d-D")
+_OF_ANOTHER_GENE = re.compile("的?(?:抑制|促进|激活)?(?:因?子|基因|素)[^，]{0,3}Ⓖ")
 
 
 def is_lower_end(wording: str) -> bool:
@@ -48,6 +49,8 @@ def experiment_in(sentence: str, clause: Clause) -> Experiment:
         if _DOMINANT.search(sentence):
             return "overexpression"
         return "knock-down" if _KNOCKED_DOWN.search(clause.text) else "mutant"
+    if not clause.perturbation and re.search("-(?:kd|KD|Ri)", clause.text):
+        return "knock-down"
     return clause.perturbation or ("natural variation" if _NATURAL.search(sentence) else "statement")
 
 
@@ -59,6 +62,8 @@ def direction_of(text: Text, clause: Clause, claim: Claim) -> int:
         return 0
     name = text.of(claim.object)
     place = Place([claim.object], clause.before(claim.object.start), clause.after(claim.object.end))
+    if _OF_ANOTHER_GENE.match(place.after):
+        return 0
     if _FLOWERING.search(name):
         return _delay(name, place)
     if "衰老" in name and (delay := _delay(name, place)):
@@ -78,7 +83,7 @@ def direction_of(text: Text, clause: Clause, claim: Claim) -> int:
 def _delay(name: str, place: Place) -> int:
     """1 if the words in or beside a name put its event off, and -1 if they bring it forward."""
     ahead, behind = _NEXT_TO.match(place.after), _NEXT_TO.match(place.before[::-1])
-    for words in (name, ahead[0] if ahead else "", behind[0][::-1] if behind else ""):
+    for words in (name, behind[0][::-1] if behind else "", ahead[0] if ahead else ""):
         is_later, is_earlier = bool(_LATER.search(words)), bool(_EARLIER.search(words))
         if is_later != is_earlier:
             return 1 if is_later else -1
