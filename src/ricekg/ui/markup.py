@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from ricekg import RicekgError
 from ricekg.core.messages import Message, _
 from ricekg.core.remedies import Remedy
+from ricekg.kg.stores.cypher.tokens import MARKED
 from ricekg.ui.spelling import PAGES, in_browser, place_of
 from ricekg.ui.uploads import without_upload_folder
 from ricekg.ui.vocabulary import colour_of, name_of, word
@@ -134,7 +135,7 @@ def aside(*children: object) -> None:
 
 
 def notice(*children: object, tone: str = "plain") -> None:
-    put(tag(f"div.notice.{tone}", *children, role="alert" if tone == "error" else "status"))
+    put(tag(f"div.notice.{tone}", *children, role="alert" if tone.startswith("error") else "status"))
 
 
 def lacks(rows: Sized, *advice: object) -> bool:
@@ -166,7 +167,9 @@ def mistakes_shown() -> Iterator[None]:
 def show_failure(error: Exception) -> bool:
     """Show what to do next. A traceback is only logged, where the server runs."""
     if isinstance(error, RicekgError):
-        notice(tag("b", _("That did not work.")), " ", error.message, tone="error")
+        # A caret under the place of a mistake needs letters of one width.
+        tone = "error.marked" if error.message.id == MARKED else "error"
+        notice(tag("b", _("That did not work.")), " ", error.message, tone=tone)
     else:
         advice = _(
             "Something went wrong in ricekg. Reload the page. If it happens again, report it with the "

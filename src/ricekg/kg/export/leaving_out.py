@@ -23,7 +23,7 @@ _GIVEN_BY = {
     **dict.fromkeys(("msu", "start", "end", "strand"), ("rapdb",)),
     **dict.fromkeys(("namespace", "obsolete"), ("ontology",)),
     "cloned": (*_SITE, "funricegenes"),
-    **dict.fromkeys(("pmid", "doi"), ("rapdb", "oryzabase", *_OWN_PROSE)),
+    **dict.fromkeys(("pmid", "doi"), ("rapdb", "oryzabase", "europepmc", *_OWN_PROSE)),
     **dict.fromkeys(("id", "kind", "chromosome", "unnamed"), ()),
 }
 _TRACED = ("name", "name_zh", "symbol", "aliases", "detail", "sources")
