@@ -7,12 +7,14 @@ from collections.abc import Iterator
 LONGEST_SENTENCE = 600
 
 _END = re.compile(
+    r"(?=[。!?.\n])(?:"  # spares most characters the look-behinds
     r"[。!?]+[\"')]*"
     r"|(?<!\bal)(?<!\b[A-Z])(?<!\bcv)(?<!\bpv)(?<!\bsp)(?<!\b[Ff]ig)(?<!\b[ei]\.[ge])(?<!\bvar)(?<!\bssp)"
     r"\.(?=\s+(?:[A-Z\u3400-\u9fff]|[a-z]+[A-Z\d])|[\u3400-\u9fff])"
     r"|(?<=[\w)]{2})\.(?=[A-Z][a-z]+,? [a-z]|A [a-z])"  # abstracts lose the space between their sections
     r"|(?<=[\u3400-\u9fff])\.(?!\d)"
     r"|(?<![a-z,])\n|\n(?![a-z])"  # English that is wrapped in mid-sentence runs on
+    r")"
 )
 _PAUSE = re.compile(r".*[，；,; ]", re.DOTALL)
 

@@ -31,6 +31,7 @@ from ricekg.kg.schema import NODE_PROPERTIES, TERM_KINDS
 from ricekg.layers.literature import extracted_links as texts
 from ricekg.layers.literature.doubtful_links import split_doubtful
 from ricekg.layers.literature.retractions import without_retracted
+from ricekg.layers.literature.titles import title_passages
 from ricekg.layers.ontologies.term_identity import separate_site_terms
 from ricekg.layers.ontologies.trait_phrases import phrase_links
 from ricekg.layers.varieties.pedigree_links import joined_mentions, resolve_varieties
@@ -73,6 +74,7 @@ def assemble(
     with stage(phrase("Extracting links from text")):
         kinds = dict(nodes.select("id", "kind").iter_rows())
         review = pl.DataFrame(schema=texts.REVIEW_SCHEMA)
+        records = Records.merge([records, title_passages(records, keys)])
         if len(records[Passage]):
             if "Gene" not in nodes["kind"]:
                 note(

@@ -16,6 +16,7 @@ from ricekg.kg.inputs.records import Article, Link, Name, Passage, Record, Recor
 from ricekg.kg.layer import CURATED, EXTRACTED
 from ricekg.kg.schema import RELATIONSHIPS
 from ricekg.layers.literature.doubtful_links import FINDING_SCHEMA, SURE
+from ricekg.layers.literature.titles import TITLE
 from ricekg.layers.ontologies.term_records import name_record
 from ricekg.nlp import extraction
 from ricekg.nlp.curation import Filing, Page, listed_traits
@@ -131,6 +132,11 @@ def extract_links(
             )
     harvest = _Harvest(kinds, _as_curators_would(stated, names_of, records, keys), _lower_ends(records, keys))
     for (passage, source), reading in zip(passages, readings, strict=True):
+        if passage.section == TITLE:
+            # A title alone cannot tell namesakes apart, nor rice from another plant. Its curators can.
+            own = {id_ for key in passage.genes for id_ in genes_of.get(key, ())}
+            links = [link for link in reading.relations if link.subject.id in own]
+            reading = reading._replace(relations=links)
         harvest.take(passage, source, reading, ids_of.get(passage.subject, []))
     return Extracted(
         pl.DataFrame(harvest.evidence, schema=FINDING_SCHEMA, orient="row"),

@@ -7,6 +7,7 @@ from ricekg.kg.layer import EXTRACTED
 from ricekg.nlp.lexicon import entries
 
 _WITH_PAPERS = ("oryzabase", "funricegenes")
+_TWO_SIDED = "flower|heading|sensitiv|suscep|steril|dwarf|erect|response"
 # What follows these in a title is not the gene's doing.
 _DENIAL = r"(?i)\b(?:without|not|no|independent(?:ly)? of|rather than)\b.*"
 
@@ -17,7 +18,7 @@ def phrase_links(records: Records) -> Records:
         pl.col("source") == "rapdb", ~pl.col("text").str.contains("^Similar to")
     )
     stated = _with_traits(described).select(
-        "object", "address", "source", subject="key", paper=None, sentence="text"
+        "object", "address", "source", subject="key", paper=None, sentence="text", sign=_stated_sign()
     )
     titles = _with_traits(records[Paper].select(paper="key", text="title").unique())
     symbols = records[Name].filter(field="symbol").select(subject="key", symbol=_words(pl.col("name")))
@@ -36,6 +37,19 @@ def phrase_links(records: Records) -> Records:
     found = pl.concat([records[Link].clear(), stated, titled], how="diagonal_relaxed")
     links = found.select(records[Link].columns).with_columns(tier=pl.lit(EXTRACTED))
     return Records({"Link": links.unique(maintain_order=True)})
+
+
+def _stated_sign() -> pl.Expr:
+    """The sign in `Negative regulation of leaf inclination`, unless the phrase could be read either way."""
+    text, phrase = _words(pl.col("text")).str.replace_all("regulator of", "regulation of"), pl.col("phrase")
+    return (
+        pl.when(phrase.str.contains(_TWO_SIDED))
+        .then(None)
+        .when(text.str.contains("positive regulation of" + phrase, literal=True))
+        .then(pl.lit("+"))
+        .when(text.str.contains("negative regulation of" + phrase, literal=True))
+        .then(pl.lit("-"))
+    )
 
 
 def _with_traits(texts: pl.DataFrame) -> pl.DataFrame:

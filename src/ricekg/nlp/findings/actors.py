@@ -18,11 +18,13 @@ _KNOCKED_DOWN = (
 _OVEREXPRESSED = (
     r"[Oo]ver-? ?express\w+|(?:[Ee]ctopic|[Cc]onstitutive|[Hh]eterologous|[Tt]ransgenic)(?:ally"
     r"|ly)? express\w+"
-    r"|OE|OX|[Oo]x|oe|[Aa]ctivation[- ]tagg\w+|[Cc]onstitutively active(?: \S+){0,3}(?= of)|[Gg]ain[- ]of[- ]function(?: mut\w+)?|dominant mutants?"
+    r"|OE|OX|[Oo]x|oe|[Aa]ctivation[- ]tagg\w+|[Cc]onstitutively active(?: \S+){0,3}(?= of)"
+    r"|[Gg]ain[- ]of[- ]function(?: mut\w+)?|dominant mutants?"
 )
 _MUTATED = (
     r"[Ll]oss[- ]of[- ]function(?: mut\w+| alleles?)?|[Mm]uta(?:nts?|tions?|ted|ting|genesis)"
     r"|(?:[Ii]ts|[Tt]heir|whose) (?:loss|absence|deletion|inactivation|depletion|disruption|deficiency)"
+    r"|(?:[Ll]oss|[Ll]ack|[Dd]eficiency|[Dd]eletion|[Dd]isruption|[Ii]nactivation)(?= of th(?:is|e) gene)"
     r"|[Kk]nock(?:ed|ing)?[- ]?outs?|KO|ko|CRISPR(?:/Cas9)?|T-DNA insertion\w*|null"
 )
 _NATURAL = (
@@ -52,7 +54,8 @@ _EXPRESSING = re.compile(
 _TRANSGENIC_AFTER = re.compile(rf"[ -](?:transgenic|expressing){_PLANTS}")
 _LOWERED = re.compile("suppress|repress|inhibit|down|reduc|decreas|low|interfer|deplet|Ri|KD", re.IGNORECASE)
 _STAND_IN = re.compile(
-    rf"\b(?:(?:{_WAY})[-\d]*\b{_PLANTS}|(?P<plants>[Tt]ransgenics?\b{_PLANTS}|transformants"
+    rf"\b(?:(?:{_WAY})[-\d]*\b{_PLANTS}(?: (?:of|in) th(?:is|e) gene)?"
+    rf"|(?P<plants>[Tt]ransgenics?\b{_PLANTS}|transformants"
     r"|[Tt]he(?:se)? (?:plants|lines))|(?P<gene>[Tt]h(?:is|e) (?:gene|protein|QTL|locus)|[Ii]ts?)\b)"
 )
 _LIST_GAP = re.compile(r"\)?(?: ?[/,(] ?|,? (?:and|or|and/or|as well as) (?:the )?| |-)\(?")
@@ -138,7 +141,7 @@ class Cast:
         genes = own or genes  # alone, `in the absence of Ghd7` is a mutant
         for listed in _lists(outline, offset, genes):
             actor = self._named(outline, offset, listed, named[-1].end if named else 0)
-            actor.has_aside = outline.startswith((", a ", ", an "), actor.end)
+            actor.has_aside = outline.startswith((", a ", ", an ", " (a ", " (an "), actor.end)
             if actor.experiment and (
                 other := _OTHER_WAY.search(outline, max(0, actor.start - 30), actor.start)
             ):
@@ -206,6 +209,8 @@ class Cast:
             gene = earlier[0].genes[0] if kind == "gene" or experiment not in self._latest else gene
         elif earlier:
             gene = next(one for actor in earlier for one in actor.genes if self.is_main(one))
+        if match[0] == "it" and earlier and self.key(earlier[0].genes[0]) == self.key(gene):
+            experiment = earlier[0].experiment
         return [Actor(*match.span(), [gene], experiment, "it" if match[0].lower() in ("it", "its") else kind)]
 
 

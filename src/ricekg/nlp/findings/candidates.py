@@ -19,6 +19,9 @@ _STRUCTURE = frozenset(
     {"by", "in", "of", "with", "to", "that", "which", "and", ",", "through", "via", "(", "as"}
 )
 _LONGEST_PATH = 5
+_ROLES = frozenset(
+    {"gene", "genes", "repressor", "activator", "inducer", "promoter", "suppressor", "regulator"}
+)
 
 
 class Candidate(NamedTuple):
@@ -62,6 +65,8 @@ def candidates(outline: Outline, cast: Cast, is_title: bool) -> Iterator[Candida
 
 
 def _between_genes(outline: Outline, cast: Cast, is_title: bool) -> Iterator[Candidate]:
+    if VERBS.isdisjoint(outline.classes) and "AMOUNT" not in outline.classes:
+        return
     for first, last in combinations(outline.actors, 2):
         one, other = outline.actors[first], outline.actors[last]
         pairs = [
@@ -109,8 +114,12 @@ def _between_genes(outline: Outline, cast: Cast, is_title: bool) -> Iterator[Can
 
 def _is_in_an_aside(outline: Outline, at: int, place: int) -> bool:
     """Whether the trait is another gene's, as B's in `A binds B, a regulator of grain length`."""
+    words = outline.words
+    for other in range(place + 2, place + 4):  # `the floral repressor B`
+        if other in outline.actors and other != at and _ROLES.issuperset(words[place + 1 : other]):
+            return True
     return any(
-        actor.has_aside and at < other < place and "," not in outline.words[other + 2 : place]
+        actor.has_aside and at < other < place and {",", ")"}.isdisjoint(words[other + 2 : place])
         for other, actor in outline.actors.items()
     )
 

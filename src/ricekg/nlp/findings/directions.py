@@ -23,6 +23,8 @@ def trait_direction(outline: Outline, actor: int, place: int) -> int:
     changes = _changes_after(outline, place, actor) or _changes_before(outline, place)
     if len(changes) > 1 and wording.form in ("event", "time"):
         changes = changes[:1]
+    if changes and wording.form in ("amount", "response") and classes[changes[0]] in ("EARLY", "LATE"):
+        return 0
     if changes:
         way = 1
         for change in changes:
@@ -57,11 +59,23 @@ def _is_unclear(outline: Outline, actor: int, place: int) -> bool:
         return True
     if own.experiment is None and not _OF_ALLELES.isdisjoint(words):
         return True
+    if own.experiment is None and actor < place and _is_an_object(outline, actor):
+        return True
     first, last = sorted((actor, place))
     return any(
         other.experiment and other.experiment != own.experiment and first < at < last
         for at, other in outline.actors.items()
     )
+
+
+def _is_an_object(outline: Outline, actor: int) -> bool:
+    """Whether another gene acts on this one, as on B in `A represses B to raise yield`."""
+    before = outline.classes[outline.clause[actor] : actor]
+    has_own_verb = outline.actors[actor].has_aside or not {"which", "that"}.isdisjoint(
+        outline.words[actor : actor + 3]
+    )
+    is_acted_on = GENE in before and not VERBS.isdisjoint(before[before.index(GENE) :])
+    return is_acted_on and not has_own_verb and not outline.actors[actor].stands_in
 
 
 def _is_resistance_gene(outline: Outline, actor: int, place: int) -> bool:
@@ -101,6 +115,8 @@ def _changes_before(outline: Outline, place: int) -> list[int]:
     classes, words = outline.classes, outline.words
     for before in range(place - 1, max(outline.clause[place], place - _FARTHEST) - 1, -1):
         kind = classes[before]
+        if kind == "during":
+            break
         if kind in CHANGES:
             # An adjective covers the next item of a list at most: `short roots, dwarfism and sterility`.
             is_adjective = not words[before].endswith(
@@ -110,6 +126,7 @@ def _changes_before(outline: Outline, place: int) -> list[int]:
             if (is_state or is_adjective) and not {"and", ",", "with"}.isdisjoint(classes[before:place]):
                 return []
             is_undone = classes[before - 1] == "INHIBITS" and kind in ("EARLY", "LATE", "MORE", "LESS")
+            is_undone |= classes[before - 1] == "LESS" and words[before].endswith(("ment", "tion"))
             return [before, before - 1] if is_undone else [before]
         if kind in VERBS and classes[before - 1] not in CHANGES and words[before] != "associated":
             # `a positive role in regulating`: the direction is further back.

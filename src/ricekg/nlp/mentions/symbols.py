@@ -93,7 +93,10 @@ def _words(folded: str, vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:
         word = match[0]
         # Most words of English prose are plain ones, which only a known gene's name makes a symbol.
         is_plain = word.isalpha() and word[1:].islower() and word[:2] not in ("os", "Os")
-        if is_plain and ((word.islower() and len(word) > 7) or (is_english and not vocabulary.genes(word))):
+        if is_plain and (
+            (word.islower() and len(word) > 7)
+            or (is_english and (len(word) == 1 or _is_english_word(word) or not vocabulary.genes(word)))
+        ):
             continue
         start = match.start()
         if prefix := _CONSTRUCT_PREFIX.match(word):
