@@ -7,7 +7,12 @@ from ricekg.kg.assembly.identity import Conflict, name_keys
 from ricekg.kg.inputs.records import Gene, Name, Records
 from ricekg.kg.layer import PREDICTED
 from ricekg.kg.workspace_base import frame
-from ricekg.layers.genome.usual_symbols import with_usual_symbols
+from ricekg.layers.genome.usual_symbols import (
+    disputed_loci,
+    locus_conflicts,
+    with_usual_symbols,
+    without_outvoted,
+)
 
 _SOURCE_RANK = {"ontology": 0, "rapdb": 1, "funricegenes": 2, "oryzabase": 3, "ricedata": 4, "sample": 4}
 # No two are equal, so a weight also tells its field.
@@ -49,8 +54,8 @@ def name_uses(records: Records, keys: pl.DataFrame, nodes: pl.DataFrame) -> pl.D
     return uses.join(keyed, on="name").filter(pl.col("key") != "").join(nodes.select("id", "kind"), on="id")
 
 
-def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
-    """Weigh each name for look-up, by how many sources give it and how much its bearer is studied."""
+def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame, usage: pl.DataFrame) -> pl.DataFrame:
+    """Weigh each name for look-up: by its sources, its bearer's papers, and their use of it."""
     evidence = evidence.filter(pl.col("tier") != PREDICTED)
     studied = pl.concat(
         [
@@ -59,6 +64,10 @@ def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
         ]
     )
     fame = studied.group_by("id").agg(fame=pl.col("other").n_unique().log1p())
+    currency = usage.group_by("stem", "id").agg(currency=pl.col("paper").n_unique().log1p())
+    # A gene's many papers say little for a symbol that none of them uses.
+    is_unused = pl.col("currency").is_null() & pl.col("id").is_in(usage["id"].unique().implode())
+    is_disused = is_unused & (pl.col("field_weight") == _FIELD_WEIGHT["symbol"])
     # Oryzabase's first symbol is the nomenclature committee's; elsewhere, first is only an order.
     is_official = pl.col("primary") & (pl.col("source") == "oryzabase")
     field_weight = pl.col("field").replace_strict(_FIELD_WEIGHT, return_dtype=pl.Float64)
@@ -76,6 +85,8 @@ def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
         spellings.group_by("key", "id")
         .agg(pl.col("own").bitwise_or(), pl.col("primary", "official").any(), pl.max("field_weight"))
         .join(fame, on="id", how="left")
+        .with_columns(stem=pl.col("key").str.strip_prefix("os"))
+        .join(currency, on=["stem", "id"], how="left")
         .select(
             "key",
             "id",
@@ -84,7 +95,8 @@ def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
                 + pl.when("primary").then(0.5).otherwise(0)
                 + pl.when("official").then(1).otherwise(0)
                 + pl.col("field_weight")
-                + pl.col("fame").fill_null(0)
+                + pl.col("fame").fill_null(0) * pl.when(is_disused).then(0.5).otherwise(1)
+                + pl.col("currency").fill_null(0)
             ).round(3),
         )
     )
@@ -102,14 +114,16 @@ def weighted_names(uses: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def shown_names(uses: pl.DataFrame, nodes: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
-    """`symbol`, `name`, `name_zh` and `aliases` for each node."""
+def shown_names(uses: pl.DataFrame, usage: pl.DataFrame) -> tuple[pl.DataFrame, list[Conflict]]:
+    """`symbol`, `name`, `name_zh` and `aliases` for each node, and the genes whose locus is disputed."""
     is_first = pl.col("primary") & ~pl.col("copied")
     is_from_notice = (pl.col("kind") == "Variety") & (pl.col("source") != "lexicon")
     by_name = ("id", "field", "key")
     merits = ("is_official", "first_for", "is_own", "used", is_first, "source_rank")
+    disputed = disputed_loci(uses, usage)
+    fit_to_show = without_outvoted(uses, disputed)
     ranked = (
-        uses.filter(pl.col("field").is_in(["symbol", "name", "name_zh"]))
+        fit_to_show.filter(pl.col("field").is_in(["symbol", "name", "name_zh"]))
         .with_columns(
             # A variety goes by the name that its notices use.
             is_official=is_first & ((pl.col("source") == "ontology") | is_from_notice),
@@ -128,7 +142,7 @@ def shown_names(uses: pl.DataFrame, nodes: pl.DataFrame, evidence: pl.DataFrame)
     for field in ("symbol", "name", "name_zh"):
         best = ranked.filter(field=field).select("id", pl.col("name").alias(field))
         shown = shown.join(best, on="id", how="left")
-    shown = with_usual_symbols(shown, uses, nodes, evidence)
+    shown = with_usual_symbols(shown, fit_to_show, usage)
     shown = shown.with_columns(name=pl.coalesce("symbol", "name", "name_zh", "id"))
     aliases = (
         uses.filter(pl.col("field") != "related", pl.col("name") != pl.col("id"))
@@ -140,7 +154,8 @@ def shown_names(uses: pl.DataFrame, nodes: pl.DataFrame, evidence: pl.DataFrame)
         .group_by("id")
         .agg(aliases="alias")
     )
-    return shown.join(aliases, on="id", how="left").with_columns(pl.col("aliases").fill_null([]))
+    shown = shown.join(aliases, on="id", how="left").with_columns(pl.col("aliases").fill_null([]))
+    return shown, locus_conflicts(disputed)
 
 
 def shared_symbols(uses: pl.DataFrame) -> list[Conflict]:

@@ -28,6 +28,7 @@ from ricekg.kg.inputs.records import (
     collector_paused,
 )
 from ricekg.kg.schema import NODE_PROPERTIES, TERM_KINDS
+from ricekg.layers.genome.usual_symbols import symbol_usage
 from ricekg.layers.literature import extracted_links as texts
 from ricekg.layers.literature.doubtful_links import split_doubtful
 from ricekg.layers.literature.retractions import without_retracted
@@ -65,7 +66,8 @@ def assemble(
         evidence, unplaced = stated_evidence(records, keys, nodes)
     with stage(phrase("Indexing names")):
         uses = name_uses(records, keys, nodes)
-        names = weighted_names(uses, evidence)
+        usage = symbol_usage(records, keys, uses, nodes, evidence)
+        names = weighted_names(uses, evidence, usage)
     with stage(phrase("Training the classifier")):
         # With nothing to learn from, as in a table of varieties, the model fitted once per user will do.
         if not typer and texts.knowledge_of(names, records, corrections) == Knowledge():
@@ -92,7 +94,7 @@ def assemble(
             del extractor  # its automaton is large, and the next stage is the peak of memory
             new_keys, new_nodes, _ = resolve_nodes(found.records)
             new_uses = name_uses(found.records, new_keys, new_nodes).join(nodes, on="id", how="anti")
-            names = pl.concat([names, weighted_names(new_uses, found.evidence)])
+            names = pl.concat([names, weighted_names(new_uses, found.evidence, usage)])
             uses, keys = pl.concat([uses, new_uses]), pl.concat([keys, new_keys]).unique()
             nodes = pl.concat([nodes, new_nodes.join(nodes, on="id", how="anti")], how="diagonal")
             records, review = Records.merge([records, found.records]), found.review
@@ -106,7 +108,8 @@ def assemble(
         nodes = _with_properties(_in_use(nodes, edges), varieties.nodes, "id")
         names, uses = (table.join(nodes, on="id", how="semi") for table in (names, uses))
         descriptions, unused_articles = _descriptions(records, keys, names)
-        shown = shown_names(uses, nodes, evidence)
+        shown, disputed = shown_names(uses, usage)
+        conflicts += disputed
         nodes = _described(nodes, shown, descriptions, _sources(records, keys, evidence, descriptions))
         skipped = pl.concat(
             [records[Skipped].select(unplaced.columns), unplaced, retracted, idle, unused_articles]

@@ -6,8 +6,8 @@ import polars as pl
 
 from ricekg.core.loci import chromosome_of, is_rap
 from ricekg.core.messages import Message, phrase
-from ricekg.kg.assembly.identity import Conflict, Identity, text_table
-from ricekg.kg.inputs.records import CrossReference, Gene, Mapping, Position, Records
+from ricekg.kg.assembly.identity import Conflict, Identity, name_keys, text_table
+from ricekg.kg.inputs.records import CrossReference, Gene, Mapping, Name, Position, Records
 from ricekg.layers.genome.gene_twins import twins
 
 
@@ -66,6 +66,9 @@ class _LocusMap:
     def genes_of(self, msu: str) -> set[str]:
         return self.rap_of.get(msu) or {msu}
 
+    def covered(self, raps: list[str], msus: list[str]) -> set[str]:
+        return set(raps) or {gene for msu in msus for gene in self.genes_of(msu)}
+
 
 def resolve_genes(records: Records) -> Identity:
     loci = _LocusMap(records)
@@ -77,8 +80,9 @@ def resolve_genes(records: Records) -> Identity:
     keys = {(locus, gene) for locus in loci.listed for gene in loci.genes_of(locus)}
     chromosomes: dict[str, int | None] = {}
     cloned: set[tuple[str, bool]] = set()
+    main_part = _main_parts(records, loci)
     for key, raps, msus, chromosome, is_cloned, _ in records[Gene].unique().iter_rows():
-        own = set(raps) or {gene for msu in msus for gene in loci.genes_of(msu)}
+        own = {main_part[key]} if key in main_part else loci.covered(raps, msus)
         genes = own or referenced.get(key) or {key}
         keys.update((key, gene) for gene in genes)
         if is_cloned is not None:
@@ -115,6 +119,28 @@ def resolve_genes(records: Records) -> Identity:
     ).with_columns(pl.col("msu").str.split("|").fill_null([]), kind=pl.lit("Gene"))
     key_table = text_table(keys, "key", "id")
     return Identity(key_table, _placed(nodes, records[Position].join(key_table, on="key")), conflicts)
+
+
+def _main_parts(records: Records, loci: _LocusMap) -> dict[str, str]:
+    """For a record on several RAP loci of one MSU locus, the one that other records give its symbol to.
+
+    RAP-DB often numbers a stray transcript beside a gene, which would otherwise be that gene a second time.
+    """
+    stated = records[Gene].filter(pl.col("rap").list.len() + pl.col("msu").list.len() > 0)
+    covered = {key: loci.covered(raps, msus) for key, raps, msus in stated["key", "rap", "msu"].iter_rows()}
+    split = {
+        key: genes
+        for key, genes in covered.items()
+        if len(genes) > 1 and set.intersection(*(loci.msu_of.get(gene, set()) for gene in genes))
+    }
+    parts = {gene for genes in split.values() for gene in genes}
+    single = {key: min(genes) for key, genes in covered.items() if len(genes) == 1 and genes <= parts}
+    given = records[Name].filter(pl.col("key").is_in([*split, *single]), field="symbol", copied=False)
+    symbols, singled_out = defaultdict(set), defaultdict(set)
+    for key, symbol in zip(given["key"], name_keys(given["name"]).str.strip_prefix("os"), strict=True):
+        (symbols[key] if key in split else singled_out[single[key]]).add(symbol)
+    fits = {key: [gene for gene in genes if symbols[key] & singled_out[gene]] for key, genes in split.items()}
+    return {key: genes[0] for key, genes in fits.items() if len(genes) == 1}
 
 
 def _own_msu(gene: str) -> str | None:
