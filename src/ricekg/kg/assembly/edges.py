@@ -112,7 +112,7 @@ def merged_properties(evidence: pl.DataFrame) -> dict[str, pl.Expr]:
     """How a relationship gets each property from its statements. A prediction lends none to a finding."""
     is_finding = pl.col("tier") != PREDICTED
     counts = is_finding | ~is_finding.any()
-    merged = {}
+    merged: dict[str, pl.Expr] = {}
     for name in properties_in(evidence):
         stated = pl.col(name).filter(counts).drop_nulls()
         if name == "sign":

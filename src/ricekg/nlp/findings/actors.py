@@ -97,14 +97,14 @@ class Cast:
             span for span in spans if span.type == "Gene" and not _NO_ACTOR.fullmatch(text.of(span))
         ]
         self.uses = Counter(map(self.key, self.genes))
-        weights = Counter(self.uses)
+        weights: dict[str, float] = dict(self.uses)
         for gene in self.genes:
             is_filed = gene.id in text.passage.genes
             weights[self.key(gene)] += (
                 (2 if gene.start < title_end else 0) + (2 if is_filed else 0) + (0.5 if gene.id else 0)
             )
         first = {self.key(gene): gene for gene in reversed(self.genes)}
-        self.main = first[weights.most_common(1)[0][0]] if weights else None
+        self.main = first[max(weights, key=weights.__getitem__)] if weights else None
         if text.passage.subject:
             self.main = Span(0, 0, "Gene", text.passage.subject)
         if self.main and self.main.id:
