@@ -24,6 +24,7 @@ def findings(extractor, text, **passage):
         ("The ghd7 mutant flowered two weeks earlier.", HEADING, "+", "mutant"),
         ("A rare allele of Ghd7 increases plant height.", HEIGHT, None, "natural variation"),
         ("Ehd1 was down-regulated in the ghd7 mutant.", EHD1, "+", "mutant"),
+        ("Ghd7 up-regulates the repressor Ehd1.", EHD1, "+", "statement"),
         ("Ehd1 is repressed by Ghd7.", EHD1, "-", "statement"),
         ("Ghd7 抑制Ehd1 的表达。", EHD1, "-", "statement"),
         ("Ghd7 正调控株高。", HEIGHT, "+", "statement"),

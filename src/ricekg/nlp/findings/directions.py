@@ -117,6 +117,8 @@ def _changes_before(outline: Outline, place: int) -> list[int]:
         kind = classes[before]
         if kind == "during":
             break
+        if words[before].endswith(("or", "ors")) and before + 1 in outline.actors:
+            continue  # `the repressor B` says what B is
         if kind in CHANGES:
             # An adjective covers the next item of a list at most: `short roots, dwarfism and sterility`.
             is_adjective = not words[before].endswith(
@@ -145,7 +147,11 @@ def gene_direction(outline: Outline, regulator: int, target: int) -> int:
         return 0
     between = [one for one in range(target + 1, regulator) if classes[one] in CHANGES]
     if regulator > target:
-        changes = between[:1] or _changes_before(outline, target)
+        # In `B fell in RNAi lines and rose in overexpression lines`, each line has its own verb.
+        previous = max((at for at in outline.actors if target < at < regulator), default=target)
+        changes = (
+            [one for one in between if one > previous][:1] or between[:1] or _changes_before(outline, target)
+        )
     else:
         before = [one for one in _changes_before(outline, target) if one > regulator]
         changes = before or _changes_after(outline, target, 0) or _predicate(outline, target)

@@ -266,7 +266,7 @@ def _stances(text: Text, lower: str, spans: list[Span], vocabulary: Vocabulary) 
         terms = [term for cause in causes for term in _resisting(text, cause, start, end, vocabulary)]
         if terms:
             form: Form = "state" if word.endswith(("ant", "ive", "ble")) else "process"
-            pole = -1 if is_lower_end(word) else 1
+            pole = -1 if is_lower_end(text.folded[start:end] if len(causes) == 1 else word) else 1
             yield Wording(start, end, tuple(terms), "response" if stance["response"] else form, pole)
 
 

@@ -15,6 +15,12 @@ _LOWER_END = re.compile(
     r"|suscep|steril|dwarf|erect",
     re.IGNORECASE,
 )
+# Sensitivity to a hormone or to light is a trait in itself, and no lack of tolerance.
+_SIGNAL = re.compile(
+    r"(?<![A-Za-z])(?:ABA|GA|BR|JA|IAA)|[素酯]|脱落酸|茉莉酸|乙烯|[红蓝]光|光周期|(?i:abscisic|auxin|gibberell|brassino"
+    r"|cytokinin|ethylene|jasmon|strigolact|(?:red|blue) light|photoperiod|hypersensitive response)"
+)
+_DEAF = re.compile("不敏感|钝感|insensitiv|hyposensitiv|resistan|toleran")
 _WAY: dict[Effect | None, int] = {"increases": 1, "decreases": -1, None: 0}
 _FLOWERING = re.compile("抽穗|开花|成花|[早晚迟]花|花期|生育期")
 _LATER = re.compile("延[迟缓长后]|推迟|[晚迟]|抑制|负向?调[控节]")
@@ -32,6 +38,8 @@ _OF_ANOTHER_GENE = re.compile("的?(?:抑制|促进|激活)?(?:因?子|基因|�
 
 def is_lower_end(wording: str) -> bool:
     """Whether more of what the words name is less of the trait: 盐敏感性, sterility."""
+    if _SIGNAL.search(wording):
+        return bool(_DEAF.search(wording))
     return bool(_LOWER_END.search(wording))
 
 
@@ -77,7 +85,7 @@ def direction_of(text: Text, clause: Clause, claim: Claim) -> int:
         return _WAY[said] * pole
     if not clause.perturbation or re.search("恢复|回复|抑制|互补", clause.text):
         return 0  # 矮秆基因 is named after its mutant
-    return 1 if _HIGH_STATE.search(name) and (pole > 0 or "不敏感" in name) else -1
+    return 1 if _HIGH_STATE.search(name) and pole > 0 else -1
 
 
 def _delay(name: str, place: Place) -> int:
