@@ -46,6 +46,10 @@ _OPTIONAL = (
 _REFERENCE_COLUMNS = ("PubMedId", "Author", "Journal", "Year", "Gene Name Synonym")
 # Term names hold commas, so a cell is cut at its ids.
 _TERM_ID = re.compile(r"((?:TO|GO|PO):\d{7})")
+# Curators write the terms that their form does not offer into the explanation, each as a sentence.
+_TERM_IN_PROSE = re.compile(
+    r"\b(TO|GO|PO): ?(\d{7})\b[ :;,-]*(.*?)(?=\.\s|\.?$|;|\.?(?:TO|GO|PO|GRO):)", re.M
+)
 _NO_SYMBOL = ("_", "-")
 _SEVERAL_GENES = Message("cited_symbol_ambiguous", "a paper's gene symbol fits several genes")
 _UNLISTED = Message("cited_symbol_unlisted", "a paper's gene symbol is not in the gene list")
@@ -86,15 +90,22 @@ def _gene(row: Row, declared: set[tuple[str, str]]) -> Iterator[Record]:
         yield from (Name(key, name.rstrip("*"), field, primary) for name in names)
     if row["Explanation"]:
         yield Description(key, row["Explanation"], address)
+    for term_id, name in _terms(row):
+        if (term_id, name) not in declared:
+            declared.add((term_id, name))
+            yield Term(term_id, kind_of(term_id) or "Keyword")
+            yield Name(term_id, name, "name")
+        yield Link(key, None, term_id, address)
+
+
+def _terms(row: Row) -> Iterator[tuple[str, str]]:
+    """The id and the name of each term in a gene's ontology columns and in its explanation."""
     for column in _TERM_COLUMNS:
         pieces = _TERM_ID.split(row[column])
         for term_id, label in zip(pieces[1::2], pieces[2::2], strict=True):
-            name = label.strip(" ,-_")
-            if (term_id, name) not in declared:
-                declared.add((term_id, name))
-                yield Term(term_id, kind_of(term_id) or "Keyword")
-                yield Name(term_id, name, "name")
-            yield Link(key, None, term_id, address)
+            yield term_id, label.strip(" ,-_")
+    for ontology, number, label in _TERM_IN_PROSE.findall(row["Explanation"]):
+        yield f"{ontology}:{number}", label.strip(" ,")
 
 
 def read_references(file: RawFile) -> Iterator[Record]:
