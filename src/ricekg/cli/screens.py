@@ -121,7 +121,27 @@ def _genes(rows: Rows, asked: dict[str, Any]) -> Rows:
 
 @screen("trait")
 def _trait(rows: Rows, asked: dict[str, Any]) -> Rows:
-    return rows.select("id", "symbol", "name_zh", "tier", "sources", rows["evidence"].list.first())
+    import polars as pl
+
+    from ricekg.analysis.lookup.strength import CAUSAL, REASONS
+
+    is_causal = pl.col("why").is_in(CAUSAL)
+    causal = rows.filter(is_causal)
+    if len(rows) > _SHORT_LIST and len(causal):
+        note(
+            "causal_genes",
+            "Shown: {n} of the {causal:,} genes with a finding. "
+            "{tail:,} more only respond or are only listed. {param:output} or {param:format} gives all.",
+            n=min(len(causal), _SHORT_LIST),
+            causal=len(causal),
+            tail=len(rows) - len(causal),
+        )
+        rows = causal.head(_SHORT_LIST)
+    rows = _first(rows, _SHORT_LIST).sort(~is_causal, maintain_order=True)
+    why = pl.col("why").replace({code: str(reason) for code, reason in REASONS.items()})
+    evidence = pl.concat_str("finding_paper", "finding", separator=" ", ignore_nulls=True).replace("", None)
+    shown = ("id", "symbol", "name_zh", why, "sign", "tier")
+    return _without_empty(rows.select(*shown, evidence=evidence.fill_null(pl.col("evidence").list.first())))
 
 
 @screen("candidates")

@@ -11,15 +11,15 @@ def symbols(rows):
     return set(rows["symbol"])
 
 
-def test_narrower_terms_count_and_curated_genes_come_first(tiny):
+def test_narrower_terms_count_and_a_finding_comes_before_a_listing(tiny):
     rows = tiny.trait("株高")
-    assert rows.select("symbol", "tier").rows() == [
-        ("SD1", "curated"),
-        ("D61", "curated"),
-        ("GS3", "extracted"),
+    assert rows.select("symbol", "tier", "why").rows() == [
+        ("GS3", "extracted", "stated"),
+        ("SD1", "curated", "only listed"),
+        ("D61", "curated", "only listed"),
     ]
-    assert rows["terms"][1].to_list() == ["stem length"]
-    assert "oryzabase" in rows["evidence"][0][0]
+    assert rows["terms"][2].to_list() == ["stem length"]
+    assert "oryzabase" in rows["evidence"][1][0]
     assert symbols(tiny.trait("plant height", curated_only=True)) == {"SD1", "D61"}
 
 

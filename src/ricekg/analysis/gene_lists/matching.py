@@ -7,6 +7,7 @@ from itertools import chain
 import polars as pl
 
 from ricekg.analysis.lookup.find import LONGEST_NAME, check_name_count, find
+from ricekg.analysis.lookup.strength import link_strengths
 from ricekg.analysis.traits.trait_genes import GENE_COLUMNS
 from ricekg.core.loci import bare_name, parse_locus
 from ricekg.core.names import lookup_key, plain
@@ -56,9 +57,11 @@ def annotate(graph: Graph, texts: Sequence[str], others: pl.DataFrame | None = N
         .collect()
     )
     terms = graph.nodes(links.filter(pl.col("type") != "DESCRIBED_IN")["object"].unique(), ("id", "name"))
+    strengths = link_strengths(graph, links.filter(type="AFFECTS").select("id", term="object"))
     summary = (
         links.join(terms, left_on="object", right_on="id", how="left")
-        .sort("name")
+        .join(strengths.rename({"term": "object"}), on=["id", "object"], how="left")
+        .sort(-pl.col("strength"), "name")
         .group_by("id")
         .agg(
             traits=pl.col("name").filter(type="AFFECTS"),

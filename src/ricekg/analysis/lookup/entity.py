@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from ricekg.analysis.lookup.clues import LINK_TYPES
 from ricekg.analysis.lookup.find import candidates_for
+from ricekg.analysis.lookup.strength import link_strengths
 from ricekg.core.messages import RicekgError
 from ricekg.kg.assembly.edges import EDGE, merged_properties, properties_in
 from ricekg.kg.graph import Graph, one_of
+from ricekg.kg.layer import PREDICTED
 from ricekg.kg.schema import RELATIONSHIPS, SYMMETRIC
 
 MOST_SHOWN = 200
@@ -54,6 +57,10 @@ def links(graph: Graph, ids: Sequence[str] | pl.Series, *, as_stored: bool = Fal
         ),
         **properties,
     )
+    is_weighed = one_of("type", LINK_TYPES) & (pl.col("tier") != PREDICTED)
+    strengths = link_strengths(graph, edges.filter(is_weighed).select(id="subject", term="object"))
+    edges = edges.join(strengths, left_on=["subject", "object"], right_on=["id", "term"], how="left")
+    edges = edges.with_columns(pl.when(is_weighed).then(pl.col("strength", "why")))
     ends = pl.concat(
         edges.filter(one_of(own, ids)).with_columns(id=own, direction=pl.lit(direction), other_id=other)
         for own, other, direction in (("subject", "object", "out"), ("object", "subject", "in"))
@@ -66,13 +73,25 @@ def links(graph: Graph, ids: Sequence[str] | pl.Series, *, as_stored: bool = Fal
             "id",
             pl.col("type").replace_strict(_TYPE_ORDER, return_dtype=pl.Int64),
             "direction",
+            -pl.col("strength").fill_null(0),
             "tier",
             -pl.col("score").fill_null(float("-inf")),
             -pl.col("sources").list.len().cast(pl.Int64),
             -pl.col("evidence").list.len().cast(pl.Int64),
             "other_id",
         )
-        .select("id", "type", "direction", "^other_.*$", "tier", "sources", *properties, "evidence")
+        .select(
+            "id",
+            "type",
+            "direction",
+            "^other_.*$",
+            "tier",
+            "sources",
+            *properties,
+            "strength",
+            "why",
+            "evidence",
+        )
     )
 
 

@@ -18,7 +18,7 @@ Trait = Annotated[
 class Traits(WorkspaceBase, topic=topics.GENES):
     @operation(
         "id symbol name_zh msu chromosome start end tier terms term_ids sources evidence papers"
-        " sign papers_positive papers_negative experiment"
+        " sign papers_positive papers_negative experiment why strength finding finding_paper"
     )
     def trait(
         self,
@@ -32,7 +32,7 @@ class Traits(WorkspaceBase, topic=topics.GENES):
     ) -> Rows:
         """List the genes of a trait, disease or stress, with their evidence.
 
-        Narrower terms count too, and curated links come first. `name` may join several:
+        Narrower terms count too, and the strongest evidence comes first. `name` may join several:
         `(drought OR salt) AND 株高 NOT TO:0000303`.
         """
         from ricekg.analysis.traits.trait_genes import trait_genes

@@ -6,6 +6,8 @@ from contextlib import suppress
 
 import polars as pl
 
+from ricekg.analysis.lookup.clues import citations
+from ricekg.analysis.traits.trait_ranking import gene_strengths
 from ricekg.analysis.traits.trait_signs import trait_signs
 from ricekg.analysis.traits.trait_terms import (
     NAMED,
@@ -45,7 +47,7 @@ def terms_asked(graph: Graph, question: TraitTree | str) -> pl.DataFrame:
 def trait_genes(
     graph: Graph, question: TraitTree | str, chromosome: int | str | None, curated_only: bool
 ) -> pl.DataFrame:
-    """One row per gene: curated first, then by its number of sources and papers for the trait."""
+    """One row per gene: the one with the strongest evidence for the trait first."""
     tree = _parse(graph, question)
     terms = trait_terms(graph, _names(tree))
     _note_terms(terms)
@@ -61,19 +63,31 @@ def trait_genes(
             term_ids=pl.col("term_id").unique(maintain_order=True),
             sources=pl.col("sources").explode().unique().sort(),
             evidence=pl.format("{} {} ({}): {}", "type", "term", "tier", "evidence"),
-            support=pl.col("sources").explode().n_unique()
-            + pl.col("papers").explode().drop_nulls().n_unique(),
         )
     )
     genes = graph.nodes(chosen["id"], GENE_COLUMNS).join(chosen, on="id").join(support, on="id")
     if chromosome is not None:
         genes = genes.filter(chromosome=chromosome_number(str(chromosome)))
-    cited = annotations(graph).filter(type="DESCRIBED_IN").group_by(id="subject").len("papers").collect()
+    cited = citations(graph).group_by("id").len("papers")
     genes = genes.join(cited, on="id", how="left").with_columns(pl.col("papers").fill_null(0))
     wanted = terms.filter(one_of("trait", _names(tree, wanted_only=True)))
     genes = genes.join(trait_signs(graph, wanted, curated_only), on="id", how="left")
-    genes = genes.sort("tier", "support", "papers", "id", descending=[False, True, True, False])
-    return genes.drop("support")
+    strengths = gene_strengths(graph, wanted, genes["id"]).join(links, on=["trait", "id"], how="semi")
+    genes = genes.join(_deciding(tree, strengths), on="id").drop("trait")
+    return genes.sort("strength", "papers", "id", descending=[True, True, False])
+
+
+def _deciding(tree: TraitTree | str, strengths: pl.DataFrame) -> pl.DataFrame:
+    """Each gene's row for the trait that decides its place: the weakest under AND, the strongest under OR."""
+    if isinstance(tree, str):
+        return strengths.filter(trait=pl.lit(tree))
+    parts = [
+        _deciding(part, strengths) for part in (tree.parts[:1] if tree.operator == "NOT" else tree.parts)
+    ]
+    rows = pl.concat(parts)
+    if tree.operator == "AND":
+        rows = rows.filter(pl.len().over("id") == len(parts))
+    return rows.sort("strength", "trait", descending=tree.operator == "OR").unique("id", keep="first")
 
 
 def answer_each(graph: Graph, questions: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:

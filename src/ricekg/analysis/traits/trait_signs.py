@@ -19,6 +19,7 @@ def trait_signs(graph: Graph, terms: pl.DataFrame, curated_only: bool) -> pl.Dat
     if not {"sign", "experiment"} <= set(evidence.collect_schema().names()):
         return pl.DataFrame(schema=_SCHEMA)
     is_narrower = pl.col("relation") == NARROWER
+    terms = terms.filter(pl.col("kind") != "Function")
     alike = terms.filter(~is_narrower | (is_narrower.sum().over("trait") <= _MOST_NARROWER))
     is_direct = one_of("object", alike.filter(~is_narrower)["id"])
     tier = pl.col("tier")

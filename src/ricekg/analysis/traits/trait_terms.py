@@ -7,6 +7,7 @@ from functools import cache
 import polars as pl
 
 from ricekg.analysis.lookup.find import find
+from ricekg.analysis.traits.trait_senses import related, senses_of_names, senses_of_terms, terms_meaning
 from ricekg.core.language import current_language
 from ricekg.core.messages import SENTENCES, Message, RicekgError, joined, phrase
 from ricekg.core.names import name_key, plain
@@ -23,6 +24,7 @@ RELATIONS = {relation.template: relation for relation in (RESPONSE, CAUSE, SAME)
 _STIMULI = ("Pathology", "Environment", "Chemical", "Keyword")
 _TRAIT_KINDS = ("Phenotype", *_STIMULI)
 _SUGGESTIONS = 8
+_ID = re.compile(r"\w+:\S+")
 
 _AMOUNT = "content|concentration|accumulation|含量|积累"
 # These work on name keys, which have no spaces. Stripped of both, 抗稻瘟病 and 稻瘟病菌 are alike.
@@ -42,7 +44,11 @@ def trait_terms(graph: Graph, names: Sequence[str]) -> pl.DataFrame:
         raise _unknown(graph, unknown)
     paired = named.join(counterparts(graph), on="id").select("trait", pl.col("other").alias("id"), "relation")
     direct = pl.concat([named.with_columns(relation=pl.lit(NAMED)), paired.sort("id")])
-    under = direct.join(narrower(graph, direct["id"]), left_on="id", right_on="term")
+    senses = senses_of_terms(graph, direct)
+    same = terms_meaning(graph, senses).select("trait", "id", relation=pl.lit(SAME.template))
+    direct = pl.concat([direct, same])
+    tops = pl.concat([direct, terms_meaning(graph, related(senses, "includes"))], how="diagonal")
+    under = tops.join(narrower(graph, tops["id"]), left_on="id", right_on="term")
     terms = pl.concat(
         [direct, under.select("trait", id="other", relation=pl.lit(NARROWER)).sort("id")]
     ).unique(["trait", "id"], keep="first", maintain_order=True)
@@ -85,14 +91,8 @@ def counterparts(graph: Graph) -> pl.DataFrame:
     )
     # Resisting a disease is the trait itself. Merely responding to drought is not tolerating it.
     diseases = pairs.filter(kind="Pathology")
-    # A rice grain is its seed, and curators file its width or shattering under either word.
-    of_grain = stems.filter(pl.col("key").str.contains("^(?:seed|grain)"), kind="Phenotype").select(
-        "id", is_seed=pl.col("key").str.starts_with("seed"), rest=pl.col("key").str.replace("seed|grain", "")
-    )
-    twins = of_grain.join(of_grain, on="rest").filter(pl.col("is_seed") != pl.col("is_seed_right"))
     return pl.concat(
         [
-            twins.select("id", other="id_right", relation=pl.lit(SAME.template)).unique(),
             pairs.select("id", "other", relation=pl.lit(RESPONSE.template)),
             diseases.select(id="other", other="id", relation=pl.lit(CAUSE.template)),
         ]
@@ -127,6 +127,14 @@ def _named(graph: Graph, names: list[str]) -> pl.DataFrame:
         .filter(preference.rank("min").over("input") == 1)
         .select("kind", trait="input", id="id")
     )
+    # 分蘖 is an organ and a process, but as a trait it is tillering.
+    as_traits = exact.filter(one_of("kind", _TRAIT_KINDS))["trait"]
+    loose = [name for name in names if name not in as_traits and not _ID.fullmatch(name)]
+    meant = terms_meaning(graph, senses_of_names(loose)).filter(
+        (pl.col("kind") == "Phenotype")
+        | ~((pl.col("kind") == "Phenotype").any().over("trait") | one_of("trait", exact["trait"]))
+    )
+    exact = pl.concat([exact.join(meant, on="trait", how="anti"), meant.select(exact.columns).sort("id")])
     # Asked as a trait, an organ means its traits too: tiller number, tiller angle.
     of_organs = [
         _stems(graph)
@@ -143,9 +151,12 @@ def _named(graph: Graph, names: list[str]) -> pl.DataFrame:
         .join(_stems(graph), on="stem")
         .filter(is_same | ~is_same.any().over("trait"))
     )
-    return pl.concat(
+    found = pl.concat(
         [exact.drop("kind"), pl.concat([*of_organs, alike.select("trait", "id")]).unique().sort("id")]
     )
+    # No term is called zinc uptake, but one is called zinc transport.
+    unknown = senses_of_names([name for name in loose if name not in found["trait"]])
+    return pl.concat([found, terms_meaning(graph, related(unknown, "includes")).drop("kind")])
 
 
 def _other_keys(name: str) -> list[str]:
