@@ -9,6 +9,7 @@ FINDING_SCHEMA = EVIDENCE_SCHEMA | {"sign": pl.String, "experiment": pl.String, 
 SURE = 0.75
 # Enough where a curator, or a second paper, states the same link.
 _SECONDED = 0.55
+_BETWEEN_GENES = ("REGULATES", "INTERACTS_WITH")
 
 
 def split_doubtful(evidence: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -24,4 +25,9 @@ def split_doubtful(evidence: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     marked = evidence.with_columns(is_doubtful=is_doubtful)
     kept = marked.filter(is_doubtful=False).drop("is_doubtful")
     doubtful = marked.filter("is_doubtful").join(kept, on=EDGE, how="anti", maintain_order="left")
-    return kept, doubtful.select(*FINDING_SCHEMA)
+    # Two papers seldom seem to join the same two genes by chance, however unsure each sentence is.
+    is_repeated = pl.col("type").is_in(_BETWEEN_GENES) & (
+        pl.col("paper").drop_nulls().n_unique().over(EDGE) > 1
+    )
+    repeated = doubtful.filter(is_repeated).drop("is_doubtful")
+    return pl.concat([kept, repeated]), doubtful.filter(~is_repeated).select(*FINDING_SCHEMA)
