@@ -13,11 +13,11 @@ from ricekg.analysis.candidates.operations import Candidates
 from ricekg.analysis.enrichment.operations import Enrichment
 from ricekg.analysis.explore.operations import Explore
 from ricekg.analysis.lookup.operations import Lookup
+from ricekg.analysis.network.operations import Changes, Networks
 from ricekg.analysis.review.operations import Review
 from ricekg.analysis.routes.operations import Routes
 from ricekg.analysis.traits.operations import Traits
 from ricekg.core.operations import OPERATIONS, PathLike
-from ricekg.kg.assembly.operations import Builds
 from ricekg.kg.export.operations import Exports
 from ricekg.kg.stores.operations import Neo4j
 from ricekg.layers.literature.operations import Text
@@ -34,7 +34,7 @@ for _layer in iter_modules(layers.__path__, f"{layers.__name__}."):
 
 class Workspace(
     Asking, Lookup, Routes, Explore, Candidates, Enrichment, Traits, Varieties, Text, Review, Annotators,
-    Builds, Exports, Neo4j,
+    Networks, Changes, Exports, Neo4j,
 ):  # fmt: skip
     """A folder of inputs and the graph built from them. Methods return polars data frames."""
 

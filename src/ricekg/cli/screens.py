@@ -144,6 +144,26 @@ def _trait(rows: Rows, asked: dict[str, Any]) -> Rows:
     return _without_empty(rows.select(*shown, evidence=evidence.fill_null(pl.col("evidence").list.first())))
 
 
+@screen("network")
+def _network(rows: Rows, asked: dict[str, Any]) -> Rows | None:
+    import polars as pl
+
+    if rows.is_empty():
+        return None
+    sides = pl.format("{} ({}+ {}-)", "papers", "papers_positive", "papers_negative")
+    return _first(rows, _SHORT_LIST).select(
+        link=pl.concat_str(
+            "subject", "type", "object", pl.when("hedged").then(pl.lit("?")), separator=" ", ignore_nulls=True
+        ),
+        sign="sign",
+        papers=pl.coalesce(sides, pl.col("papers").cast(pl.String)),
+        experiment="experiment",
+        sentence=pl.concat_str(
+            "sentence", pl.format("[{}]", pl.coalesce("paper", "source")), separator=" ", ignore_nulls=True
+        ),
+    )
+
+
 @screen("candidates")
 def _candidates(rows: Rows, asked: dict[str, Any]) -> Rows:
     same = [name for name in ("region", "trait", "placement") if rows[name].n_unique() < 2]
@@ -232,10 +252,28 @@ def _removed(rows: Rows, asked: dict[str, Any]) -> Rows:
 
 @screen("changes")
 def _changes(rows: Rows, asked: dict[str, Any]) -> Rows:
+    if "statement" in rows.columns:
+        return _news(_first(rows, _LONG_LIST))
     if len(rows) <= _LONG_LIST:
         return rows
     note("counted", "{n:,} changes, counted here. {param:output} or {param:format} gives all.", n=len(rows))
     return rows.group_by("change", "what", "kind", maintain_order=True).len("count")
+
+
+def _news(rows: Rows) -> Rows:
+    import polars as pl
+
+    was, now = (pl.col(name).fill_null("?") for name in ("previous_sign", "sign"))
+    sign = pl.when(pl.col("fields").list.contains("sign")).then(was + " → " + now).otherwise("sign")
+    return rows.select(
+        "change",
+        link=pl.concat_str("name", "kind", "object_name", separator=" "),
+        sign=sign,
+        tier="tier",
+        statement="statement",
+        paper=pl.coalesce("paper", "source"),
+        sentence=pl.coalesce("sentence", "title"),
+    )
 
 
 @screen("status", "build", "update")

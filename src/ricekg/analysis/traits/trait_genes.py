@@ -40,8 +40,8 @@ _OPERATORS = {"并且": "AND", "且": "AND", "和": "AND", "与": "AND", "&": "A
 _OPERATORS |= {"或者": "OR", "或": "OR", "|": "OR", "但不": "NOT"}
 
 
-def terms_asked(graph: Graph, question: TraitTree | str) -> pl.DataFrame:
-    return trait_terms(graph, _names(_parse(graph, question)))
+def terms_asked(graph: Graph, question: TraitTree | str, wanted_only: bool = False) -> pl.DataFrame:
+    return trait_terms(graph, _names(_parse(graph, question), wanted_only))
 
 
 def trait_genes(

@@ -17,7 +17,6 @@ from ricekg.kg.inputs.operations import (
     Release,
     failed_downloads,
 )
-from ricekg.kg.snapshots import kept_snapshots
 from ricekg.kg.workspace_base import frame, texts
 
 Method = Annotated[Literal["default", "noun-rule"], Help("noun-rule is the published baseline.")]
@@ -126,29 +125,6 @@ class Builds(Inputs, topic=topics.BUILDING):
         rows = [("workspace", item, None, value) for item, value in facts.items()]
         table = frame(rows + counts, group=str, item=str, count=int, value=str)
         return table.with_columns(worded(table["item"]))
-
-    @operation("change what kind id name object fields")
-    def changes(
-        self, since: Annotated[int | None, Help("A build's number. Default: the one before.")] = None
-    ) -> Rows:
-        """Show what the last build added, removed and altered."""
-        from ricekg.kg.assembly.changes import changes
-        from ricekg.kg.graph import Graph
-
-        if self._is_mirrored:
-            raise RicekgError(
-                "changes_on_neo4j",
-                "Neo4j holds only one build, so there is none to compare it with. "
-                "Ask the workspace that built it, with {param:store=embedded}.",
-            )
-        new = self._graph()
-        earlier = {snapshot.number: snapshot for snapshot in kept_snapshots(self._folder)[:-1]}
-        if since is not None and since not in earlier:
-            kept = list(earlier) or _("none")
-            raise RicekgError(
-                "not_kept", "Build {n} is not kept. Earlier builds: {kept}.", n=since, kept=kept
-            )
-        return changes(Graph(earlier[since or max(earlier)]) if earlier else None, new)
 
     @operation("source record reason")
     def skipped(self) -> Rows:

@@ -1,0 +1,1 @@
+"""Who regulates whom: the network around genes or of a trait, its figure, and what is new in it."""
