@@ -148,7 +148,8 @@ def gene_direction(outline: Outline, regulator: int, target: int) -> int:
     between = [one for one in range(target + 1, regulator) if classes[one] in CHANGES]
     if regulator > target:
         # In `B fell in RNAi lines and rose in overexpression lines`, each line has its own verb.
-        previous = max((at for at in outline.actors if target < at < regulator), default=target)
+        lines = (at for at, one in outline.actors.items() if one.experiment and at < regulator)
+        previous = max(lines, default=target) if outline.actors[regulator].experiment else target
         changes = (
             [one for one in between if one > previous][:1] or between[:1] or _changes_before(outline, target)
         )
