@@ -51,3 +51,11 @@ def test_a_doubtful_link_stays_out_until_a_curator_or_a_user_seconds_it():
     rows.append(link | {"subject": B, "tier": "curated", "source": "review"})
     kept, doubtful = split_doubtful(pl.DataFrame(rows, schema=FINDING_SCHEMA))
     assert (kept["subject"].to_list(), doubtful["subject"].to_list()) == ([B, B], [A])
+
+
+def test_two_unsure_papers_link_two_genes():
+    link = {"type": "REGULATES", "tier": "extracted", "experiment": "statement", "score": 0.45}
+    stated = [(A, B, "p"), (A, B, "q"), (B, A, "p"), (B, A, "p")]
+    rows = [link | {"subject": gene, "object": other, "paper": paper} for gene, other, paper in stated]
+    kept, doubtful = split_doubtful(pl.DataFrame(rows, schema=FINDING_SCHEMA))
+    assert (set(kept["subject"]), set(doubtful["subject"])) == ({A}, {B})

@@ -43,6 +43,11 @@ def test_a_loop_keeps_one_way_to_the_trait():
     assert worded(backbone(loop, effects, [])) == worded(loop) | {"B+T"}
 
 
+def test_a_well_known_effect_does_not_hide_behind_one_papers_link():
+    assert "A+T" in worded(backbone([link("A+B")], [link("A+T", 9), link("B+T")], []))
+    assert "A+T" not in worded(backbone([link("A+B", 2)], [link("A+T", 9), link("B+T")], []))
+
+
 def test_one_papers_feedback_is_not_the_pathway():
     links, effects = [link("A-B"), link("A+C"), link("C-B", 2)], [link(f"{gene}-T") for gene in "ABC"]
     assert worded(coherent(links, effects)) == {"A+C", "C-B"}
@@ -80,7 +85,7 @@ def test_no_labels_overlap_and_no_line_crosses_a_box(seed):
         ["subject", "subject_id", "object", "object_id", "type", "sign", "papers", "in_pathway", "hedged"],
         orient="row",
     )
-    figure = draw(rows, genes[:1])
+    figure = draw(rows.with_columns(papers_positive=1, papers_negative=4), genes[:1])
     renderer, (axes,) = FigureCanvasAgg(figure).get_renderer(), figure.axes
     labels = [text.get_window_extent(renderer) for text in axes.texts]
     assert not any(one.overlaps(other) for one, other in combinations(labels, 2))

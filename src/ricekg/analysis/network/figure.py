@@ -15,7 +15,7 @@ from matplotlib.textpath import text_to_path
 
 from ricekg.analysis.network.layout import Edge, lay_out
 from ricekg.analysis.network.lines import BOX_HEIGHT, MM_PER_INCH, PORT_PITCH, Line, centre, curves, draw_line
-from ricekg.analysis.network.links import BINDS, TO_TRAITS
+from ricekg.analysis.network.links import AGREEING, BINDS, TO_TRAITS
 from ricekg.core.messages import RicekgError
 from ricekg.core.names import HAN
 from ricekg.files.plot_style import plain_labels
@@ -43,8 +43,9 @@ _LINES = {
 }
 _TINTS = {
     "+": ("#BFDFF5", "Raises the trait"),
-    "-": ("#FDE6D2", "Lowers it"),
+    "-": ("#FDE6D2", "Lowers the trait"),
     "mixed": ("#EBD3E8", "Both reported"),
+    None: ("white", "Unknown"),
 }
 
 # A line, or the colour of a box, with its words.
@@ -76,19 +77,21 @@ def draw(rows: pl.DataFrame, asked: list[str]) -> Figure:
     axes = (figure := Figure()).add_axes((0, 0, 1, 1))
     axes.set_axis_off()
     kinds = [BINDS if kind == BINDS else sign for kind, sign in links["type", "sign"].rows()]
-    grades = [max(least for least in _THICKNESSES if papers >= least) for papers in links["papers"]]
+    agreeing = links.select(AGREEING).to_series()
+    grades = [max(least for least in _THICKNESSES if papers >= least) for papers in agreeing]
     for curve, kind, grade in zip(curves(layout, widths), kinds, grades, strict=True):
         draw_line(axes, curve, _LINES[kind][0]._replace(thickness=_THICKNESSES[grade][0]))
     effects = _effects(rows, list(labels), traits)
     for node, label in labels.items():
         x, y = centre(layout, node)
-        tint = "#E4E4E4" if node in traits else _TINTS[effects[node]][0] if node in effects else "white"
+        tint = "#E4E4E4" if node in traits else _TINTS[effects.get(node)][0]
         _draw_box(axes, x, y, widths[node], BOX_HEIGHT, fc=tint, lw=1.8 if node in asked else 0.6)
         axes.text(x, y, label, ha="center", va="center_baseline", **fonts[node])
+    tinted = {effects.get(node) for node in labels if node not in traits}
     legend: list[list[Key]] = [
         [key for kind, key in _LINES.items() if kind in kinds],
         [(Line("0.2", thickness=width), words) for width, words in _THICKNESSES.values() if max(grades) > 1],
-        [key for key in _TINTS.values() if effects],
+        [key for sign, key in _TINTS.items() if effects and sign in tinted],
     ]
     (left, top), (right, bottom) = axes.dataLim.get_points()
     spare = max(0, _LEAST_WIDTH - 2 * _MARGIN - (right - left)) / 2

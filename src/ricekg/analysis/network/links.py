@@ -9,6 +9,10 @@ from ricekg.kg.layer import PREDICTED
 REGULATES, BINDS = "REGULATES", "INTERACTS_WITH"
 BETWEEN_GENES = one_of("type", [REGULATES, BINDS])
 TO_TRAITS = one_of("type", ["AFFECTS", "RESISTS"])
+# The papers that give a link the sign that it has.
+AGREEING = (
+    pl.when(sign="+").then("papers_positive").when(sign="-").then("papers_negative").otherwise("papers")
+)
 _FINDING = {"sign": pl.String, "experiment": pl.String, "score": pl.Float64}
 # A page or a database that cites no paper counts as one.
 _PAPER = pl.coalesce("paper", "address", "source")

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ricekg.analysis.network.links import BETWEEN_GENES, TO_TRAITS, among, stated_links, touching
+from ricekg.analysis.network.links import AGREEING, BETWEEN_GENES, TO_TRAITS, among, stated_links, touching
 from ricekg.analysis.network.pathway import Link, backbone, coherent, core_genes, inside, with_relays_weighed
 from ricekg.analysis.network.scope import Trait
 from ricekg.kg.assembly.edges import EDGE
@@ -29,7 +29,10 @@ def network(
         effects = effects.filter(pl.col("sign").is_not_null())
         ends = _main_trait(effects.filter(one_of("subject", seeds)))
         effects = effects.filter(one_of("subject", seeds) | one_of("object", ends))
-    gene_links, trait_links = _links(between), _links(effects.filter(one_of("object", ends)))
+    gene_links, trait_links = (
+        _links(between),
+        _links(effects.filter(one_of("object", ends)).with_columns(papers=AGREEING)),
+    )
     if reduced:
         gene_links = coherent(gene_links, [link for link in trait_links if link.object in ends[:1]])
     gene_links = with_relays_weighed(gene_links)

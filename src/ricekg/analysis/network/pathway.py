@@ -1,6 +1,6 @@
 """From every stated link to the few that a review would draw."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from math import sqrt
 from typing import NamedTuple
@@ -19,6 +19,8 @@ _RIVAL_SHARE = 0.6
 _HALF_RANK = 8
 # A tie to a seed counts this many times one to another gene.
 _SEED_PULL = 3
+_WELL_KNOWN = 3  # papers
+_HUB = 3  # regulators
 
 
 class Link(NamedTuple):
@@ -110,31 +112,47 @@ def inside(links: Iterable[Link], nodes: Iterable[str]) -> list[Link]:
 def backbone(links: Sequence[Link], effects: Sequence[Link], seeds: Sequence[str]) -> list[Link]:
     """The `links` between genes and their `effects` on traits, without those that a longer route explains.
 
-    A seed's link gives way only to a route that is as well supported. A gene that only binds acts through
-    its partners.
+    A seed's link gives way only to a route that is as well supported, and one that acts both ways to none.
     """
     between = _one_for_each_pair(links)
     for link in sorted(between, key=_strength):
         least = link.weight * (1 if link.subject in seeds or link.object in seeds else _ROUTE_SHARE)
         routes = _route_signs(link, [step for step in between if step.weight >= least and step != link])
-        if link.type == REGULATES and any(sign * _sign(link) >= 0 for sign in routes):
+        if (
+            link.type == REGULATES
+            and link.sign != "mixed"
+            and any(sign * _sign(link) >= 0 for sign in routes)
+        ):
             between.remove(link)
     genes = {gene for link in links for gene in (link.subject, link.object)}
     between = _strongest(between, round(_LINKS_PER_GENE * len(genes)), seeds)
+    return between + _last_steps(between, effects, seeds)
+
+
+def _last_steps(links: list[Link], effects: Sequence[Link], seeds: Sequence[str]) -> list[Link]:
+    """The effects that no route through other genes accounts for.
+
+    A gene that only binds acts through its partners. A well-known effect does not give way to one paper's
+    link, unless that leads to a gene on which others converge.
+    """
+    regulators = Counter(link.object for link in links if link.type == REGULATES)
+    firm = [link for link in links if link.papers > 1 or regulators[link.object] >= _HUB]
     shown = list(effects)
     # The best supported effect goes last, so that a loop or a complex keeps its way to the trait.
-    for link in sorted(effects, key=_strength):
-        others = [*between, *(effect for effect in shown if effect != link)]
-        routes = _route_signs(link, others)
-        own = [step for step in between if link.subject in (step.subject, step.object)]
-        if all(step.type == BINDS for step in own):
-            partners = {gene for step in own for gene in (step.subject, step.object)}
-            is_implied = any(_route_signs(link._replace(subject=gene), others) for gene in partners)
+    for effect in sorted(effects, key=_strength):
+        steps = [*(firm if effect.papers >= _WELL_KNOWN else links), *(one for one in shown if one != effect)]
+        own = [link for link in links if effect.subject in (link.subject, link.object)]
+        signs = _route_signs(effect, steps)
+        if effect.subject in seeds and _sign(effect):
+            is_implied = _sign(effect) in signs
+        elif all(link.type == BINDS for link in own):
+            partners = {gene for link in own for gene in (link.subject, link.object)}
+            is_implied = any(_route_signs(effect._replace(subject=gene), steps) for gene in partners)
         else:
-            is_implied = any(sign * _sign(link) >= 0 for sign in routes)
-        if is_implied and (link.subject not in seeds or _sign(link) in routes or not _sign(link)):
-            shown.remove(link)
-    return between + shown
+            is_implied = any(sign * _sign(effect) >= 0 for sign in signs)
+        if is_implied:
+            shown.remove(effect)
+    return shown
 
 
 def _strength(link: Link) -> tuple[float, str, str, str]:
