@@ -14,6 +14,7 @@ from ricekg.analysis.enrichment.operations import Enrichment
 from ricekg.analysis.explore.operations import Explore
 from ricekg.analysis.lookup.operations import Lookup
 from ricekg.analysis.network.operations import Changes, Networks
+from ricekg.analysis.reading.operations import Reading
 from ricekg.analysis.review.operations import Review
 from ricekg.analysis.routes.operations import Routes
 from ricekg.analysis.traits.operations import Traits
@@ -34,7 +35,7 @@ for _layer in iter_modules(layers.__path__, f"{layers.__name__}."):
 
 class Workspace(
     Asking, Lookup, Routes, Explore, Candidates, Enrichment, Traits, Varieties, Text, Review, Annotators,
-    Networks, Changes, Exports, Neo4j,
+    Networks, Changes, Reading, Exports, Neo4j,
 ):  # fmt: skip
     """A folder of inputs and the graph built from them. Methods return polars data frames."""
 

@@ -1,8 +1,12 @@
 """An entity's card, for a terminal."""
 
+from typing import Any
+
 import polars as pl
 
+from ricekg.analysis.lookup.summary import READ_BY_PROGRAM
 from ricekg.core.messages import _
+from ricekg.core.names import name_key
 from ricekg.files.output import Format, write_rows
 from ricekg.files.terminal import printable
 from ricekg.kg.schema import EDGE_PROPERTIES, NODE_PROPERTIES
@@ -16,22 +20,48 @@ _ARROWS = {"out": "-{}->", "in": "<-{}-", None: "-{}-"}
 
 
 def print_card(cards: pl.DataFrame) -> None:
+    """A gene's biology comes first, and its ids, addresses and merge notes last."""
     card = cards.row(0, named=True)
-    names = dict.fromkeys(card[field] for field in _HEADLINE if card[field])
+    names = [*dict.fromkeys(card[field] for field in _HEADLINE if card[field])]
+    if card["summary"] and name_key(card["matched"]) not in map(name_key, names):
+        names[0] += f" = {card['matched']}"
     print(printable("  ".join([*names, f"({card['kind']})"])))
-    for fact in _FACTS:
-        if (value := card.get(fact)) not in (None, []):
-            print(printable(f"  {fact}: {'; '.join(value) if isinstance(value, list) else value}"))
+    if card["summary"]:
+        _print_summary(card)
+    else:
+        _print_facts(card)
     if len(cards) > 1:
         _paragraph(_("{name} also names these. Show one by its id.", name=card["input"]))
         write_rows(cards[1:].select("id", "name", "name_zh", "kind", "matched"), Format.table, None)
+    if not card["summary"]:
+        _print_sources(card)
+    if card["links"]:
+        _print_links(cards["links"][0].struct.unnest())
+    if card["summary"]:
+        _print_sources(card)
+        print()
+        _print_facts(card)
+
+
+def _print_summary(card: dict[str, Any]) -> None:
+    if card["start"]:
+        print(f"  chr{card['chromosome']}:{card['start']}-{card['end']}")
+    print("", *map(printable, card["summary"].splitlines()), sep="\n")
+    _paragraph(str(READ_BY_PROGRAM))
+
+
+def _print_facts(card: dict[str, Any]) -> None:
+    for fact in _FACTS:
+        if (value := card.get(fact)) not in (None, []):
+            print(printable(f"  {fact}: {'; '.join(value) if isinstance(value, list) else value}"))
+
+
+def _print_sources(card: dict[str, Any]) -> None:
     for description in card["descriptions"]:
         _paragraph(f"{description['source']}, {description['address']}")
         print(*(f"  {printable(line)}" for line in description["text"].splitlines()), sep="\n")
     for conflict in card["conflicts"]:
         _paragraph(_("Conflict ({about}): {detail}", about=conflict["about"], detail=conflict["detail"]))
-    if card["links"]:
-        _print_links(cards["links"][0].struct.unnest())
 
 
 def _print_links(links: pl.DataFrame) -> None:

@@ -107,6 +107,16 @@ def _card(rows: Rows, asked: dict[str, Any]) -> None:
     print_card(rows)
 
 
+@screen("papers")
+def _papers(rows: Rows, asked: dict[str, Any]) -> Rows:
+    return _first(rows, _SHORT_LIST).select("id", "year", "title", "why")
+
+
+@screen("report")
+def _report(rows: Rows, asked: dict[str, Any]) -> Rows:
+    return rows.drop("sign")
+
+
 @screen("path_between")
 def _routes(rows: Rows, asked: dict[str, Any]) -> Rows:
     from ricekg.analysis.routes.cheapest import in_words

@@ -72,12 +72,14 @@ class Layer:
 
     `side_tables` names the tables that it keeps beside the graph, with what each holds. A layer whose
     sources give one thing several keys has a `resolver`, named like a reader, from `Records` to `Identity`.
+    Its `summary`, named likewise, takes the `Graph` and a gene's node, and gives `Line`s on that gene.
     """
 
     name: str
     order: int = 50
     sources: tuple[Source, ...] = ()
     resolver: str | None = None
+    summary: str | None = None
     kinds: tuple[Kind, ...] = ()
     relationships: tuple[Relationship, ...] = ()
     node_properties: Mapping[str, Property] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""The parts of an entity's page: its links, papers, place in the ontology, and addresses elsewhere."""
+"""The parts of an entity's page: its links, place in the ontology, and addresses elsewhere."""
 
 import re
 from urllib.parse import quote
@@ -33,14 +33,6 @@ def link_table(graph: Graph, id: str) -> pl.DataFrame:
         "sources",
         statements=pl.col("evidence").list.len(),
     )
-
-
-def papers(graph: Graph, id: str) -> pl.DataFrame:
-    """Those that describe or mention the entity, and those that its links cite."""
-    rows = graph.table("evidence").filter((pl.col("subject") == id) | (pl.col("object") == id))
-    cited = rows.select("paper", "subject", "object").collect().unpivot()["value"].drop_nulls().unique()
-    found = graph.nodes(cited, ("id", "name", "kind", "authors", "journal", "year", "doi"))
-    return found.filter(pl.col("id") != id, kind="Paper").sort(-pl.col("year"), "id", nulls_last=True)
 
 
 def lineage(graph: Graph, id: str) -> pl.DataFrame:

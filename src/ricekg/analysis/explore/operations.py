@@ -78,12 +78,12 @@ class Explore(WorkspaceBase):
 
         return link_table(self._graph(), id)
 
-    @operation("id name kind authors journal year doi")
-    def papers(self, id: str) -> Rows:
-        """The papers about an entity, newest first."""
-        from ricekg.analysis.explore.cards import papers
+    @operation("line topic label text about citation paper address")
+    def summary(self, name: str) -> Rows:
+        """The claims of a gene's summary, each with the entity that it is `about` and its citation."""
+        from ricekg.analysis.lookup.entity import gene_summary
 
-        return papers(self._graph(), id)
+        return gene_summary(self._graph(), texts([name])[0])
 
     @operation("subject type object tier")
     def lineage(self, id: str) -> Rows:

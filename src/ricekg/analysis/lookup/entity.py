@@ -7,6 +7,7 @@ import polars as pl
 from ricekg.analysis.lookup.clues import LINK_TYPES
 from ricekg.analysis.lookup.find import candidates_for
 from ricekg.analysis.lookup.strength import link_strengths
+from ricekg.analysis.lookup.summary import as_text, summary_claims
 from ricekg.core.messages import RicekgError
 from ricekg.kg.assembly.edges import EDGE, merged_properties, properties_in
 from ricekg.kg.graph import Graph, one_of
@@ -32,7 +33,17 @@ def show(graph: Graph, name: str, kind: str | None = None) -> pl.DataFrame:
     for column, rows in nested.items():
         lists = rows.group_by("id", maintain_order=True).agg(pl.struct(pl.exclude("id")).alias(column))
         cards = cards.join(lists, on="id", how="left").with_columns(pl.col(column).fill_null([]))
-    return cards.sort("rank")
+    cards = cards.sort("rank")
+    first, summary = cards.row(0, named=True), None
+    if first["kind"] == "Gene":
+        summary = as_text(summary_claims(graph, first, nested["links"].filter(id=first["id"])))
+    return cards.with_columns(summary=pl.when(pl.col("rank") == 1).then(pl.lit(summary, pl.String)))
+
+
+def gene_summary(graph: Graph, name: str) -> pl.DataFrame:
+    found = candidates_for(graph, name, "Gene")["id"].head(1)
+    gene = graph.table("nodes").filter(one_of("id", found)).collect().row(0, named=True)
+    return summary_claims(graph, gene, links(graph, found))
 
 
 def links(graph: Graph, ids: Sequence[str] | pl.Series, *, as_stored: bool = False) -> pl.DataFrame:

@@ -44,11 +44,14 @@ class Lookup(WorkspaceBase, topic=topics.ASKING):
 
         return search(self._graph(), texts([text])[0], kind, limit)
 
-    @operation("input id rank match matched kind name name_zh aliases detail descriptions conflicts links")
+    @operation(
+        "input id rank match matched kind name name_zh summary aliases detail descriptions conflicts links"
+    )
     def show(self, name: Name, *, kind: KindName = None) -> Rows:
         """Show an entity in full, with the evidence for each link.
 
         There is one row for each entity of that name, with nested `descriptions`, `conflicts` and `links`.
+        If the first is a gene, it has a `summary` of about ten lines.
         """
         from ricekg.analysis.lookup.entity import show
 

@@ -6,7 +6,9 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
+from ricekg.analysis.lookup.summary import READ_BY_PROGRAM
 from ricekg.core.messages import _, unpacked
+from ricekg.core.names import name_key
 from ricekg.kg.schema import TERM_KINDS
 from ricekg.layers.genome.regions import CHROMOSOME_LENGTHS
 from ricekg.ui.components import draw
@@ -44,14 +46,15 @@ _MOST_FOLDED = 300
 
 def page() -> None:
     name = parameter("id")
-    if ask(Workspace.find, name)["id"][0] is None:
+    found = ask(Workspace.find, name).row(0, named=True)
+    if found["id"] is None:
         text = _("Nothing in this graph has that id.")
         notice(text, " ", link("", _("Search for it"), q=name), tone="warning")
         return
     card = ask(Workspace.card, name).row(0, named=True)
     id = card["id"]
     st.set_page_config(page_title=f"{name_of(card['name'], card['name_zh'], card['kind'])[:60]} · ricekg")
-    _header(card)
+    _header(card, found["matched"])
     parts = {_("Overview"): lambda: _overview(card)}
     if card["kind"] == "Variety":
         parts[_("Approvals")] = lambda: variety.approvals(id)
@@ -66,11 +69,14 @@ def page() -> None:
     tabs(f"tabs-{id}", parts)
 
 
-def _header(card: Row) -> None:
+def _header(card: Row, matched: str) -> None:
     name = name_of(card["name"], card["name_zh"], card["kind"])
     other = card["name_zh"] if name == card["name"] else card["name"]
+    is_gene = card["kind"] == "Gene"
+    if is_gene and name_key(matched) not in map(name_key, (name, other or "", card["id"])):
+        other = joined((matched, other))
     summary = next((one["text"] for one in card["descriptions"] if len(one["text"]) <= 400), None)
-    is_latin_first = card["kind"] == "Gene" or not is_chinese()
+    is_latin_first = is_gene or not is_chinese()
     aliases = sorted(
         (alias for alias in card["aliases"] if not _AN_ID.match(alias)),
         key=lambda alias: (alias.isascii() != is_latin_first, len(alias)),
@@ -90,15 +96,37 @@ def _header(card: Row) -> None:
         put(
             kind_badge(card["kind"]),
             tag("h1.long" if len(name) > 45 else "h1", name, tag("small", other if other != name else None)),
-            None if card.get("variety_type") else summary and tag("p.lead", unpacked(summary)),
-            facts(pairs),
+            _gene_summary(card["id"]) if is_gene else None,
+            None if is_gene or card.get("variety_type") else summary and tag("p.lead", unpacked(summary)),
+            None if side else facts(pairs),
         )
     if side:
         with side:
-            put(_locator(card))
+            put(_locator(card), facts(pairs))
     explore = link("graph", _("Explore in the graph"), style="chip.main", id=card["id"])
     sites = (link_out(url, joined((word(site), entry), " "), "chip") for site, entry, url in outside)
     put(chips([explore, *sites]))
+
+
+def _gene_summary(id: str) -> object:
+    def cited(row: Row) -> object:
+        text = row["citation"] and f"[{row['citation']}]"
+        source = entity_link(row["paper"], text) or (text and link_out(row["address"], text))
+        return joined(
+            (entity_link(row["about"], row["text"]) or row["text"], source and tag("small.quiet", source)),
+            " ",
+        )
+
+    topics = ask(Workspace.summary, id).partition_by("topic")
+    return facts(
+        (
+            rows["label"][0],
+            joined(
+                (tag("div", joined(map(cited, line.to_dicts()))) for line in rows.partition_by("line")), ""
+            ),
+        )
+        for rows in topics
+    ) + tag("p.quiet", READ_BY_PROGRAM)
 
 
 def _locator(gene: Row) -> object:
@@ -175,9 +203,15 @@ def _papers(id: str) -> None:
         first, *others = (row["authors"] or "").split(",")
         return f"{first[:30]}\N{NO-BREAK SPACE}…" if others else first[:30]
 
-    cells = {"title": lambda row: entity_link(row["id"], row["name"]), "authors": first_author}
+    cells = {"title": lambda row: entity_link(row["id"], row["title"]), "authors": first_author}
     empty = _("No source cites a paper for it.")
-    table(ask(Workspace.papers, id), "papers", ["year", "title", "authors", "journal"], cells, empty=empty)
+    table(
+        ask(Workspace.papers, id).rename({"why": "reason"}),
+        "papers",
+        ["year", "title", "authors", "journal", "reason"],
+        cells,
+        empty=empty,
+    )
 
 
 def _descriptions(card: Row) -> None:

@@ -1,0 +1,169 @@
+"""A gene in about ten lines, each claim with its citation. Predictions and keywords are never findings."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import polars as pl
+
+from ricekg.analysis.lookup.gene_papers import paper_facts, ranked_papers
+from ricekg.analysis.lookup.protein import protein_claims
+from ricekg.analysis.lookup.strength import CAUSAL
+from ricekg.analysis.lookup.wording import FLOWERING, effect, short_citation, source_label, spoken
+from ricekg.core.messages import SEMICOLONS, Message, _, joined, phrase, unpacked, verbatim
+from ricekg.kg.graph import Graph, one_of
+from ricekg.kg.inputs.source import load_function
+from ricekg.kg.layer import PREDICTED
+from ricekg.kg.schema import LAYERS
+from ricekg.kg.summary_lines import Claim, Line
+from ricekg.kg.workspace_base import frame
+from ricekg.layers.genome.usual_symbols import DISPUTED_LOCUS
+
+type Row = Mapping[str, Any]
+
+READ_BY_PROGRAM = phrase("A program read the directions and the links to other genes. Check the cited paper.")
+_MOST_TRAITS, _MOST_OTHERS, _MOST_PAPERS = 4, 4, 3
+# A trait with under this share of the evidence for the gene's first is not one of its main ones.
+_MAIN_SHARE = 0.3
+_VAGUE_WORDS = {
+    "rice",
+    "plant",
+    "whole",
+    "trait",
+    "disease",
+    "fungal",
+    "stress",
+    "response",
+    "resistance",
+    "tolerance",
+}
+_COLUMNS = dict.fromkeys(("line", "topic", "label", "text", "about", "citation", "paper", "address"), str)
+# Topic, label, and the type and direction of its links.
+_LINKED = (
+    ("regulators", phrase("Regulated by"), "REGULATES", "in"),
+    ("targets", phrase("Regulates"), "REGULATES", "out"),
+    ("partners", phrase("Binds"), "INTERACTS_WITH", None),
+    ("expression", phrase("Expressed in"), "EXPRESSED_IN", "out"),
+)
+
+
+def summary_claims(graph: Graph, gene: Row, links: pl.DataFrame) -> pl.DataFrame:
+    """A row for each claim, by `line`, in the language in use. `gene` is a node, and `links` are its own."""
+    lines = [line for line in _lines(graph, gene, links) if line.claims]
+    cited = pl.Series([claim.paper for line in lines for claim in line.claims], dtype=pl.String).drop_nulls()
+    citations = {paper["id"]: short_citation(paper) for paper in paper_facts(graph, cited).to_dicts()}
+    rows = (
+        (place, topic, str(label), str(text), about, citation, paper, address)
+        for place, (topic, label, claims) in enumerate(lines, 1)
+        for text, source, address, paper, about in claims
+        for citation in [citations.get(paper) or (source and source_label(source))]
+    )
+    return frame(rows, **_COLUMNS | {"line": int})
+
+
+def as_text(claims: pl.DataFrame) -> str:
+    lines = []
+    for line in claims.partition_by("line"):
+        said = (f"{text} [{cited}]" if cited else text for text, cited in line["text", "citation"].rows())
+        lines.append(_("{label}: {claims}", label=line["label"][0], claims=joined(said, SEMICOLONS)))
+    return "\n".join(lines)
+
+
+def _lines(graph: Graph, gene: Row, links: pl.DataFrame) -> Iterator[Line]:
+    papers = ranked_papers(graph, [gene["id"]])
+    places = {paper: place for place, paper in enumerate(papers["id"])}
+    is_asserted = pl.col("evidence").list.eval(~pl.element().struct["hedged"].fill_null(False)).list.any()
+    findings = links.filter(pl.col("tier") != PREDICTED, is_asserted)
+    disputes = graph.table("conflicts").filter(id=gene["id"], about=DISPUTED_LOCUS).collect()["detail"]
+    yield Line(
+        "locus", phrase("Caution"), [Claim(joined(map(unpacked, disputes), SEMICOLONS))][: len(disputes)]
+    )
+    unknown = [Claim(phrase("no source says what it is"))]
+    yield Line("protein", phrase("Product"), protein_claims(graph, gene, papers) or unknown)
+    yield _traits(findings, places)
+    for topic, label, type, direction in _LINKED:
+        yield Line(
+            topic,
+            label,
+            _linked(findings.filter(pl.col("direction").eq_missing(direction), type=type), places),
+        )
+    for layer in LAYERS:
+        if layer.summary:
+            yield from load_function(layer.summary)(graph, gene)
+    standing = papers.filter(~pl.col("retracted")).head(_MOST_PAPERS)
+    for id, title in standing.select("id", "title").rows():
+        yield Line("paper", phrase("To read"), [Claim(verbatim(title.rstrip(" .")), paper=id, about=id)])
+    if papers.is_empty():
+        yield Line("paper", phrase("To read"), [Claim(phrase("no source cites a paper for it"))])
+
+
+def _traits(findings: pl.DataFrame, places: Mapping[str, int]) -> Line:
+    """The traits that it is shown to affect. Failing those, what it is listed under, and called so."""
+    traits = findings.filter(one_of("type", ["AFFECTS", "RESISTS"])).sort(-pl.col("strength"), "other_id")
+    shown = traits.filter(one_of("why", CAUSAL))
+    if shown.is_empty():
+        listed = [
+            _claim(link, verbatim(_name(link)), places) for link in traits.head(_MOST_TRAITS).to_dicts()
+        ]
+        if listed:
+            return Line("listed", phrase("Listed, with no finding, under"), listed)
+        return Line("traits", phrase("Traits"), [Claim(phrase("no source links it to one"))])
+    main = shown.filter(pl.col("strength") >= _MAIN_SHARE * pl.max("strength"))
+    distinct: list[Row] = []
+    for link in main.to_dicts():
+        place = next((place for place, other in enumerate(distinct) if _is_same_trait(link, other)), None)
+        if place is None:
+            distinct.append(link)
+        elif link["sign"] and not distinct[place]["sign"]:
+            distinct[place] = link
+    claims = [_claim(link, _effect(link), places) for link in distinct[:_MOST_TRAITS]]
+    return Line("traits", phrase("Traits"), claims)
+
+
+def _is_same_trait(one: Row, other: Row) -> bool:
+    """Whether one term's name only repeats or widens the other's: `yield trait` and `grain yield`."""
+    names = (FLOWERING.sub("heading", link["other_name"].lower()) for link in (one, other))
+    a, b = (set(re.findall(r"\w+", name)) - _VAGUE_WORDS for name in names)
+    return a <= b or b <= a or "heading" in a & b
+
+
+def _effect(link: Row) -> Message:
+    said = effect(link["sign"], link["other_name"], link["other_name_zh"], link["other_kind"])
+    fewer, more = sorted(link.get(side) or 0 for side in ("papers_positive", "papers_negative"))
+    if fewer and link["sign"] != "mixed":
+        return phrase("{effect} ({more} reports against {fewer})", effect=said, more=more, fewer=fewer)
+    return said
+
+
+def _linked(links: pl.DataFrame, places: Mapping[str, int]) -> list[Claim]:
+    """The links that most papers state, and the number of the rest."""
+    voice = pl.coalesce(pl.element().struct["paper"], pl.element().struct["source"])
+    voices = pl.col("evidence").list.eval(voice).list.n_unique()
+    best = links.sort(voices, descending=True, maintain_order=True).head(_MOST_OTHERS)
+    signed = {"+": phrase("positively"), "-": phrase("negatively")}
+    claims = [
+        _claim(
+            link,
+            phrase("{a} ({b})", a=_name(link), b=signed[link["sign"]])
+            if link["sign"] in signed
+            else verbatim(_name(link)),
+            places,
+        )
+        for link in best.to_dicts()
+    ]
+    rest = len(links) - len(best)
+    return [*claims, Claim(phrase("{n:,} more", n=rest))] if rest else claims
+
+
+def _name(link: Row) -> str:
+    return spoken(link["other_name"], None if link["other_kind"] == "Gene" else link["other_name_zh"])
+
+
+def _claim(link: Row, text: Message, places: Mapping[str, int]) -> Claim:
+    """Cite a statement that says this very thing: with the link's sign, from the gene's best paper."""
+
+    def weakness(one: Row) -> tuple[bool, bool, int]:
+        return bool(one["hedged"]), one["sign"] != link["sign"], places.get(one["paper"], len(places))
+
+    best = min((one for one in link["evidence"] if one["tier"] != PREDICTED), key=weakness)
+    return Claim(text, best["source"], best["address"], best["paper"], link["other_id"])
