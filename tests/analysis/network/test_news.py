@@ -10,7 +10,6 @@ from ricekg.kg.graph import Graph
 from ricekg.kg.snapshots import kept_snapshots
 from ricekg.sample.genes import sample_genes
 
-ONTOLOGY = "format-version: 1.2\nontology: to\n\n[Term]\nid: TO:0000137\nname: heading date\n"
 EARLIER = {
     "A floral repressor": "Ghd7 represses the expression of Ehd1. Ghd7 delays heading date.",
     "A floral inducer": "Ehd1 activates the expression of Hd3a. Ehd1 promotes heading date.",
@@ -29,10 +28,8 @@ def rebuilt(tmp_path_factory):
     folder = tmp_path_factory.mktemp("news")
     genes = (f"{gene.symbols[0]}¦{gene.rap}¦{gene.msu}" for gene in sample_genes() if gene.rap)
     (folder / "genes.txt").write_text(table("Symbol¦RAPdb¦MSU", *genes))
-    (folder / "to.obo").write_text(ONTOLOGY)
     workspace = Workspace(folder / "workspace")
     workspace.add("funricegenes", folder / "genes.txt")
-    workspace.add("ontology", folder / "to.obo")
     for name, papers in (("earlier.ris", EARLIER), ("later.ris", PAPERS)):
         records = (f"TY  - JOUR\nTI  - {title}\nAB  - {text}\nER  - \n" for title, text in papers.items())
         (folder / name).write_text("\n".join(records))

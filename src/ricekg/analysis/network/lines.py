@@ -53,11 +53,11 @@ def curves(layout: Layout, widths: dict[str, float]) -> list[list[Point]]:
         for place, (_x, number) in enumerate(sorted(leads)):
             along = (place - (len(leads) - 1) / 2) * pitch
             ports[node, number] = (x[node] + along, layer[node] * _LAYER_PITCH + side * half)
-    curves = []
+    curves: list[list[Point]] = []
     for number, route in enumerate(routes):
         start, end = str(route[0]), str(route[-1])
         if is_side_by_side(route):
-            way, y = 1 if x[end] > x[start] else -1, layer[start] * _LAYER_PITCH
+            way, y = 1 if x[end] > x[start] else -1, centre(layout, start)[1]
             a, b = (x[start] + way * widths[start] / 2, y), (x[end] - way * widths[end] / 2, y)
             curves.append([a, a, b, b])
         elif layer[start] == layer[end]:
