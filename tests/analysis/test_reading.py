@@ -52,7 +52,7 @@ def test_a_layer_adds_its_line_above_the_papers(small_workspace, monkeypatch):
 def test_a_card_opens_with_the_typed_name_and_the_biology(small_workspace, capsys):
     assert run(["--workspace", str(small_workspace.path), "show", "OsGA20ox2"]) == 0
     card = capsys.readouterr().out
-    assert card.startswith("SD1 = OsGA20ox2")
+    assert card.startswith("SD1 (OsGA20ox2)")
     assert card.index("Product:") < card.index("https://") < card.index("aliases:")
 
 

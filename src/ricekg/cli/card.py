@@ -24,7 +24,7 @@ def print_card(cards: pl.DataFrame) -> None:
     card = cards.row(0, named=True)
     names = [*dict.fromkeys(card[field] for field in _HEADLINE if card[field])]
     if card["summary"] and name_key(card["matched"]) not in map(name_key, names):
-        names[0] += f" = {card['matched']}"
+        names[0] += f" ({card['matched']})"
     print(printable("  ".join([*names, f"({card['kind']})"])))
     if card["summary"]:
         _print_summary(card)

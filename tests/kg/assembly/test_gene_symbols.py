@@ -55,7 +55,7 @@ def test_a_disputed_locus_is_told_on_both_and_only_one_bears_the_symbol():
     )
     assert (shown[A], shown[B]) == (A, "Pi99")
     assert {one.id for one in conflicts} == {A, B}
-    assert f"{A} (oryzabase); {B} (funricegenes, rapdb)" in str(conflicts[0].detail)
+    assert f"{A} (Oryzabase); {B} (funRiceGenes, RAP-DB)" in str(conflicts[0].detail)
 
 
 def test_a_stray_locus_of_the_same_msu_gene_is_not_that_gene_again():

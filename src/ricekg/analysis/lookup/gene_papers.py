@@ -5,9 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from ricekg.analysis.lookup.wording import source_label
 from ricekg.core.messages import SEMICOLONS, Message, joined, phrase
 from ricekg.kg.graph import Graph, one_of
+from ricekg.kg.inputs.registry import source_label
 from ricekg.kg.layer import PREDICTED
 
 _PAPER_COLUMNS = ("id", "name", "year", "authors", "journal", "pmid", "doi", "review", "retracted")

@@ -25,35 +25,34 @@ _CHINESE_PRODUCT = (
 _SAYS_NOTHING = re.compile(
     r"(?i)hypothetical|unknown|predicted protein|expressed protein|^similar to \S*\d\S*$"
 )
+_VACUOUS = re.compile(
+    r"(?:(?:\d\S*|amino|acids?|novel|new|key|major|important|putative|predicted|small|unknown|functional) )+"
+    r"(?:protein|enzyme|factor)s?"
+)
 _FROM_SEQUENCE = re.compile(r"(?i)^similar to|domain containing|family protein")
 
 
 def protein_claims(graph: Graph, gene: Mapping[str, Any], papers: pl.DataFrame) -> list[Claim]:
-    """At most two accounts of the protein. `gene` is its node, and `papers` its `ranked_papers`.
+    """What the protein is, the best account first. `gene` is its node, and `papers` its `ranked_papers`.
 
-    What rests on the sequence alone is said to, and gives way to what a paper says.
+    A curator's account beats a paper's, which beats one that rests on the sequence alone and is said to.
     """
     described = graph.table("descriptions").filter(id=gene["id"]).collect()
     symbols = "|".join(re.escape(name) for name in (gene["name"], *gene["aliases"]) if len(name) < 30)
     subject = rf"(?<![\w-])(?:{symbols})\)?(?![\w-])"
-    told = [*_from_papers(papers, subject)][:1]
-    if current_language() == "zh":
-        told = [*_from_pages(described, subject)][:1] or told
+    curated, inferred = [], []
     for text, address in described.filter(source="rapdb").select("text", "address").rows():
         # A curated description goes on to list the gene's roles, each after a comma and with a capital.
-        product = re.split(r", (?=[A-Z][A-Za-z]+ [a-z])", text)[0].rstrip(".")
+        product = re.split(r", (?=[A-Z][A-Za-z]+(?: [a-z]|$))", text.rstrip("."))[0]
         if _SAYS_NOTHING.search(product):
             continue
-        if not _FROM_SEQUENCE.search(product):
-            further = [claim for claim in told if not _words(str(claim.text)) <= _words(product)]
-            return [Claim(verbatim(product), "rapdb", address), *further]
-        if not told:
-            told = [Claim(phrase("{product} (from its sequence)", product=product), "rapdb", address)]
-    return told or _domains(graph, gene["id"])
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.lower())) - {"protein", "novel", "putative"}
+        if _FROM_SEQUENCE.search(product):
+            inferred.append(Claim(phrase("{product} (from its sequence)", product=product), "rapdb", address))
+        else:
+            curated.append(Claim(verbatim(product), "rapdb", address))
+    in_chinese = [*_from_pages(described, subject)][:1] if current_language() == "zh" else []
+    best = curated[:1] or [*_from_papers(papers, subject)][:1]
+    return [*in_chinese, *best] or inferred[:1] or _domains(graph, gene["id"])
 
 
 def _from_papers(papers: pl.DataFrame, subject: str) -> Iterator[Claim]:
@@ -65,9 +64,9 @@ def _from_papers(papers: pl.DataFrame, subject: str) -> Iterator[Claim]:
     read = papers.filter(~pl.col("retracted")).head(_PAPERS_READ)
     texts = read.select("id", pl.coalesce("text", "title")).rows()
     for wording in map(re.compile, wordings):
-        yield from (
-            Claim(verbatim(said[1]), paper=id) for id, text in texts if (said := wording.search(text))
-        )
+        for id, text in texts:
+            if (said := wording.search(text)) and not _VACUOUS.fullmatch(said[1]):
+                yield Claim(verbatim(said[1]), paper=id)
 
 
 def _from_pages(described: pl.DataFrame, subject: str) -> Iterator[Claim]:

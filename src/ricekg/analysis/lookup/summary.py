@@ -9,9 +9,10 @@ import polars as pl
 from ricekg.analysis.lookup.gene_papers import paper_facts, ranked_papers
 from ricekg.analysis.lookup.protein import protein_claims
 from ricekg.analysis.lookup.strength import CAUSAL
-from ricekg.analysis.lookup.wording import FLOWERING, effect, short_citation, source_label, spoken
+from ricekg.analysis.lookup.wording import FLOWERING, effect, short_citation, spoken
 from ricekg.core.messages import SEMICOLONS, Message, _, joined, phrase, unpacked, verbatim
 from ricekg.kg.graph import Graph, one_of
+from ricekg.kg.inputs.registry import source_label
 from ricekg.kg.inputs.source import load_function
 from ricekg.kg.layer import PREDICTED
 from ricekg.kg.schema import LAYERS
@@ -23,8 +24,12 @@ type Row = Mapping[str, Any]
 
 READ_BY_PROGRAM = phrase("A program read the directions and the links to other genes. Check the cited paper.")
 _MOST_TRAITS, _MOST_OTHERS, _MOST_PAPERS = 4, 4, 3
-# A trait with under this share of the evidence for the gene's first is not one of its main ones.
+# A trait with under this share of the evidence for the gene's first is minor, unless reports repeat it.
 _MAIN_SHARE = 0.3
+# With a wider lead, the odd report against is more often misread than a real dissent.
+_CLOSE_CALL = 3
+_SAID = pl.element().struct
+_VOICE = pl.coalesce(_SAID["paper"], _SAID["source"])
 _VAGUE_WORDS = {
     "rice",
     "plant",
@@ -56,7 +61,7 @@ def summary_claims(graph: Graph, gene: Row, links: pl.DataFrame) -> pl.DataFrame
         (place, topic, str(label), str(text), about, citation, paper, address)
         for place, (topic, label, claims) in enumerate(lines, 1)
         for text, source, address, paper, about in claims
-        for citation in [citations.get(paper) or (source and source_label(source))]
+        for citation in [citations.get(paper) or (source and str(source_label(source)))]
     )
     return frame(rows, **_COLUMNS | {"line": int})
 
@@ -72,7 +77,7 @@ def as_text(claims: pl.DataFrame) -> str:
 def _lines(graph: Graph, gene: Row, links: pl.DataFrame) -> Iterator[Line]:
     papers = ranked_papers(graph, [gene["id"]])
     places = {paper: place for place, paper in enumerate(papers["id"])}
-    is_asserted = pl.col("evidence").list.eval(~pl.element().struct["hedged"].fill_null(False)).list.any()
+    is_asserted = pl.col("evidence").list.eval(~_SAID["hedged"].fill_null(False)).list.any()
     findings = links.filter(pl.col("tier") != PREDICTED, is_asserted)
     disputes = graph.table("conflicts").filter(id=gene["id"], about=DISPUTED_LOCUS).collect()["detail"]
     yield Line(
@@ -108,7 +113,12 @@ def _traits(findings: pl.DataFrame, places: Mapping[str, int]) -> Line:
         if listed:
             return Line("listed", phrase("Listed, with no finding, under"), listed)
         return Line("traits", phrase("Traits"), [Claim(phrase("no source links it to one"))])
-    main = shown.filter(pl.col("strength") >= _MAIN_SHARE * pl.max("strength"))
+    share = pl.col("strength") / pl.max("strength")
+    has_paper = pl.col("evidence").list.eval(_SAID["paper"].is_not_null()).list.any()
+    is_told = pl.col("sign").is_not_null() | has_paper
+    is_repeated = pl.col("evidence").list.eval(_VOICE.filter(_SAID["sign"].is_not_null())).list.n_unique() > 1
+    main = shown.filter(share >= pl.when(is_repeated).then(_MAIN_SHARE / 3).otherwise(_MAIN_SHARE))
+    main = main.filter(is_told | ~is_told.any())
     distinct: list[Row] = []
     for link in main.to_dicts():
         place = next((place for place, other in enumerate(distinct) if _is_same_trait(link, other)), None)
@@ -121,7 +131,14 @@ def _traits(findings: pl.DataFrame, places: Mapping[str, int]) -> Line:
 
 
 def _is_same_trait(one: Row, other: Row) -> bool:
-    """Whether one term's name only repeats or widens the other's: `yield trait` and `grain yield`."""
+    """Whether one term's name only repeats or widens the other's: `yield trait` and `grain yield`.
+
+    A pathogen repeats a resistance that the same paper reports.
+    """
+    papers = [{said["paper"] for said in link["evidence"]} - {None} for link in (one, other)]
+    is_resistance = re.search("resistance|disease", other["other_name"])
+    if one["other_kind"] == "Pathology" and is_resistance and papers[0] & papers[1]:
+        return True
     names = (FLOWERING.sub("heading", link["other_name"].lower()) for link in (one, other))
     a, b = (set(re.findall(r"\w+", name)) - _VAGUE_WORDS for name in names)
     return a <= b or b <= a or "heading" in a & b
@@ -130,15 +147,14 @@ def _is_same_trait(one: Row, other: Row) -> bool:
 def _effect(link: Row) -> Message:
     said = effect(link["sign"], link["other_name"], link["other_name_zh"], link["other_kind"])
     fewer, more = sorted(link.get(side) or 0 for side in ("papers_positive", "papers_negative"))
-    if fewer and link["sign"] != "mixed":
+    if fewer and more <= _CLOSE_CALL * fewer and link["sign"] != "mixed":
         return phrase("{effect} ({more} reports against {fewer})", effect=said, more=more, fewer=fewer)
     return said
 
 
 def _linked(links: pl.DataFrame, places: Mapping[str, int]) -> list[Claim]:
     """The links that most papers state, and the number of the rest."""
-    voice = pl.coalesce(pl.element().struct["paper"], pl.element().struct["source"])
-    voices = pl.col("evidence").list.eval(voice).list.n_unique()
+    voices = pl.col("evidence").list.eval(_VOICE).list.n_unique()
     best = links.sort(voices, descending=True, maintain_order=True).head(_MOST_OTHERS)
     signed = {"+": phrase("positively"), "-": phrase("negatively")}
     claims = [

@@ -7,7 +7,6 @@ from typing import Any
 from ricekg.core.language import current_language
 from ricekg.core.messages import Message, _, phrase
 from ricekg.core.names import HAN
-from ricekg.kg.inputs.registry import SOURCES
 from ricekg.nlp.relations.signs import is_lower_end
 
 FLOWERING = re.compile(r"(?i)heading|flowering|days to flower|抽穗期|开花期")
@@ -59,7 +58,3 @@ def short_citation(paper: Mapping[str, Any]) -> str:
     surnames = [word for word in words if HAN.search(word) or re.search("[A-Z].*[a-z]", word)] or words[:1]
     head = surnames[-1] if surnames else paper["journal"]
     return f"{head} {paper['year']}" if head and paper["year"] else str(paper["id"])
-
-
-def source_label(source: str) -> str:
-    return str(SOURCES[source].label) if source in SOURCES else source

@@ -13,7 +13,7 @@ from ricekg.kg.layer import PREDICTED
 from ricekg.kg.schema import TERM_KINDS
 
 _COLUMNS = ("id", "title", "year", "why", "authors", "journal", "pmid", "doi", "review", "retracted")
-_LEADING_GENES = 200
+_LEADING_GENES = 50
 
 
 def papers(graph: Graph, name: str, kind: str | None) -> pl.DataFrame:

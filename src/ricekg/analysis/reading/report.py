@@ -7,11 +7,12 @@ import polars as pl
 from ricekg.analysis.lookup.gene_papers import ranked_papers
 from ricekg.analysis.lookup.protein import protein_claims
 from ricekg.analysis.lookup.strength import CAUSAL, REASONS
-from ricekg.analysis.lookup.wording import effect, source_label
+from ricekg.analysis.lookup.wording import effect
 from ricekg.analysis.reading.papers import finding_papers
 from ricekg.analysis.traits.trait_genes import terms_asked, trait_genes
 from ricekg.core.messages import SENTENCES, Message, RicekgError, _, joined, phrase
 from ricekg.kg.graph import Graph, one_of
+from ricekg.kg.inputs.registry import source_label
 from ricekg.kg.workspace_base import frame
 
 _EXPERIMENTS = (phrase("mutant"), phrase("knock-down"), phrase("overexpression"), phrase("natural variation"))
@@ -54,7 +55,7 @@ def known_genes(graph: Graph, trait: str, limit: int) -> Report:
 
     def cite(ids: list[str], sources: list[str]) -> str:
         cited = sorted({numbers.setdefault(id, len(numbers) + 1) for id in ids})
-        return f"[{', '.join(map(str, cited) if cited else map(source_label, sources))}]"
+        return f"[{', '.join(map(str, cited or map(source_label, sources)))}]"
 
     rows = []
     for gene in genes.to_dicts():

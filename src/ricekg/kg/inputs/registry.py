@@ -1,6 +1,6 @@
 """The sources of all layers."""
 
-from ricekg.core.messages import RicekgError
+from ricekg.core.messages import Message, RicekgError, verbatim
 from ricekg.kg.inputs.source import Source
 from ricekg.kg.schema import LAYERS
 
@@ -13,6 +13,10 @@ def source_named(name: str) -> Source:
     if name.lower() not in SOURCES:
         raise unknown_source(name, list(SOURCES))
     return SOURCES[name.lower()]
+
+
+def source_label(name: str) -> Message:
+    return SOURCES[name].label if name in SOURCES else verbatim(name)
 
 
 def unknown_source(name: str, known: list[str]) -> RicekgError:

@@ -5,6 +5,7 @@ import polars as pl
 from ricekg.core.messages import SEMICOLONS, Message, joined, phrase
 from ricekg.kg.assembly.identity import Conflict
 from ricekg.kg.inputs.records import Passage, Records
+from ricekg.kg.inputs.registry import source_label
 
 DISPUTED_LOCUS = "locus"
 _WORD = r"[A-Za-z0-9]+(?:[-.;][A-Za-z0-9]+)*"
@@ -12,6 +13,7 @@ _TITLE_POINTS, _ABSTRACT_POINTS = 3, 1
 _FEWEST_POINTS = 8
 _CLEAR_LEAD = 1.25
 _MOST_BEARERS = 3
+_USUAL_SHARE = 0.2  # of a gene's papers
 _SINCE = 2000  # earlier papers use the symbols of classical genetics
 _STEM = pl.col("key").str.strip_prefix("os").alias("stem")
 
@@ -107,7 +109,14 @@ def disputed_loci(uses: pl.DataFrame, usage: pl.DataFrame) -> pl.DataFrame:
         .agg(pl.any("primary"), sources=pl.col("source").unique().sort())
         .join(usage.group_by("id", "key").agg(papers=pl.col("paper").unique()), on=["id", "key"])
     )
-    others = claims.select("key", other="id", other_sources="sources", other_papers="papers")
+    named = usage.group_by("id").agg(named=pl.col("paper").n_unique())
+    others = claims.join(named, on="id").select(
+        "key",
+        other="id",
+        other_sources="sources",
+        other_papers="papers",
+        is_usual_there=pl.col("primary") | (pl.col("papers").list.len() >= _USUAL_SHARE * pl.col("named")),
+    )
     shared = pl.col("papers").list.set_intersection("other_papers").list.len()
     is_same_gene = 2 * shared > pl.col("papers").list.len()
     votes, other_votes = (pl.col(column).list.len() for column in ("sources", "other_sources"))
@@ -122,6 +131,7 @@ def disputed_loci(uses: pl.DataFrame, usage: pl.DataFrame) -> pl.DataFrame:
             "sources",
             "other",
             "other_sources",
+            "is_usual_there",
             _STEM,
             is_outvoted=(votes == 1) & (other_votes > 1),
         )
@@ -136,15 +146,21 @@ def without_outvoted(uses: pl.DataFrame, disputed: pl.DataFrame) -> pl.DataFrame
 
 
 def locus_conflicts(disputed: pl.DataFrame) -> list[Conflict]:
-    """Tell both loci of each pair which source says what."""
+    """Tell each locus of a pair that goes by the symbol which source says what."""
     conflicts = []
-    for gene, symbol, sources, other, other_sources, *_ in disputed.sort("id", "other").iter_rows():
+    for gene, symbol, sources, other, other_sources, is_usual_there, *_ in disputed.sort(
+        "id", "other"
+    ).iter_rows():
         claims = sorted([(gene, sources), (other, other_sources)])
         detail = Message(
             "disputed_locus",
             "Sources disagree on the locus of {symbol}: {claims}.",
             symbol=symbol,
-            claims=joined((phrase("{locus} ({sources})", locus=a, sources=b) for a, b in claims), SEMICOLONS),
+            claims=joined(
+                (phrase("{locus} ({sources})", locus=a, sources=[*map(source_label, b)]) for a, b in claims),
+                SEMICOLONS,
+            ),
         )
-        conflicts += (Conflict(locus, DISPUTED_LOCUS, detail) for locus in (gene, other))
+        loci = (gene, other) if is_usual_there else (gene,)
+        conflicts += (Conflict(locus, DISPUTED_LOCUS, detail) for locus in loci)
     return conflicts
