@@ -13,13 +13,16 @@ from ricekg.kg.layer import PREDICTED
 from ricekg.kg.schema import TERM_KINDS
 
 _COLUMNS = ("id", "title", "year", "why", "authors", "journal", "pmid", "doi", "review", "retracted")
+_TRAIT_KINDS = tuple(kind for kind in TERM_KINDS if kind != "Variety")
 _LEADING_GENES = 50
 
 
 def papers(graph: Graph, name: str, kind: str | None) -> pl.DataFrame:
     found = find(graph, [name], kind)
-    if found["kind"][0] in (None, *TERM_KINDS) and answerable(graph, [name]):
-        return _of_trait(graph, name).select(_COLUMNS)
+    if found["kind"][0] in (None, *_TRAIT_KINDS) and answerable(graph, [name]):
+        parts = (_of_trait(graph, name), _mentioning(graph, found["id"].drop_nulls().head(1)))
+        rows = pl.concat(part.select(_COLUMNS) for part in parts)
+        return rows.unique("id", keep="first", maintain_order=True).sort("retracted", maintain_order=True)
     if found["id"][0] is None:
         found = candidates_for(graph, name, kind)
     best = found.row(0, named=True)
@@ -86,7 +89,14 @@ def _of_trait(graph: Graph, name: str) -> pl.DataFrame:
                 ]
             )
         )
-    return rows.with_columns(why=_text(said)).sort("retracted", maintain_order=True)
+    return rows.with_columns(why=_text(said))
+
+
+def _mentioning(graph: Graph, terms: pl.Series) -> pl.DataFrame:
+    """The user's documents that name a term, newest first."""
+    documents = graph.table("edges").filter(one_of("object", terms), type="MENTIONS").collect()["subject"]
+    found = paper_facts(graph, documents).sort(-pl.col("year"), "id", nulls_last=True)
+    return found.with_columns(why=pl.lit(str(phrase("mentions it"))))
 
 
 def _text(cells: list[str]) -> pl.Series:

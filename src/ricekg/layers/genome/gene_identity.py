@@ -136,7 +136,8 @@ def _main_parts(records: Records, loci: _LocusMap) -> dict[str, str]:
     parts = {gene for genes in split.values() for gene in genes}
     single = {key: min(genes) for key, genes in covered.items() if len(genes) == 1 and genes <= parts}
     given = records[Name].filter(pl.col("key").is_in([*split, *single]), field="symbol", copied=False)
-    symbols, singled_out = defaultdict(set), defaultdict(set)
+    symbols: dict[str, set[str]] = defaultdict(set)
+    singled_out: dict[str, set[str]] = defaultdict(set)
     for key, symbol in zip(given["key"], name_keys(given["name"]).str.strip_prefix("os"), strict=True):
         (symbols[key] if key in split else singled_out[single[key]]).add(symbol)
     fits = {key: [gene for gene in genes if symbols[key] & singled_out[gene]] for key, genes in split.items()}

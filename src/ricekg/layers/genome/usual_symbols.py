@@ -64,7 +64,9 @@ def with_usual_symbols(shown: pl.DataFrame, uses: pl.DataFrame, usage: pl.DataFr
     )
     agreed = (
         symbols.filter(~pl.col("copied"))
-        .with_columns(bearers=pl.col("id").n_unique().over("stem"), is_claimed=pl.any("primary").over("stem"))
+        .with_columns(
+            bearers=pl.col("id").n_unique().over("stem"), is_claimed=pl.col("primary").any().over("stem")
+        )
         .group_by("id", "stem")
         .agg(pl.col("source").n_unique(), pl.any("primary"), pl.first("bearers", "is_claimed"))
     )
@@ -147,7 +149,7 @@ def without_outvoted(uses: pl.DataFrame, disputed: pl.DataFrame) -> pl.DataFrame
 
 def locus_conflicts(disputed: pl.DataFrame) -> list[Conflict]:
     """Tell each locus of a pair that goes by the symbol which source says what."""
-    conflicts = []
+    conflicts: list[Conflict] = []
     for gene, symbol, sources, other, other_sources, is_usual_there, *_ in disputed.sort(
         "id", "other"
     ).iter_rows():
