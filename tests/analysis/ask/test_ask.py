@@ -20,12 +20,12 @@ with Path(__file__).with_name("wordings.tsv").open(encoding="utf-8") as file:
 
 # Questions that are answered in Cypher, with a column and its values.
 ANSWERS = [
-    ("哪些基因调控Hd3a", "symbol", {"Hd1", "Ghd7", "Ehd1"}),
-    ("Hd3a受哪些基因调控", "symbol", {"Hd1", "Ghd7", "Ehd1"}),
+    ("哪些基因调控Hd3a", "symbol", {"DTH8", "Hd1", "Ghd7", "Ehd1"}),
+    ("Hd3a受哪些基因调控", "symbol", {"DTH8", "Hd1", "Ghd7", "Ehd1"}),
     ("what does Ehd1 regulate", "symbol", {"RFT1", "Hd3a"}),
     ("受Ehd1调控的基因", "symbol", {"RFT1", "Hd3a"}),
     ("genes regulated by both Ghd7 and Ehd1", "symbol", {"Hd3a"}),
-    ("regulators of Hd3a not on chromosome 6", "symbol", {"Ghd7", "Ehd1"}),
+    ("regulators of Hd3a not on chromosome 6", "symbol", {"DTH8", "Ghd7", "Ehd1"}),
     ("DEP1的互作蛋白", "symbol", {"GS3", "D1"}),
     ("who does GS3 interact with", "symbol", {"DEP1"}),
     ("Where is Chalk5 expressed?", "name", {"endosperm"}),
