@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ricekg.files.typesetting import hyphenated_compounds, keeps_hyphen, line_numbers
-from ricekg.nlp.folding import HAN
+from ricekg.nlp.folding import HAN, has_han
 from ricekg.nlp.passages import Mention, Reading
 
 _RAISED = "[⁰¹²³⁴-⁹]"
@@ -25,9 +25,11 @@ _CITATION = re.compile(
     rf"|<sup>{_NUMBERS}</sup>|\$ ?\^ ?\{{ ?{_NUMBERS} ?\}} ?\$)"
 )
 _HYPHENATED = re.compile(r"(?<![A-Za-z0-9])([A-Za-z0-9]+)[-‐][ \t]*\r?\n[ \t]*([A-Za-z0-9]+)")
+_HYPHEN_AT_AN_END = re.compile(r"[-‐][ \t]*\r?\n")
+_SMALL_WORDS = ("of", "in", "the", "and", "to", "that", "with", "by", "for", "a", "an")
 _ENGLISH_GAP = re.compile(
     r"(?<=[A-Za-z0-9,)])(?:[ \t]*+\r?\n[ \t]*+(?=[a-z])|[ \u00a0]{2,}+(?=[a-z]))"
-    r"|\b(?:of|in|the|and|to|that|with|by|for|an?)(?P<gap>[ \t]*+\r?\n[ \t]*+)(?=\w)"
+    rf"|\b(?:{'|'.join(_SMALL_WORDS)})(?P<gap>[ \t]*+\r?\n[ \t]*+)(?=\w)"
 )
 _CHINESE_GAP = re.compile(f"(?<=[{HAN}])[ \u00a0\u2002-\u200a\u3000]{{1,3}}(?=[{HAN}])")
 _CHINESE_PAUSE = re.compile(f"[，。；！？]|[{HAN}][,.;]")
@@ -134,14 +136,18 @@ def _citations(text: str) -> Iterator[_Edit]:
 
 
 def _hyphens_at_line_ends(text: str) -> Iterator[_Edit]:
-    if "\n" in text and (words := list(_HYPHENATED.finditer(text))):
+    if _HYPHEN_AT_AN_END.search(text) and (words := list(_HYPHENATED.finditer(text))):
         compounds = hyphenated_compounds(text)
         for word in words:
             yield _Edit(word.end(1), word.start(2), "-" if keeps_hyphen(word[1], word[2], compounds) else "")
 
 
 def _english_gaps(text: str) -> Iterator[_Edit]:
-    if "\n" in text or "  " in text:
+    is_wrapped = any(
+        line.rstrip().endswith(_SMALL_WORDS) or following.lstrip()[:1].islower()
+        for line, following in pairwise(text.split("\n"))
+    )
+    if is_wrapped or "  " in text.replace("\u00a0", " "):
         for found in _ENGLISH_GAP.finditer(text):
             yield _Edit(*found.span(found.lastgroup or 0), " ")
 
@@ -162,7 +168,7 @@ def _chinese_line_ends(text: str) -> Iterator[_Edit]:
 
 def _chinese_gaps(text: str) -> Iterator[_Edit]:
     """The spaces between Chinese characters, except in a row of keywords or cells."""
-    for start, line in _lines(text):
+    for start, line in _lines(text) if has_han(text) else ():
         gaps = list(_CHINESE_GAP.finditer(line))
         is_row = len(gaps) > 1 and _WORDS_APART.search(line) and not _CHINESE_PAUSE.search(line)
         if not is_row:

@@ -41,7 +41,7 @@ _OPENING = 30  # characters
 _WAY = rf"(?P<down>{_KNOCKED_DOWN})|(?P<over>{_OVEREXPRESSED})|(?P<lost>{_MUTATED})|(?P<natural>{_NATURAL})"
 _PLANTS = r"(?:[ -](?:transgenic|rice|mutants?|plants?|lines?|seedlings?))*"
 _WAY_BEFORE = re.compile(
-    rf"\b(?:{_WAY}){_PLANTS}(?: \(\w+\))?(?:,| (?:of|in|for|at|with))?[ -]"
+    rf"\b(?=\w)(?:{_WAY}){_PLANTS}(?: \(\w+\))?(?:,| (?:of|in|for|at|with))?[ -]"
     r"(?:(?!and |or |but |was |is |were |with |to |by |\w+ed )[\w-]+ |\(){0,3}$"
 )
 _WAY_AFTER = re.compile(
@@ -54,7 +54,7 @@ _EXPRESSING = re.compile(
 _TRANSGENIC_AFTER = re.compile(rf"[ -](?:transgenic|expressing){_PLANTS}")
 _LOWERED = re.compile("suppress|repress|inhibit|down|reduc|decreas|low|interfer|deplet|Ri|KD", re.IGNORECASE)
 _STAND_IN = re.compile(
-    rf"\b(?:(?:{_WAY})[-\d]*\b{_PLANTS}(?: (?:of|in) th(?:is|e) gene)?"
+    rf"\b(?=\w)(?:(?:{_WAY})[-\d]*\b{_PLANTS}(?: (?:of|in) th(?:is|e) gene)?"
     rf"|(?P<plants>[Tt]ransgenics?\b{_PLANTS}|transformants"
     r"|[Tt]he(?:se)? (?:plants|lines))|(?P<gene>[Tt]h(?:is|e) (?:gene|protein|QTL|locus)|[Ii]ts?)\b)"
 )
@@ -68,8 +68,8 @@ _NO_ACTOR = re.compile(
     r"|(?!os)[A-Za-z][a-z]{2,}(?:in|gen)s?"
 )
 _SET_ASIDE = re.compile(
-    r"(?:[Uu]nlike|[Ii]n contrast (?:to|with)|rather than|instead of|but not|n the absence of)"
-    r" (?:the |that of )?(?:Ⓖ+ (?:and|or) )?$"
+    r"(?:Unlike|unlike|n contrast (?:to|with)|rather than|instead of|but not|n the absence of)"
+    r" (?:the |that of )?(Ⓖ+ (?:and|or) )?"
 )
 _OTHER_WAY = re.compile(rf"\b(?:{_WAY}) (?:and|or) (?:the )?$")
 _CLAUSE_START = re.compile(r".*(?:[;:]|\b(?=(?:that|but|whereas|while|although|and) ))", re.DOTALL)
@@ -132,12 +132,8 @@ class Cast:
     def actors(self, outline: str, offset: int, genes: list[Span]) -> list[Actor]:
         """The actors of the next sentence. Each covers the words that say what was done to its genes."""
         named: list[Actor] = []
-        places = [gene.start - offset for gene in genes]
-        own = [
-            gene
-            for gene, at in zip(genes, places, strict=True)
-            if not _SET_ASIDE.search(outline, max(0, at - 45), at)
-        ]
+        aside = {place for match in _SET_ASIDE.finditer(outline) for place in (match.start(1), match.end())}
+        own = [gene for gene in genes if gene.start - offset not in aside]
         genes = own or genes  # alone, `in the absence of Ghd7` is a mutant
         for listed in _lists(outline, offset, genes):
             actor = self._named(outline, offset, listed, named[-1].end if named else 0)

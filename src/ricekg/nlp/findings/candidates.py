@@ -167,16 +167,18 @@ def _beside(outline: Outline, place: int, name: str) -> list[str]:
         f"{name} left two {classes[place - 2] if place else ''} {left}",
         f"{name} right two {' '.join(classes[place + 1 : place + 3])}",
         f"{name} after verb {verb}",
-        *(f"{name} ahead {kind}" for kind in set(classes[place + 1 : place + 6]) if kind.isupper()),
-        *(f"{name} behind {kind}" for kind in set(classes[max(0, place - 5) : place]) if kind.isupper()),
+        *{f"{name} ahead {kind}" for kind in classes[place + 1 : place + 6] if kind.isupper()},
+        *{f"{name} behind {kind}" for kind in classes[max(0, place - 5) : place] if kind.isupper()},
     ]
 
 
 def _of_actor(outline: Outline, cast: Cast, at: int, name: str) -> list[str]:
+    if known := outline.described.get((at, name)):
+        return known
     actor = outline.actors[at]
     leads = GENE not in outline.classes[outline.clause[at] : at]
     is_main = any(map(cast.is_main, actor.genes))
-    return [
+    outline.described[at, name] = [
         *_beside(outline, at, name),
         f"{name} role {_role(actor)}",
         f"{name} stands in {actor.stands_in}",
@@ -185,6 +187,7 @@ def _of_actor(outline: Outline, cast: Cast, at: int, name: str) -> list[str]:
         f"{name} main {is_main}",
         f"{name} listed {min(len(actor.genes), 3)}",
     ]
+    return outline.described[at, name]
 
 
 def _rivals(outline: Outline, cast: Cast, at: int, place: int) -> str:
@@ -207,6 +210,6 @@ def _of_sentence(outline: Outline, first: int, last: int, is_title: bool) -> lis
         f"title {is_title}",
         f"opening {outline.words[0]}",
         f"hedged {outline.is_hedged(last)}",
-        *(f"before {kind}" for kind in set(classes[:first]) if kind.isupper()),
-        *(f"after {kind}" for kind in set(classes[last + 1 :]) if kind.isupper() and kind != TRAIT),
+        *{f"before {kind}" for kind in classes[:first] if kind.isupper()},
+        *{f"after {kind}" for kind in classes[last + 1 :] if kind.isupper() and kind != TRAIT},
     ]

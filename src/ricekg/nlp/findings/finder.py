@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from ricekg.nlp.findings.actors import Cast
 from ricekg.nlp.findings.candidates import Candidate, candidates
@@ -21,6 +22,7 @@ _PERTURBATIONS: dict[Experiment | None, Perturbation] = {
     "knock-down": "mutant",
     "overexpression": "overexpression",
 }
+_START = attrgetter("start")
 
 type Bounds = tuple[int, int]
 
@@ -66,7 +68,7 @@ def sentence_candidates(
 
 
 def _within[T: (Span, Wording)](items: list[T], start: int, end: int) -> list[T]:
-    first, last = (bisect_left(items, place, key=lambda item: item.start) for place in (start, end))
+    first, last = (bisect_left(items, place, key=_START) for place in (start, end))
     return items[first:last]
 
 

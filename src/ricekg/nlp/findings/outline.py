@@ -71,6 +71,8 @@ class Outline:
             place = max(place, end)
         self.classes = [CLASS_OF.get(word, word) for word in self.words]
         self.clause = self._clauses()
+        # The features of a place, by its part in a pair. It is in many pairs.
+        self.described: dict[tuple[int, str], list[str]] = {}
         self._denials = [bisect_left(starts, match.start()) for match in DENIED_AHEAD.finditer(lower)]
 
     def _clauses(self) -> list[int]:

@@ -1,8 +1,11 @@
 """The ways in which English words a trait, each with the end of the trait's scale that it names."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
+
+from ahocorasick_rs import AhoCorasick
 
 from ricekg.nlp.mentions.spans import Span, Text
 from ricekg.nlp.mentions.vocabulary import Vocabulary
@@ -126,13 +129,11 @@ _TRAITS: list[tuple[str, str, dict[tuple[Form, int], str]]] = [
                        r"|stress))"}),
 ]  # fmt: skip
 _PATTERNS = [
-    (
-        name,
-        words.split("|"),
-        [(*reading, re.compile(rf"\b(?:{pattern})\b")) for reading, pattern in wordings.items()],
-    )
-    for name, words, wordings in _TRAITS
+    [(name, *reading, re.compile(rf"\b(?:{pattern})\b")) for reading, pattern in wordings.items()]
+    for name, _, wordings in _TRAITS
 ]
+_CUES = [(number, word) for number, (_, words, _) in enumerate(_TRAITS) for word in words.split("|")]
+_CUE_FINDER = AhoCorasick([word for _, word in _CUES])
 _NO_TRAIT = re.compile(
     "biochemical|amino acid level|enzyme activity|plant stress|.* biosynthetic|.* sequence"
 )
@@ -207,27 +208,24 @@ def _is_covered(named: Wording, found: list[Wording]) -> bool:
 
 
 def _described(lower: str, vocabulary: Vocabulary) -> Iterator[Wording]:
-    for name, words, patterns in _PATTERNS:
-        for start, end in _around(lower, words):
-            for form, pole, pattern in patterns:
+    places = defaultdict(list)
+    for cue, place, _ in _CUE_FINDER.find_matches_as_indexes(lower, overlapping=True):
+        places[_CUES[cue][0]].append(place)
+    for number in sorted(places):
+        for start, end in _around(places[number]):
+            for name, form, pole, pattern in _PATTERNS[number]:
                 for match in pattern.finditer(lower, start, end):
                     term = Span(*match.span(), "Phenotype", vocabulary.term(name, "Phenotype"))
                     yield Wording(*match.span(), (term,), form, pole)
 
 
-def _around(lower: str, words: list[str]) -> list[tuple[int, int]]:
-    """The stretches near any of the words. Searching these alone is several times faster."""
+def _around(places: list[int]) -> list[tuple[int, int]]:
+    """The stretches near any of the places. Searching these alone is several times faster."""
     stretches: list[tuple[int, int]] = []
-    for place in sorted(place for word in words for place in _places(lower, word)):
+    for place in sorted(places):
         start = stretches.pop()[0] if stretches and place - 40 <= stretches[-1][1] else max(0, place - 40)
         stretches.append((start, place + 60))
     return stretches
-
-
-def _places(lower: str, word: str) -> Iterator[int]:
-    place = -1
-    while (place := lower.find(word, place + 1)) >= 0:
-        yield place
 
 
 def _with_next_measures(wording: Wording, lower: str, vocabulary: Vocabulary) -> Wording:

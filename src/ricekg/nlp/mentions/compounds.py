@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ricekg.nlp.mentions.spans import Span, Text
+from ricekg.nlp.passages import MENTION_TYPES
 
 
 class Rule(NamedTuple):
@@ -70,6 +71,10 @@ _MODIFIERS = (
     _rule("Anatomy", "(?:[白红紫黑褐黄]色|金黄色|直立型?)$", "Phenotype"),
     _rule("Anatomy", "(?:[一二][次级]|顶端|居间|侧生)$", "Anatomy"),
 )
+_HEADS_OF, _MODIFIERS_OF = (
+    {type_: [rule for rule in rules if type_ in rule.core] for type_ in MENTION_TYPES}
+    for rules in (_HEADS, _MODIFIERS)
+)
 _LONGEST_CHAIN = 3
 
 
@@ -77,15 +82,14 @@ def compounds(text: Text, span: Span, depth: int = 0) -> Iterator[Span]:
     """The longer terms that are built on the span, such as 盐胁迫 and 盐胁迫耐受性 on 盐."""
     grown = [
         Span(span.start, match.end(), rule.result, core=span)
-        for rule in _HEADS
-        if span.type in rule.core and (match := rule.pattern.match(text.folded, span.end))
+        for rule in _HEADS_OF.get(span.type, ())
+        if (match := rule.pattern.match(text.folded, span.end))
     ]
     before = text.before(span.start, 8)
     grown += [
         Span(span.start - len(match[0]), span.end, rule.result, core=span)
-        for rule in _MODIFIERS
-        if span.type in rule.core
-        and (match := rule.pattern.search(before))
+        for rule in _MODIFIERS_OF.get(span.type, ())
+        if (match := rule.pattern.search(before))
         # 低磷 is a condition, but 高蔗糖 and 高K+ only say how much.
         and (rule.result != "Environment" or span.end - span.start == 1 or match[0] == "缺")
     ]

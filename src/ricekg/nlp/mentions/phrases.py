@@ -31,6 +31,8 @@ def published_noun_phrases(text: Text, known: list[Span]) -> Iterator[Span]:
 
 def new_noun_phrases(text: Text, known: list[Span]) -> Iterator[Span]:
     """Runs of nouns that no known term touches, without the general words at their edges."""
+    if not text.tokens:
+        return
     covered = _covered([span for span in known if span.type != ORDINARY or span.end - span.start > 1])
 
     def is_free(token: Token) -> bool:

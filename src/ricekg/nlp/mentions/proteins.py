@@ -26,6 +26,8 @@ _LONGEST_NAME = 24
 
 
 def protein_names(text: Text, chemicals: list[Span]) -> Iterator[Span]:
+    if not text.tokens:
+        return
     # The tagger cuts long chemical names badly, so a known one is crossed in one step.
     chemical_start = {place: span.start for span in chemicals for place in range(span.start, span.end)}
     for head in _HEAD.finditer(text.folded):

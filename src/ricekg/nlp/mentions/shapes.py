@@ -28,9 +28,17 @@ _SHAPES = {
     ),
 }
 _PATTERNS = {type_: re.compile(pattern) for type_, pattern in _SHAPES.items()}
+# Without Chinese, every shape holds one of these.
+_ENGLISH_CUES = {
+    "Pathology": ("strain ", "isolate ", "race ", "PXO"),
+    "Variety": ("cultivar", "variety", "cv.", "IR"),
+    "Chemical": ("+",),
+    "Phenotype": (),
+}
 
 
 def shaped_terms(text: Text) -> Iterator[Span]:
     for type_, pattern in _PATTERNS.items():
-        for match in pattern.finditer(text.folded):
-            yield Span(*match.span(match.lastindex or 0), type_)
+        if text.tokens or any(cue in text.folded for cue in _ENGLISH_CUES[type_]):
+            for match in pattern.finditer(text.folded):
+                yield Span(*match.span(match.lastindex or 0), type_)

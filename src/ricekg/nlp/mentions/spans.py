@@ -68,11 +68,11 @@ def prepare(passages: Sequence[Passage]) -> list[Text]:
 
 def longest(spans: Iterable[Span]) -> list[Span]:
     """Spans that do not overlap, in reading order. The longer wins, then the one given first."""
-    taken: set[int] = set()
+    by_length = sorted(spans, key=lambda span: span.start - span.end)
+    taken = bytearray(max((span.end for span in by_length), default=0))
     chosen = []
-    for span in sorted(spans, key=lambda span: span.start - span.end):
-        places = range(span.start, span.end)
-        if taken.isdisjoint(places):
-            taken.update(places)
+    for span in by_length:
+        if taken.find(1, span.start, span.end) < 0:
+            taken[span.start : span.end] = b"\1" * (span.end - span.start)
             chosen.append(span)
     return sorted(chosen, key=lambda span: span.start)

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal
 
 from ricekg.core.loci import LOCUS
 from ricekg.nlp.folding import has_han
@@ -40,7 +42,7 @@ _CALLED_A_GENE_BEFORE = re.compile(
 )
 _ABOUT_GENES = re.compile(
     r"基因(?!型)|(?<!粗)蛋白(?!质)|突变|表达(?!式)|编码|转录|互作(?!效应)|同源|克隆|磷酸化|合酶|成酶|激酶|信号|通路|QTL|cDNA|Os[A-Z]"
-    r"|\b(?:genes?|proteins?|mutants?|encod|(?:over-?)?express|transcri|allele|loc(?:us|i)\b)"
+    r"|\b(?=\w)(?:genes?|proteins?|mutants?|encod|(?:over-?)?express|transcri|allele|loc(?:us|i)\b)"
 )
 _ABOUT_GENETICS = re.compile(r"基因(?!型)|突变|QTL|\b(?:genes?|mutants?|alleles?)\b")
 _AS_A_CODE = re.compile(r"\)? ?(?:预?处理|[组区]|模式|品种|小区|溶液|浓度|谱|卫星)| (?:treatments?|plots?)\b")
@@ -76,7 +78,7 @@ def _codes(text: Text, words: list[tuple[int, str]], vocabulary: Vocabulary) -> 
     return {
         word
         for word in {word for _, word in words} - called
-        if not (_CERTAIN.match(word) or LOCUS.fullmatch(word))
+        if not _is_certain(word)
         and (not is_genetic or word in treatments or (word.isalpha() and not vocabulary.genes(word)))
     }
 
@@ -91,11 +93,8 @@ def _words(folded: str, vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:
     is_english = not has_han(folded)
     for match in _WORD.finditer(folded):
         word = match[0]
-        # Most words of English prose are plain ones, which only a known gene's name makes a symbol.
-        is_plain = word.isalpha() and word[1:].islower() and word[:2] not in ("os", "Os")
-        if is_plain and (
-            (word.islower() and len(word) > 7)
-            or (is_english and (len(word) == 1 or _is_english_word(word) or not vocabulary.genes(word)))
+        if (shape := _plain_shape(word)) == "prose" or (
+            shape and is_english and (shape == "word" or not vocabulary.genes(word))
         ):
             continue
         start = match.start()
@@ -111,13 +110,28 @@ def _words(folded: str, vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:
         yield start, word
 
 
+@lru_cache(50_000)
+def _plain_shape(word: str) -> Literal["prose", "word", "plain"] | None:
+    """`prose` is never a symbol, a `word` only in Chinese, and a `plain` one also if a gene has that name."""
+    if not (word.isalpha() and word[1:].islower()) or word[:2] in ("os", "Os"):
+        return None
+    if word.islower() and len(word) > 7:
+        return "prose"
+    return "word" if _is_english_word(word) else "plain"
+
+
+@lru_cache(50_000)
+def _is_certain(word: str) -> bool:
+    return bool(_CERTAIN.match(word) or LOCUS.fullmatch(word))
+
+
 def _is_english_word(word: str) -> bool:
     return word.lower() in LISTS["word_symbols"] and not word.isupper()
 
 
 def _is_gene(word: str, start: int, text: Text, vocabulary: Vocabulary, own: set[str]) -> bool:
     end = start + len(word)
-    if _CERTAIN.match(word) or LOCUS.fullmatch(word):
+    if _is_certain(word):
         return True
     in_chinese = bool(has_han(text.folded, max(0, start - 2), end + 2))
     if gene_key(word) in own and (in_chinese or not _is_english_word(word)):

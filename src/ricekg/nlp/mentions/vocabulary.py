@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
+from string import ascii_letters, digits
 from typing import NamedTuple
 
 import polars as pl
@@ -28,7 +29,7 @@ _KINDS = (
     "Stage",
 )
 _REMEMBERED = 50_000
-_LATIN = re.compile(r"[A-Za-z0-9]")
+_LATIN = frozenset(ascii_letters + digits)
 _AS_A_TIME_BEFORE = re.compile(r"(?:[在于至到从]|期[和与及、或]|\b(?:at|during|after|before)(?: the)? )$")
 _AS_A_TIME_AFTER = re.compile(r"[前后时]|[和与及、或至到]\w{2,3}期|的?(?:叶|植株|水稻|干旱|高温|低温)| stage")
 _SPELT_OUT_GENE = r"^[A-Za-z][A-Za-z-]{2,}(?: [A-Za-z-]+){0,5}(?: \d{1,2}| [A-Za-z-]{3,}\d{0,2})$"
@@ -101,10 +102,10 @@ class Vocabulary:
         """Every known name in the text, overlapping ones too."""
         folded = text.folded
         for number, start, end in self._automaton.find_matches_as_indexes(folded.lower(), overlapping=True):
-            if start and _LATIN.match(folded, start) and _LATIN.match(folded, start - 1):
+            if start and folded[start - 1] in _LATIN and folded[start] in _LATIN:
                 continue
             key = self._keys[number]
-            if _LATIN.match(folded, end - 1) and _LATIN.match(folded, end):
+            if folded[end : end + 1] in _LATIN and folded[end - 1] in _LATIN:
                 if not (len(key) > 3 and key.isascii() and re.match(r"s\b", folded[end : end + 2])):
                     continue
                 end += 1

@@ -143,10 +143,11 @@ def clauses(text: Text, start: int, end: int, spans: list[Span]) -> Iterator[Cla
 
 def marked(folded: str, start: int, end: int, spans: list[Span]) -> str:
     """The outline of a sentence."""
-    characters = list(folded[start:end])
+    pieces = []
     for span in spans:
-        characters[span.start - start : span.end - start] = MARKS[span.type] * (span.end - span.start)
-    return "".join(characters)
+        pieces += [folded[start : span.start], MARKS[span.type] * (span.end - span.start)]
+        start = span.end
+    return "".join([*pieces, folded[start:end]])
 
 
 def _split(folded: str, start: int, end: int, spans: list[Span]) -> Iterator[Clause]:

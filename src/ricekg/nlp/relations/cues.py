@@ -4,7 +4,7 @@ import re
 
 
 def _cue(chinese: str, english: str) -> re.Pattern[str]:
-    return re.compile(rf"{chinese}|\b(?:{english})\b")
+    return re.compile(rf"{chinese}|\b(?=\w)(?:{english})\b")
 
 
 UP = _cue(

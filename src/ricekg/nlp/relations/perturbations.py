@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from ricekg.nlp.folding import has_han
 from ricekg.nlp.passages import Perturbation
 
 
@@ -112,11 +113,20 @@ _PATTERNS = [
     for perturbation, wordings in _WORDINGS.items()
     for before, after in wordings
 ]
+# Few genes have any wording ahead of them, and one search for all, less their heads, tells which.
+_ENGLISH_AHEAD = "|".join(
+    f"(?:{words}"
+    for _, ahead, _ in _PATTERNS
+    if (words := ahead.pattern.partition("(?P<words>")[2]) and not has_han(words)
+)
+_ANY_AHEAD = re.compile(rf"\b(?=\w)(?:{_ENGLISH_AHEAD})")
+_WORDED_BEHIND = [one for one in _PATTERNS if "words" not in one[1].groupindex]
 
 
 def change_around(before: str, after: str) -> Change | None:
     """Find a perturbation in a clause's outline on either side of a gene, or of a list of genes."""
-    for perturbation, ahead, behind in _PATTERNS:
+    may_be_ahead = has_han(before) or ":" in before or _ANY_AHEAD.search(before.lower())
+    for perturbation, ahead, behind in _PATTERNS if may_be_ahead else _WORDED_BEHIND:
         if (end := behind.match(after)) and (start := ahead.search(before)):
             if _IS_A_RESPONSE.match(after, end.end()):
                 return None
