@@ -5,7 +5,7 @@
 A hash of each page's name puts the page, and its labelled sentence, in the `studied` or the `held-out` half.
 The rules were written on the errors of the studied half alone.
 Trait links are scored on what five real builds emit, each with a fifth of the pages stripped of their
-ontology table. That takes about five CPU minutes.
+ontology table. That takes about five CPU minutes. With --names, mentions alone are scored, in seconds.
 """
 
 import argparse
@@ -26,7 +26,7 @@ from ricekg.core.folder import Folder
 from ricekg.crawler.gene_page import GenePage, parse_gene_page
 from ricekg.files.text import read_text
 from ricekg.kg.assembly.pipeline import build
-from ricekg.kg.snapshots import Snapshot
+from ricekg.kg.snapshots import Snapshot, current_snapshot
 from ricekg.nlp.extraction import Extractor, Passage
 from ricekg.nlp.passages import MENTION_TYPES
 
@@ -161,6 +161,7 @@ def main() -> None:
     parser.add_argument("scratch", type=Path, help="a folder for the workspaces, which later runs reuse")
     parser.add_argument("--half", choices=HALVES, help="score this half only")
     parser.add_argument("--sample", type=int, metavar="SEED", help="print 100 random links to read instead")
+    parser.add_argument("--names", type=Path, metavar="WORKSPACE", help="use its names, and build nothing")
     options = parser.parse_args()
     files = sorted((DATA / INPUTS["ricedata"]).glob("*/*.htm"))
     texts = {f"{file.parent.name}/{file.name}": read_text(file) for file in files}
@@ -168,7 +169,10 @@ def main() -> None:
         print_sample(stripped_workspace(options.scratch / "whole", texts, set()), options.sample)
         return
     pages = {name: parse_gene_page(text) for name, text in texts.items()}
-    links, snapshot = trait_links(options.scratch, texts, pages)
+    if options.names:
+        links, snapshot = {}, current_snapshot(Folder(options.names))
+    else:
+        links, snapshot = trait_links(options.scratch, texts, pages)
     # A finished graph also holds the new terms that were found on these very pages.
     names = snapshot.scan("names").filter(~pl.col("id").str.contains(NEW_TERM_ID)).collect()
     time_reading(pages, names)
@@ -176,6 +180,8 @@ def main() -> None:
         print(f"{half} half")
         score_mentions(names, half)
         score_agcner(names, half)
+        if not links:
+            continue
         within = {
             method: {link for link in found if half_of(link[0]) == half} for method, found in links.items()
         }

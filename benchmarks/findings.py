@@ -10,7 +10,8 @@ import argparse
 import resource
 import time
 from collections import defaultdict
-from itertools import cycle, islice
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import polars as pl
@@ -90,11 +91,19 @@ def score_textbook(workspace: Workspace, edges: pl.DataFrame) -> None:
     print(f"textbook directions: given for {len(given)} of {len(pairs)}, {sum(given)} right")
 
 
+def distinct_abstracts(real: list[Passage]) -> Iterator[Passage]:
+    """The real abstracts, and then each one's first half joined to another's second half."""
+    yield from real
+    for shift in range(1, len(real)):
+        for one, other in zip(real, real[shift:] + real[:shift], strict=True):
+            yield one._replace(text=one.text[: len(one.text) // 2] + other.text[len(other.text) // 2 :])
+
+
 def time_reading(names: pl.DataFrame, count: int) -> None:
     from ricekg.nlp.reader import Reader, Settings
     from ricekg.nlp.term_types import default_typer
 
-    passages = list(islice(cycle(training_abstracts(Vocabulary(usable_names(names)))), count))
+    passages = list(islice(distinct_abstracts(training_abstracts(Vocabulary(usable_names(names)))), count))
     started = time.process_time()
     reader = Reader(Settings(usable_names(names), default_typer(), {}, False))
     readings = [one for start in range(0, count, 70) for one in reader.read(passages[start : start + 70])]

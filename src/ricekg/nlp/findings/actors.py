@@ -56,7 +56,8 @@ _LOWERED = re.compile("suppress|repress|inhibit|down|reduc|decreas|low|interfer|
 _STAND_IN = re.compile(
     rf"\b(?=\w)(?:(?:{_WAY})[-\d]*\b{_PLANTS}(?: (?:of|in) th(?:is|e) gene)?"
     rf"|(?P<plants>[Tt]ransgenics?\b{_PLANTS}|transformants"
-    r"|[Tt]he(?:se)? (?:plants|lines))|(?P<gene>[Tt]h(?:is|e) (?:gene|protein|QTL|locus)|[Ii]ts?)\b)"
+    r"|[Tt]he(?:se)? (?:plants|lines)(?! that| which| tested| examined))"
+    r"|(?P<gene>[Tt]h(?:is|e) (?:gene|protein|QTL|locus)|[Ii]ts?)\b)"
 )
 _LIST_GAP = re.compile(r"\)?(?: ?[/,(] ?|,? (?:and|or|and/or|as well as) (?:the )?| |-)\(?")
 _MUTANT_SYMBOL = re.compile(r"(?!xa\d|pi\d|bph|q|mir|osa-)[a-z][a-z0-9.;-]{1,11}")
@@ -70,6 +71,9 @@ _NO_ACTOR = re.compile(
 _SET_ASIDE = re.compile(
     r"(?:Unlike|unlike|n contrast (?:to|with)|rather than|instead of|but not|n the absence of)"
     r" (?:the |that of )?(Ⓖ+ (?:and|or) )?"
+)
+_OF_AMOUNT = re.compile(
+    "(?<!ver)(?<!ver-)express|ranscri|mRNA|regulat|repressed|suppressed|induc|accumulat|level|activit|abundan"
 )
 _OTHER_WAY = re.compile(rf"\b(?:{_WAY}) (?:and|or) (?:the )?$")
 _CLAUSE_START = re.compile(r".*(?:[;:]|\b(?=(?:that|but|whereas|while|although|and) ))", re.DOTALL)
@@ -201,7 +205,12 @@ class Cast:
             if not experiment or changed:
                 return []
         gene = self._latest.get(experiment, self.main) if experiment else self.main
-        if earlier and not any(self.is_main(one) for actor in earlier for one in actor.genes):
+        if kind == "plants" and earlier and not _OF_AMOUNT.search(match.string):
+            # The sentence has its own gene, and that is not one which was measured in another's plants.
+            if "ransgenic" not in match[0]:
+                return []
+            gene = earlier[0].genes[0]
+        elif earlier and not any(self.is_main(one) for actor in earlier for one in actor.genes):
             gene = earlier[0].genes[0] if kind == "gene" or experiment not in self._latest else gene
         elif earlier:
             gene = next(one for actor in earlier for one in actor.genes if self.is_main(one))
@@ -216,9 +225,12 @@ def _way(match: re.Match[str]) -> str | None:
 
 def _lists(outline: str, offset: int, genes: list[Span]) -> list[list[Span]]:
     lists = [[gene] for gene in genes[:1]]
+    is_closed = False  # D starts anew in `by regulating A, B and C, D delays flowering`
     for previous, gene in pairwise(genes):
-        if _LIST_GAP.fullmatch(outline, previous.end - offset, gene.start - offset):
+        gap = _LIST_GAP.fullmatch(outline, previous.end - offset, gene.start - offset)
+        if gap and not (is_closed and gap[0] == ", "):
             lists[-1].append(gene)
         else:
             lists.append([gene])
+        is_closed = gap is not None and " and " in gap[0]
     return lists

@@ -43,7 +43,9 @@ def candidates(outline: Outline, cast: Cast, is_title: bool) -> Iterator[Candida
             first, last = sorted((at, place))
             if last - first > _FARTHEST_TRAIT or outline.is_denied(first, last):
                 continue
-            if _is_in_an_aside(outline, at, place):
+            if _is_in_an_aside(outline, at, place) or _is_set_against(outline, cast, at, place):
+                continue
+            if at < place and _ends_an_opening(outline, at):
                 continue
             direction = trait_direction(outline, at, place)
             side, role = "<" if at < place else ">", _role(actor)
@@ -85,11 +87,14 @@ def _between_genes(outline: Outline, cast: Cast, is_title: bool) -> Iterator[Can
             f"roles {_role(one)} {_role(other)}",
         ]
         hedged = outline.is_hedged(last)
-        yield Candidate("binds", one, "INTERACTS_WITH", pairs, 0, hedged, features)
+        if _is_a_gene(outline, first) and _is_a_gene(outline, last):
+            yield Candidate("binds", one, "INTERACTS_WITH", pairs, 0, hedged, features)
         for model, at, target, ends in (
             ("regulates", first, last, pairs),
             ("regulated", last, first, [pair[::-1] for pair in pairs]),
         ):
+            if not _is_a_gene(outline, target):
+                continue
             actor, way = outline.actors[at], gene_direction(outline, at, target)
             own = [
                 f"direction {abs(way)} {_role(actor)} {_role(outline.actors[target])}",
@@ -110,6 +115,32 @@ def _between_genes(outline: Outline, cast: Cast, is_title: bool) -> Iterator[Can
                     f"listed partner {'with' in classes[at + 1 : at + 7] or classes[at - 1] == 'with'}"
                 )
                 yield Candidate("binds", actor, "INTERACTS_WITH", [pair], 0, outline.is_hedged(at), features)
+
+
+def _is_a_gene(outline: Outline, at: int) -> bool:
+    """Whether an actor can be bound or regulated, unlike `these plants` and the `its` of `its dwarfism`."""
+    word = outline.actors[at].stands_in
+    return word in ("", "gene") or (word == "it" and at + 1 not in outline.traits)
+
+
+def _is_set_against(outline: Outline, cast: Cast, at: int, place: int) -> bool:
+    """Whether the trait is in a contrasting clause on another gene: `A was tall, whereas B was a dwarf`."""
+    start = max(outline.clause[at], outline.clause[place])
+    if outline.classes[start] != "TURNS" or outline.clause[at] == outline.clause[place]:
+        return False
+    if place < at and at != start + 1:
+        return False
+    clause = outline.clause[place]
+    subject = outline.actors.get(clause + 1 if outline.classes[clause] == "TURNS" else clause)
+    key = cast.key(outline.actors[at].genes[0])
+    return subject is not None and not subject.stands_in and key not in map(cast.key, subject.genes)
+
+
+def _ends_an_opening(outline: Outline, at: int) -> bool:
+    """Whether the subject is yet to come, as after A in `by regulating A, B delays flowering`."""
+    classes = outline.classes
+    is_object = classes[at - 1] in VERBS and not outline.actors[at].experiment
+    return is_object and classes[at + 1 : at + 3] == [",", GENE] and classes[at + 3] in VERBS
 
 
 def _is_in_an_aside(outline: Outline, at: int, place: int) -> bool:

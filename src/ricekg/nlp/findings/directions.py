@@ -25,6 +25,8 @@ def trait_direction(outline: Outline, actor: int, place: int) -> int:
         changes = changes[:1]
     if changes and wording.form in ("amount", "response") and classes[changes[0]] in ("EARLY", "LATE"):
         return 0
+    if changes and _is_a_rescue(outline, actor, place, changes[0]):
+        return 0
     if changes:
         way = 1
         for change in changes:
@@ -40,16 +42,27 @@ def trait_direction(outline: Outline, actor: int, place: int) -> int:
         # A gene `for dwarfism` is named after its mutant, so only a changed plant's state gives a direction.
         return wording.pole if is_changed or (wording.pole > 0 and verb != "CONTROLS") else 0
     if wording.form == "process":
+        if is_changed and _is_required(outline, place):
+            return 0  # that is said of the gene, and not of its mutant
         if verb in ("NEEDED", "CAUSES", "SHOWS"):
             return wording.pole
         if _is_resistance_gene(outline, actor, place):
             return 1
     if wording.form == "amount" and verb == "NEEDED" and not is_changed:
-        needs = any(
-            word.startswith(("requir", "essential", "necessary")) for word in outline.words[first:place]
-        )
-        return wording.pole if needs else 0
+        return wording.pole if _is_required(outline, place) else 0
     return 0
+
+
+def _is_required(outline: Outline, place: int) -> bool:
+    words = outline.words[outline.clause[place] : place]
+    return any(word.startswith(("requir", "essential", "necessary")) for word in words)
+
+
+def _is_a_rescue(outline: Outline, actor: int, place: int, change: int) -> bool:
+    """Whether another gene undoes a mutant's state: `in the a mutant, B suppressed the dwarfism`."""
+    is_undone = outline.traits[place].form == "state" and outline.classes[change] == "INHIBITS"
+    has_another_agent = change - 1 in outline.actors and change - 1 != actor
+    return is_undone and has_another_agent
 
 
 def _is_unclear(outline: Outline, actor: int, place: int) -> bool:
@@ -125,6 +138,9 @@ def _changes_before(outline: Outline, place: int) -> list[int]:
                 ("ed", "es", "s", "ing", "ly", "ion", "e", "or", "er", "t")
             )
             is_state = place in outline.traits and outline.traits[place].form == "state"
+            # In `a reduction in the expression of B and salt sensitivity`, the sensitivity is not reduced.
+            is_symptom = place in outline.traits and outline.traits[place].pole < 0
+            is_state |= is_symptom and words[before + 1] in ("in", "of") and "AMOUNT" in classes[before:place]
             if (is_state or is_adjective) and not {"and", ",", "with"}.isdisjoint(classes[before:place]):
                 return []
             is_undone = classes[before - 1] == "INHIBITS" and kind in ("EARLY", "LATE", "MORE", "LESS")

@@ -1,5 +1,6 @@
 """The findings of a passage's English sentences, each with its sign and score."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -22,6 +23,8 @@ _PERTURBATIONS: dict[Experiment | None, Perturbation] = {
     "knock-down": "mutant",
     "overexpression": "overexpression",
 }
+# An opening that only says what the subject differs from.
+_CONTRAST = re.compile(r"(?:Unlike|In contrast (?:to|with)|Contrary to) [^,]{1,80}, (?!which|an? )")
 _START = attrgetter("start")
 
 type Bounds = tuple[int, int]
@@ -56,14 +59,19 @@ def sentence_candidates(
     for start, end in sentences:
         if text.folded[end - 1] == "?":
             continue
-        inside, genes = _within(spans, start, end), _within(cast.genes, start, end)
-        own = [one for one in _within(traits, start, end) if one.end <= end]
+        contrast = _CONTRAST.match(text.folded, start, end)
+        first = contrast.end() if contrast and _within(cast.genes, contrast.end(), end) else start
+        genes = _within(cast.genes, first, end)
+        own = [one for one in _within(traits, first, end) if one.end <= end]
         if not (genes or own):
             continue
-        outline = marked(text.folded, start, end, inside)
-        actors = cast.actors(outline, start, genes)
+        # The `early` of the lexicon's `early flowering` stays a word, as it gives the direction.
+        events = {one.end for one in own if one.form == "event"}
+        inside = [span for span in _within(spans, first, end) if span.end not in events]
+        outline = marked(text.folded, first, end, inside)
+        actors = cast.actors(outline, first, genes)
         if actors and (own or len(actors) > 1 or len(genes) > 1):
-            for candidate in candidates(Outline(outline, start, actors, own), cast, end == title_end):
+            for candidate in candidates(Outline(outline, first, actors, own), cast, end == title_end):
                 yield (start, end), cast, candidate
 
 

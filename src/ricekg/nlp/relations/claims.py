@@ -48,6 +48,9 @@ _IS_A_SETTING = re.compile(
     r"|的?(?:品种|亲本|[籼粳]稻|Ⓥ)|系(?!统)|[- ](?:related|associated|responsive|cultivar|variet|cereal|crop)"
 )
 _RESPONSE_AFTER = re.compile("的?(?:响应|应答|适应|耐受性?|抗性)(?!相关|基因|元件)")
+_AS_A_VERB = re.compile("(?:高?抗|耐).*[^性力]")
+_SUBJECT_BEFORE = re.compile("(?:Ⓖ ?(?:基因|突变体)?|植株|株系)(?:[均都也更较能可]|比野生型|广谱)*$")
+_OF_A_PEST = re.compile("(?:菌丝体?|菌落|分生孢子|[幼若成]虫)的?$")
 _SUSCEPTIBLE = re.compile("感|suscep|sensitiv")
 _TOWARDS = re.compile(r"对[^，对]{0,30}$|\b(?:to|against) (?:\S+ ){0,5}$")
 _IN = re.compile(r"[在于][^，在]{0,40}$|(?<!resulted )(?<!results )\b(?:in|throughout) (?:\S+ ){0,6}$")
@@ -191,14 +194,21 @@ def _stance(clause: Clause, place: Place, item: Span) -> tuple[int, int, Effect 
     return start, end, effect
 
 
+def is_a_predicate(name: str, before: str) -> bool:
+    """Whether the trait is its clause's verb: Pi9基因抗稻瘟病, 植株更耐盐."""
+    return bool(_AS_A_VERB.fullmatch(name) and _SUBJECT_BEFORE.search(before))
+
+
 def _is_affected(clause: Clause, place: Place, name: str) -> bool:
     _, before, after = place
-    if _IS_A_SETTING.match(after) or _SETTING_BEFORE.search(before):
+    if _IS_A_SETTING.match(after) or _SETTING_BEFORE.search(before) or _OF_A_PEST.search(before):
         return False
     subject, end = clause.subjects[0], place.items[-1].end
     if subject.start >= end and _NAMES_THE_GENE.match(after[: subject.start - end]):
         return True
     if _NAMES_THE_GENE.match(after) and re.search("是|为|^$", before):
+        return True
+    if is_a_predicate(name, before):
         return True
     if any(cue.search(before) for cue in (cues.ACTS_ON, cues.UP, cues.DOWN, cues.SHOWS)):
         return True

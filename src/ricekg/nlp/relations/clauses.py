@@ -78,6 +78,7 @@ _WILD_TYPE = re.compile(
 _DOUBLE_MUTANT = re.compile(" Ⓖ+ ?(?:双突|double mutant)")
 # Recessive resistance alleles, QTLs, proteins and names in full are written in lower case too.
 _MUTANT_SYMBOL = re.compile(r"(?!xa|pi|bph|q|.*[a-z]{4}(?:in|ase)s?$)\S+")
+_SET_ASIDE = re.compile("(?<=Ⓖ) ?而(?:非|不是) ?Ⓖ+")
 _OPEN_LIST = re.compile("Ⓖ, Ⓖ+, $")
 _REPORTERS = frozenset({"GUS", "GFP", "YFP", "LUC", "Tos17", "Ds", "Ac"})
 
@@ -152,6 +153,9 @@ def marked(folded: str, start: int, end: int, spans: list[Span]) -> str:
 
 def _split(folded: str, start: int, end: int, spans: list[Span]) -> Iterator[Clause]:
     outline = marked(folded, start, end, spans)
+    for aside in _SET_ASIDE.finditer(outline):
+        outline = outline.replace(aside[0], " " * len(aside[0]), 1)
+        spans = [span for span in spans if not aside.start() <= span.start - start < aside.end()]
     first = 0
     for cut in [*(match.end() for match in _BREAK.finditer(outline)), end - start]:
         if cut > first and not (outline.startswith("and Ⓖ", cut) and _OPEN_LIST.search(outline, first, cut)):

@@ -4,7 +4,7 @@ import re
 
 from ricekg.nlp.mentions.spans import Text
 from ricekg.nlp.passages import Effect, Experiment, Sign
-from ricekg.nlp.relations.claims import Claim
+from ricekg.nlp.relations.claims import Claim, is_a_predicate
 from ricekg.nlp.relations.clauses import Clause
 from ricekg.nlp.relations.places import Place, effect_on
 
@@ -78,6 +78,8 @@ def direction_of(text: Text, clause: Clause, claim: Claim) -> int:
         return -delay
     pole = -1 if is_lower_end(name) else 1
     is_state = pole < 0 or _HIGH_STATE.search(name) or _LOW_STATE.search(name)
+    if is_a_predicate(name, place.before):
+        return 1
     if not is_state:
         is_given = _WITHSTANDS.search(name) and _GIVES.search(place.before)
         return _WAY[claim.effect] or (1 if is_given else 0)
