@@ -80,3 +80,8 @@ def test_a_title_regulates_each_gene_of_its_list(extractor):
 def test_the_filed_gene_settles_a_namesake(extractor):
     found = findings(extractor, "GS3 increases plant height.", genes=("Os12g0528400",))
     assert found == {("Os12g0528400", HEIGHT, "+", "statement")}
+
+
+def test_a_long_run_of_capitals_ahead_of_a_symbol_is_read(extractor):
+    text = "The motif " + "ACGT" * 11 + " of (Ghd7) is known. Ghd7 increases plant height."
+    assert findings(extractor, text) == {(GHD7, HEIGHT, "+", "statement")}

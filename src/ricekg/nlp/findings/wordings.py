@@ -137,7 +137,9 @@ _CUE_FINDER = AhoCorasick([word for _, word in _CUES])
 _NO_TRAIT = re.compile(
     "biochemical|amino acid level|enzyme activity|plant stress|.* biosynthetic|.* sequence"
 )
-_FULL_NAME = re.compile(r"(?:\b[A-Z][\w-]+(?: [A-Za-z-]+){0,2} ?\d{1,2}[a-z]?|(?:[A-Z][A-Z\d-]+ ?)+) ?\($")
+_FULL_NAME = re.compile(
+    r"(?:\b[A-Z][\w-]+(?: [A-Za-z-]+){0,2} ?\d{1,2}[a-z]?|[A-Z][A-Z\d-]+(?: [A-Z][A-Z\d-]+)* ?) ?\($"
+)
 _MEASURE = "length|width|weight|size|number|thickness|shape|yield|angle"
 _NEXT_MEASURE = re.compile(rf"(?:,? and |, |/| or )({_MEASURE})s?\b(?! of)")
 _STANCE = re.compile(

@@ -47,7 +47,7 @@ def find_relations(text: Text, spans: list[Span], vocabulary: Vocabulary) -> lis
         *(
             relation
             for relation in _stated(text, spans, _on_expression(text, english), vocabulary)
-            if relation.type in _OF_EXPRESSION_TYPES and not relation.perturbation  # that is a phenotype
+            if relation.type in _OF_EXPRESSION_TYPES
         ),
     ]
     for relation in sorted(found, key=lambda relation: relation.start):
@@ -111,6 +111,8 @@ def _stated(
         if is_english and not any(span.type in ("Anatomy", "Environment", "Chemical") for span in inside):
             continue
         for clause in clauses(text, start, end, inside):
+            if is_english and clause.perturbation:
+                continue  # a changed plant's expression or response is a phenotype
             if cues.AIM.search(clause.outline) or cues.MICROBIAL_HOST.search(clause.outline):
                 continue
             is_two_way = clause.is_changed_both_ways or cues.RESCUE.search(clause.outline)
