@@ -38,7 +38,8 @@ def test_a_search_leads_to_a_gene_and_its_evidence_and_back(visitor):
     visitor.sees("In this graph")
     visitor.page.get_by_role("searchbox").fill("rga1")
     visitor.page.locator("a.card", has_text=D1).click()
-    visitor.sees("LOC_Os05g26890", ".facts")
+    visitor.sees("increases plant height", ".facts")
+    visitor.sees("LOC_Os05g26890", ".card + .facts")
     assert visitor.page.url.endswith(f"/entity?id={D1}")
     expect(visitor.page.get_by_role("link", name="RAP-DB")).to_have_attribute(
         "href", f"https://rapdb.dna.naro.go.jp/locus/?name={D1}"

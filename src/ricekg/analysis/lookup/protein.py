@@ -50,9 +50,11 @@ def protein_claims(graph: Graph, gene: Mapping[str, Any], papers: pl.DataFrame) 
             inferred.append(Claim(phrase("{product} (from its sequence)", product=product), "rapdb", address))
         else:
             curated.append(Claim(verbatim(product), "rapdb", address))
-    in_chinese = [*_from_pages(described, subject)][:1] if current_language() == "zh" else []
+    in_chinese = [*_from_pages(described, subject)][:1]
     best = curated[:1] or [*_from_papers(papers, subject)][:1]
-    return [*in_chinese, *best] or inferred[:1] or _domains(graph, gene["id"])
+    if current_language() == "zh":
+        best = [*in_chinese, *best]
+    return best or inferred[:1] or _domains(graph, gene["id"]) or in_chinese
 
 
 def _from_papers(papers: pl.DataFrame, subject: str) -> Iterator[Claim]:

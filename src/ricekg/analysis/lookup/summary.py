@@ -83,7 +83,9 @@ def _lines(graph: Graph, gene: Row, links: pl.DataFrame) -> Iterator[Line]:
     yield Line(
         "locus", phrase("Caution"), [Claim(joined(map(unpacked, disputes), SEMICOLONS))][: len(disputes)]
     )
-    unknown = [Claim(phrase("no source says what it is"))]
+    unknown = [
+        Claim(phrase("see its descriptions") if gene["detail"] else phrase("no source says what it is"))
+    ]
     yield Line("protein", phrase("Product"), protein_claims(graph, gene, papers) or unknown)
     yield _traits(findings, places)
     for topic, label, type, direction in _LINKED:
