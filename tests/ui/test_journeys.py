@@ -56,6 +56,13 @@ def test_a_question_is_answered_in_the_same_box(visitor):
     visitor.sees(SD1, "#table-answer")
 
 
+def test_a_traits_genes_are_found_in_either_word_order(visitor, workspace):
+    best = workspace.trait("稻瘟病抗性")["id"][0]
+    for wording in ("稻瘟病抗性基因", "抗稻瘟病基因"):
+        visitor.go(f"/?q={wording}")
+        visitor.sees(best, "#table-answer tbody tr")
+
+
 def test_a_trait_is_drawn_on_the_chromosomes_and_its_table_downloads_whole(visitor, workspace):
     genes = workspace.trait(HEIGHT)["id"].to_list()
     visitor.go(f"/entity?id={HEIGHT}")

@@ -17,6 +17,7 @@ from ricekg.layers.varieties.operations import NAME_HEADERS
 type Screen = Callable[[Rows, dict[str, Any]], Rows | None]
 
 _SHORT_LIST, _LONG_LIST = 30, 50
+_STRONGEST = 10
 _MOST_COLUMNS = 8
 _LARGEST_MATRIX = 10
 # The columns of an answer to `ask`, in the order in which they give way on a narrow screen.
@@ -136,18 +137,17 @@ def _trait(rows: Rows, asked: dict[str, Any]) -> Rows:
     from ricekg.analysis.lookup.strength import CAUSAL, REASONS
 
     is_causal = pl.col("why").is_in(CAUSAL)
-    causal = rows.filter(is_causal)
-    if len(rows) > _SHORT_LIST and len(causal):
+    if len(rows) > _SHORT_LIST:
+        causal = len(rows.filter(is_causal))
         note(
             "causal_genes",
-            "Shown: {n} of the {causal:,} genes with a finding. "
-            "{tail:,} more only respond or are only listed. {param:output} or {param:format} gives all.",
-            n=min(len(causal), _SHORT_LIST),
-            causal=len(causal),
-            tail=len(rows) - len(causal),
+            "{causal:,} genes have a finding, and {tail:,} only respond or are only listed. "
+            "The strongest are shown; {param:output} or {param:format} gives all.",
+            causal=causal,
+            tail=len(rows) - causal,
         )
-        rows = causal.head(_SHORT_LIST)
-    rows = _first(rows, _SHORT_LIST).sort(~is_causal, maintain_order=True)
+        # Reading misses some findings, so the genes with most evidence stay in any case.
+        rows = rows.filter(is_causal | (pl.int_range(pl.len()) < _STRONGEST)).head(_SHORT_LIST)
     why = pl.col("why").replace({code: str(reason) for code, reason in REASONS.items()})
     evidence = pl.concat_str("finding_paper", "finding", separator=" ", ignore_nulls=True).replace("", None)
     shown = ("id", "symbol", "name_zh", why, "sign", "tier")

@@ -63,6 +63,8 @@ _WORDS = {
     "description": phrase("Description"),
     "traits": phrase("Traits"),
     "terms": phrase("Terms"),
+    "why": phrase("Basis"),
+    "finding": phrase("Evidence"),
     "papers": phrase("Papers"),
     "authors": phrase("Authors"),
     "journal": phrase("Journal"),

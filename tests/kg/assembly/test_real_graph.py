@@ -27,6 +27,9 @@ def test_every_trait_link_of_oryzabase_is_loaded(real_workspace, real_data):
     text = (real_data / "sources" / "oryzabase" / "genes.txt").read_bytes().decode()
     rows = [record.split("\t") for record in text.split("\r\n")[1:-1]]
     stated = {(cells[0], term) for cells in rows for term in re.findall(r"TO:\d{7}", cells[-2])}
+    explanation = text.partition("\r\n")[0].split("\t").index("Explanation")
+    in_prose = ((cells[0], re.findall(r"\bTO: ?(\d{7})\b", cells[explanation])) for cells in rows)
+    stated |= {(gene, f"TO:{number}") for gene, numbers in in_prose for number in numbers}
     assert len(stated) > 30_000
     successors = real_workspace.find(sorted({term for _, term in stated})).group_by("input").agg("id")
     current = dict(successors.rows())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from ricekg.analysis.lookup.senses import sense, sense_words
+from ricekg.analysis.lookup.senses import terms_in
 from ricekg.kg.derived import once_per_graph
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.layer import CURATED, PREDICTED
@@ -15,7 +15,10 @@ LINK_TYPES = ("AFFECTS", "RESISTS", "RESPONDS_TO", "HAS_FUNCTION", "ASSOCIATED_W
 # A `voice` is an independent witness: a paper or a database.
 _SCHEMA = dict.fromkeys(("id", "term", "clue", "voice", "paper", "text"), pl.String)
 _OPTIONAL = {"retracted": pl.Boolean, "experiment": pl.String}
-_NATURAL = r"(?i)\bnatural(ly)?\b|\bQTL|quantitative trait|haplotype|allelic (variation|diversity)|domesticat"
+_NATURAL = (
+    r"(?i)\bnatural(ly occurring)? (\w+ )?(varia|allel|mutat|polymorph)|\bQTL\b"
+    r"|quantitative trait (locus|gene)|haplotype|allelic (variation|diversity)|自然变异|单倍型|近等基因系"
+)
 _ENGINEERED = r"(?i)\bmutant|\bmutation|over-?expressi|knock(ing)?[- ]?(out|down)|loss[- ]of[- ]function|RNAi"
 
 
@@ -27,11 +30,15 @@ def clues(graph: Graph, genes: Ids, terms: Ids) -> pl.DataFrame:
         .select("name", "kind", term="id")
         .collect()
     )
+    is_response = pl.col("name").str.contains("^(cellular )?response to") & (pl.col("kind") == "Function")
+    responses = names.filter(is_response)["term"]
+    # A text that names a gene and drought, or a gene and the root, has not said that the gene does anything.
+    outcomes = names.filter(one_of("kind", ["Phenotype", "Function"]), ~one_of("term", responses))["term"]
     texts = pl.concat([_titles(graph, genes), _labels(graph, genes)], how="diagonal")
-    worded = texts.join(_terms_in(texts["text"].unique(), names), on="text")
-    responses = names.filter(pl.col("name").str.contains("^(cellular )?response to"), kind="Function")["term"]
-    found = [_statements(graph, genes, terms, responses), _read_titles(graph, worded)]
-    return pl.concat([pl.DataFrame(schema=_SCHEMA), *found], how="diagonal").select(*_SCHEMA)
+    worded = texts.join(terms_in(texts["text"].unique(), names), on="text")
+    clue = _text_clue(_named_in_titles(graph, worded), is_outcome=one_of("term", outcomes))
+    found = [_statements(graph, genes, terms, responses), worded.with_columns(clue=clue)]
+    return pl.concat([pl.DataFrame(schema=_SCHEMA), *found], how="diagonal")
 
 
 @once_per_graph
@@ -42,26 +49,25 @@ def citations(graph: Graph) -> pl.DataFrame:
 
 
 def _table(graph: Graph, name: str) -> pl.LazyFrame:
-    """With empty columns for those that this graph lacks."""
+    """The graph's table, with empty columns for the optional ones that it lacks."""
     return pl.concat([graph.table(name), pl.LazyFrame(schema=_OPTIONAL)], how="diagonal")
+
+
+def _first_fitting(cases: dict[str, pl.Expr], otherwise: str) -> pl.Expr:
+    return pl.coalesce(*(pl.when(fits).then(pl.lit(clue)) for clue, fits in cases.items()), pl.lit(otherwise))
 
 
 def _statements(graph: Graph, genes: Ids, terms: Ids, responses: Ids) -> pl.DataFrame:
     """The links' own evidence."""
-    experiment = pl.coalesce("experiment", "perturbation")
-    clue = (
-        pl.when((pl.col("type") == "RESPONDS_TO") | one_of("object", responses))
-        .then(pl.lit("response"))
-        .when(tier=CURATED)
-        .then(pl.lit("listing"))
-        .when(type="ASSOCIATED_WITH")
-        .then(pl.lit("keyword"))
-        .when(experiment == "natural variation")
-        .then(pl.lit("natural allele"))
-        .when(experiment != "statement")
-        .then(pl.lit("experiment"))
-        .otherwise(pl.lit("statement"))
-    )
+    experiment, sentence = pl.coalesce("experiment", "perturbation"), pl.col("sentence")
+    cases = {
+        "response": (pl.col("type") == "RESPONDS_TO") | one_of("object", responses),
+        "listing": pl.col("tier") == CURATED,
+        "keyword": pl.col("type") == "ASSOCIATED_WITH",
+        "overexpression": experiment == "overexpression",
+        "mutant": experiment.is_in(["mutant", "knock-down"]),
+        "natural allele": (experiment == "natural variation") | sentence.str.contains(_NATURAL),
+    }
     return (
         _table(graph, "evidence")
         .filter(one_of("object", terms), one_of("subject", genes), one_of("type", LINK_TYPES))
@@ -70,9 +76,9 @@ def _statements(graph: Graph, genes: Ids, terms: Ids, responses: Ids) -> pl.Data
             "paper",
             id="subject",
             term="object",
-            clue=clue,
+            clue=_first_fitting(cases, "statement"),
             voice=pl.coalesce("paper", "source"),
-            text="sentence",
+            text=sentence.str.strip_prefix("Title: "),
         )
         .collect()
     )
@@ -87,72 +93,45 @@ def _titles(graph: Graph, genes: Ids) -> pl.DataFrame:
 
 
 def _labels(graph: Graph, genes: Ids) -> pl.DataFrame:
-    """Genes' names, and RAP-DB's one line. Geneticists name a gene after what its mutant looks like."""
-    is_own = one_of("id", genes)
+    """Genes' names, which tell what the mutant looks like, and RAP-DB's one line on what each gene does."""
+    is_own, is_homolog = one_of("id", genes), pl.col("text").str.starts_with("Similar to")
     names = graph.table("names").filter(is_own, one_of("field", ["name", "name_zh"]))
-    lines = graph.table("descriptions").filter(
-        is_own, ~pl.col("text").str.starts_with("Similar to"), source="rapdb"
-    )
-    return pl.concat(
-        [
-            names.select("id", text="name", voice=pl.lit("name"), clue=pl.lit("name")),
-            lines.select("id", "text", voice="source", clue=pl.lit("description")),
-        ]
-    ).collect()
+    lines = graph.table("descriptions").filter(is_own, ~is_homolog, source="rapdb")
+    labels = [
+        names.select("id", text="name", voice=pl.lit("name")),
+        lines.select("id", "text", voice="source"),
+    ]
+    return pl.concat(labels).collect()
 
 
-def _terms_in(texts: pl.Series, names: pl.DataFrame) -> pl.DataFrame:
-    """Each `text` with each `term` of whose name it has all the words, in any order."""
-    is_chinese = pl.col("name").str.contains(r"\p{Han}")
-    said = texts.to_frame("text").with_columns(said=sense_words(pl.col("text")).list.unique())
-    words = said.select("text", word="said").explode("word")
-    wanted = (
-        names.filter(~is_chinese)
-        .select("term", "kind", sense=sense(pl.col("name")))
-        .unique()
-        .with_columns(word=pl.col("sense").str.split(" "))
-        .explode("word")
-    )
-    # Only texts with a name's rarest word need a closer look.
-    rarest = wanted.join(words["word"].value_counts(), on="word", how="left").sort("count", "word")
-    english = (
-        rarest.unique(["term", "sense"], keep="first")
-        .join(words, on="word")
-        .join(said, on="text")
-        .filter(pl.col("sense").str.split(" ").list.set_difference("said").list.len() == 0)
-    )
-    chinese = names.filter(is_chinese, pl.col("name").str.len_chars() > 1)
-    held = pl.col("text").str.extract_many(chinese["name"].implode(), overlapping=True)
-    chinese = said.select("text", name=held).explode("name").join(chinese, on="name")
-    return pl.concat(found.select("text", "term", "kind") for found in (english, chinese)).unique()
-
-
-def _read_titles(graph: Graph, worded: pl.DataFrame) -> pl.DataFrame:
-    """Give each title its `clue`, by whether it names the gene, another of its paper's genes, or none."""
-    titles = worded.drop_nulls("paper").select("paper", "text").unique()
+def _named_in_titles(graph: Graph, texts: pl.DataFrame) -> pl.DataFrame:
+    """Each `paper` among `texts` with those of its genes (`id`) that the title names."""
+    titles = texts.drop_nulls("paper").select("paper", "text").unique()
     cited = citations(graph).join(titles, on="paper", how="semi")
     symbols = graph.table("names").filter(one_of("id", cited["id"].unique()), field="symbol")
-    symbols = symbols.select("id", word=pl.col("key").str.replace_all("^os|-", "")).collect()
     title = pl.col("text").str.to_lowercase().str.replace_all(r"\bos", "")
     # A hyphen may lie inside a symbol, as in Pi-ta, or after it, as in Xa21-mediated.
     words = pl.format("{} {}", title, title.str.replace_all("[-.;]", "")).str.extract_all(r"\w+")
-    named = (
+    return (
         titles.select("paper", word=words)
         .explode("word")
-        .join(symbols, on="word")
+        .join(symbols.select("id", word=pl.col("key").str.replace_all("^os|-", "")).collect(), on="word")
         .join(cited, on=["id", "paper"], how="semi")
+        .select("id", "paper")
     )
-    is_named = pl.struct("id", "paper").is_in(named.select(pl.struct("id", "paper")).to_series().implode())
-    is_claim = is_named & (pl.col("kind") == "Phenotype")
-    clue = (
-        pl.when(is_claim & pl.col("text").str.contains(_NATURAL))
-        .then(pl.lit("title on an allele"))
-        .when(is_claim & pl.col("text").str.contains(_ENGINEERED))
-        .then(pl.lit("title on an experiment"))
-        .when(is_claim)
-        .then(pl.lit("title on the gene"))
-        .when(is_named | ~one_of("paper", named["paper"]))
-        .then(pl.lit("title"))
-        .otherwise(pl.lit("title on another gene"))
-    )
-    return worded.with_columns(pl.coalesce("clue", clue)).drop("kind")
+
+
+def _text_clue(named: pl.DataFrame, is_outcome: pl.Expr) -> pl.Expr:
+    """What sort of clue a name, a description or a title is."""
+    is_named = pl.struct("id", "paper").is_in(named.to_struct().implode())
+    is_claim, text = is_named & is_outcome, pl.col("text")
+    cases = {
+        "name": pl.col("voice") == "name",
+        "described role": pl.col("paper").is_null() & is_outcome,
+        "description": pl.col("paper").is_null(),
+        "title on an allele": is_claim & text.str.contains(_NATURAL),
+        "title on an experiment": is_claim & text.str.contains(_ENGINEERED),
+        "title on the gene": is_claim,
+        "title": is_named | ~one_of("paper", named["paper"]),
+    }
+    return _first_fitting(cases, "title on another gene")

@@ -28,6 +28,33 @@ def sense(name: pl.Expr) -> pl.Expr:
     return sense_words(name).list.set_difference(WORDINGS["fillers"].split()).list.sort().list.join(" ")
 
 
+def terms_in(texts: pl.Series, names: pl.DataFrame) -> pl.DataFrame:
+    """Each `text` with each `term` whose `name` it has: an English name's words may come in any order."""
+    is_chinese = pl.col("name").str.contains(r"\p{Han}")
+    said = texts.to_frame("text").with_columns(said=sense_words(pl.col("text")))
+    wanted = (
+        names.filter(~is_chinese)
+        .select("term", sense=sense(pl.col("name")))
+        .unique()
+        .with_columns(word=pl.col("sense").str.split(" "))
+        .explode("word")
+    )
+    words = said.select("text", word="said").explode("word").join(wanted, on="word", how="semi")
+    # Only texts with a name's rarest word need a closer look.
+    english = (
+        wanted.join(words["word"].value_counts(), on="word", how="left")
+        .sort("count", "word")
+        .unique(["term", "sense"], keep="first")
+        .join(words, on="word")
+        .join(said, on="text")
+        .filter(pl.col("sense").str.split(" ").list.set_difference("said").list.len() == 0)
+    )
+    chinese = names.filter(is_chinese, pl.col("name").str.len_chars() > 1)
+    held = pl.col("text").str.extract_many(chinese["name"].implode(), overlapping=True)
+    chinese = said.select("text", name=held).explode("name").join(chinese, on="name")
+    return pl.concat(found.select("text", "term") for found in (english, chinese)).unique()
+
+
 def in_english(name: str) -> str | None:
     """A Chinese name word for word, longest words first. None if a part of it is unknown."""
     rest, words = plain(name), []

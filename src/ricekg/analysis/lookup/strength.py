@@ -16,28 +16,33 @@ REASONS = {reason.template: reason for reason in (NATURAL, ENGINEERED, STATED, R
 CAUSAL = [reason.template for reason in (NATURAL, ENGINEERED, STATED)]
 
 _CLUES = {
-    "natural allele": (1.5, NATURAL),
-    "title on an allele": (1.5, NATURAL),
-    "experiment": (1.2, ENGINEERED),
-    "title on an experiment": (1.0, ENGINEERED),
-    "title on the gene": (1.0, STATED),
-    "statement": (0.8, STATED),
-    "title": (1.0, LISTED),
-    "name": (1.0, LISTED),
-    "description": (0.5, LISTED),
-    "listing": (0.4, LISTED),
-    "keyword": (0.4, LISTED),
-    "title on another gene": (0.4, LISTED),
-    "response": (0.1, RESPONDS),
+    "natural allele": (3.0, NATURAL),
+    "title on an allele": (2.4, NATURAL),
+    "mutant": (2.2, ENGINEERED),
+    "overexpression": (1.6, ENGINEERED),
+    "title on an experiment": (1.6, ENGINEERED),
+    "title on the gene": (1.6, STATED),
+    "statement": (1.6, STATED),
+    "described role": (1.4, STATED),
+    "title": (2.0, LISTED),
+    "name": (2.0, LISTED),
+    "description": (1.0, LISTED),
+    "listing": (1.0, LISTED),
+    "keyword": (0.8, LISTED),
+    "title on another gene": (0.8, LISTED),
+    "response": (0.2, RESPONDS),
 }
-# A paper on 200 genes counts a fifth as much for each as a paper on one.
-_SHARING_POWER = 0.3
-# Clues of one sort add up less and less beyond this worth, so that several sorts beat one.
+_WORTH = pl.col("clue").replace_strict({clue: worth for clue, (worth, _) in _CLUES.items()})
+_WHY = pl.col("clue").replace_strict({clue: reason.template for clue, (_, reason) in _CLUES.items()})
+# A paper on 200 genes counts about a third as much for each as a paper on one.
+_SHARING_POWER = 0.2
+# Beyond about this many voices, more of one sort add less and less, so several sorts beat one.
 _SATURATION = 2.0
+_FINDING_FACTOR = 2.0
 _CLONED_FACTOR = 2.0
 _STUDIED_POWER = 0.2
 # A term of at least this weight is the trait itself, or a part of it.
-PART = 0.6
+PART = 0.7
 
 
 def link_strengths(graph: Graph, links: pl.DataFrame) -> pl.DataFrame:
@@ -57,56 +62,58 @@ def trait_strengths(graph: Graph, genes: pl.Series, terms: pl.DataFrame) -> pl.D
 
 
 def _weighed(graph: Graph, found: pl.DataFrame, about: str) -> pl.DataFrame:
-    cited = citations(graph)
-    table = pl.DataFrame(
-        [(clue, worth, reason.template) for clue, (worth, reason) in _CLUES.items()],
-        {"clue": pl.String, "worth": pl.Float64, "why": pl.Enum(list(REASONS))},
-        orient="row",
-    )
-    is_part = pl.col("weight") >= PART
-    shared = pl.col("genes").fill_null(1) ** -_SHARING_POWER
-    voices = (
-        found.lazy()
-        .join(table.lazy(), on="clue")
-        .join(cited.lazy().select("paper", "genes").unique(), on="paper", how="left")
-        .with_columns(
-            worth=pl.col("worth") * pl.col("weight") * shared,
-            why=pl.when(is_part).then("why").otherwise(pl.lit(LISTED.template, table["why"].dtype)),
-            text=pl.when(is_part, pl.col("clue") != "title on another gene").then("text"),
-        )
-    )
+    """One row for each gene and each value of the column `about`."""
+    sharing = citations(graph).lazy().select("paper", "genes").unique()
+    voices = found.lazy().join(sharing, on="paper", how="left")
+    voices = voices.with_columns(share=pl.col("weight") * pl.col("genes").fill_null(1) ** -_SHARING_POWER)
     # A paper that says the same thing five times counts once.
     support = (
         voices.group_by("id", about, "clue", "voice")
-        .agg(pl.max("worth"))
+        .agg(pl.max("share"))
         .group_by("id", about, "clue")
-        .agg(worth=_SATURATION * (pl.sum("worth") / _SATURATION).log1p())
+        .agg(pl.sum("share"))
         .group_by("id", about)
-        .agg(pl.sum("worth"))
+        .agg(support=(_WORTH * (pl.col("share") / _SATURATION).log1p()).sum())
     )
-    best = (
-        voices.sort(
-            "why", pl.col("text").is_null(), pl.col("paper").is_null(), -pl.col("worth"), "text", "paper"
+    shown = pl.when(pl.col("why").is_in(CAUSAL)).then(_FINDING_FACTOR).otherwise(1)
+    return (
+        _best_clues(voices, about)
+        .join(support, on=["id", about])
+        .join(_standing(graph, found["id"].unique()), on="id")
+        .with_columns(strength=(pl.col("support") * pl.col("standing") * shown).round(2))
+        .drop("support", "standing")
+        .collect()
+    )
+
+
+def _best_clues(voices: pl.LazyFrame, about: str) -> pl.LazyFrame:
+    """`why` each gene is there, and the `finding` that shows it: from a paper, if one has it."""
+    is_telling = pl.col("text").is_not_null() & (pl.col("clue") != "title on another gene")
+    return (
+        voices.filter(pl.col("weight") >= PART)
+        .with_columns(why=_WHY, finding=pl.when(is_telling).then("text"))
+        .with_columns(finding_paper=pl.when(is_telling).then("paper"))
+        .sort(
+            pl.col("why").cast(pl.Enum(list(REASONS))),
+            pl.col("finding").is_null(),
+            pl.col("finding_paper").is_null(),
+            -_WORTH * pl.col("share"),
+            pl.col("finding").str.len_bytes(),
+            "finding",
+            "finding_paper",
         )
         .unique(["id", about], keep="first")
-        .select(
-            "id",
-            about,
-            pl.col("why").cast(pl.String),
-            finding="text",
-            finding_paper=pl.when(pl.col("text").is_not_null()).then("paper"),
-        )
+        .select("id", about, "why", "finding", "finding_paper")
     )
-    studies = cited.lazy().group_by("id").agg(studies=(pl.col("genes") ** -0.5).sum())
-    standing = (1 + pl.col("studies").fill_null(0)) ** _STUDIED_POWER * pl.when("cloned").then(
-        _CLONED_FACTOR
-    ).otherwise(1)
+
+
+def _standing(graph: Graph, genes: pl.Series) -> pl.LazyFrame:
+    """A factor for each gene, whatever the trait: whether it is cloned, and how much it has been studied."""
+    studies = citations(graph).lazy().group_by("id").agg(studies=(1 / pl.col("genes").sqrt()).sum())
+    studied = (1 + pl.col("studies").fill_null(0)) ** _STUDIED_POWER
     return (
-        best.join(support, on=["id", about])
+        graph.nodes(genes, ("id", "cloned"))
+        .lazy()
         .join(studies, on="id", how="left")
-        .join(graph.nodes(found["id"].unique(), ("id", "cloned")).lazy(), on="id")
-        .select(
-            "id", about, "why", "finding", "finding_paper", strength=(pl.col("worth") * standing).round(2)
-        )
-        .collect()
+        .select("id", standing=studied * pl.when("cloned").then(_CLONED_FACTOR).otherwise(1))
     )

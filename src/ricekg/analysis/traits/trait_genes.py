@@ -15,6 +15,7 @@ from ricekg.analysis.traits.trait_terms import (
     RELATIONS,
     is_term,
     known_names,
+    own_terms,
     spoken_name,
     trait_terms,
 )
@@ -94,6 +95,7 @@ def answer_each(graph: Graph, questions: Sequence[str]) -> tuple[pl.DataFrame, p
     """The terms that each question wants, and the links that give its genes their tiers, by `trait`."""
     trees = {question: _parse(graph, question) for question in questions}
     terms = trait_terms(graph, [name for tree in trees.values() for name in _names(tree)])
+    terms = own_terms(graph, terms)  # the ranker of candidates takes the others as hints
     links = trait_links(graph, terms)
     wanted, chosen = [terms.clear()], [links.clear()]
     for question, tree in trees.items():

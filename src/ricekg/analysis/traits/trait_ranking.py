@@ -8,7 +8,7 @@ from ricekg.analysis.traits.trait_terms import NARROWER
 from ricekg.kg.graph import Graph
 
 # What evidence on a trait that is studied with it counts for, such as grain size for grain width.
-_NEAR = 0.4
+_NEAR = 0.5
 
 
 def gene_strengths(graph: Graph, terms: pl.DataFrame, genes: pl.Series) -> pl.DataFrame:

@@ -58,12 +58,15 @@ def _senses(graph: Graph) -> pl.DataFrame:
     """Of the traits, and of the GO processes that have genes."""
     in_use = graph.table("edges").filter(type="HAS_FUNCTION").select(id="object").unique()
     processes = graph.table("nodes").filter(namespace="biological_process").join(in_use, on="id", how="semi")
-    traits = graph.table("names").filter(~one_of("field", ["id", "related", "name_zh"]), kind="Phenotype")
-    return (
-        pl.concat(terms.select("id", "kind", "name") for terms in (traits, processes))
-        .filter(~pl.col("name").str.contains(r"\p{Han}"))
-        .select("id", "kind", sense=sense(pl.col("name")))
-        .filter(pl.col("sense") != "")
-        .unique()
-        .collect()
+    traits = graph.table("names").filter(~one_of("field", ["id", "related"]), kind="Phenotype")
+    names = pl.concat(terms.select("id", "kind", "name") for terms in (traits, processes)).collect()
+    is_chinese = pl.col("name").str.contains(r"\p{Han}")
+    # ricedata.cn's own traits have only a Chinese name.
+    untranslated = names.filter(is_chinese.all().over("id"))
+    translated = untranslated.with_columns(
+        name=pl.Series(map(in_english, untranslated["name"]), dtype=pl.String)
     )
+    senses = pl.concat([names.filter(~is_chinese), translated]).select(
+        "id", "kind", sense=sense(pl.col("name"))
+    )
+    return senses.filter(pl.col("sense") != "").unique()

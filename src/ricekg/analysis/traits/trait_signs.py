@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ricekg.analysis.traits.trait_terms import NARROWER
+from ricekg.analysis.traits.trait_terms import NARROWER, own_terms
 from ricekg.kg.assembly.edges import merged_signs
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.layer import CURATED, PREDICTED
@@ -19,7 +19,9 @@ def trait_signs(graph: Graph, terms: pl.DataFrame, curated_only: bool) -> pl.Dat
     if not {"sign", "experiment"} <= set(evidence.collect_schema().names()):
         return pl.DataFrame(schema=_SCHEMA)
     is_narrower = pl.col("relation") == NARROWER
-    terms = terms.filter(pl.col("kind") != "Function")
+    terms = own_terms(
+        graph, terms
+    )  # hybrid sterility includes wide compatibility, whose scale is the reverse
     alike = terms.filter(~is_narrower | (is_narrower.sum().over("trait") <= _MOST_NARROWER))
     is_direct = one_of("object", alike.filter(~is_narrower)["id"])
     tier = pl.col("tier")

@@ -42,8 +42,10 @@ def trait_terms(graph: Graph, names: Sequence[str]) -> pl.DataFrame:
     named = _named(graph, names)
     if unknown := sorted(set(names) - set(named["trait"]), key=names.index):
         raise _unknown(graph, unknown)
-    paired = named.join(counterparts(graph), on="id").select("trait", pl.col("other").alias("id"), "relation")
-    direct = pl.concat([named.with_columns(relation=pl.lit(NAMED)), paired.sort("id")])
+    paired = _counterparts_of(graph, named)
+    # A disease leads to its resistance, and that to the pathogen.
+    causes = _counterparts_of(graph, paired).filter(relation=pl.lit(CAUSE.template))
+    direct = pl.concat([named.with_columns(relation=pl.lit(NAMED)), paired, causes])
     senses = senses_of_terms(graph, direct)
     same = terms_meaning(graph, senses).select("trait", "id", relation=pl.lit(SAME.template))
     direct = pl.concat([direct, same])
@@ -54,6 +56,15 @@ def trait_terms(graph: Graph, names: Sequence[str]) -> pl.DataFrame:
     ).unique(["trait", "id"], keep="first", maintain_order=True)
     terms = terms.sort(pl.col("trait").cast(pl.Enum(names)), maintain_order=True)
     return terms.join(graph.nodes(terms["id"].unique()), on="id", maintain_order="left")
+
+
+def own_terms(graph: Graph, terms: pl.DataFrame) -> pl.DataFrame:
+    """`trait_terms` without the GO processes that stand in for a trait, or the traits that it includes."""
+    is_process = pl.col("kind") == "Function"
+    own = terms.filter(~is_process | (is_process & (pl.col("relation") == NAMED)).any().over("trait"))
+    direct = own.filter(pl.col("relation") != NARROWER)
+    nested = direct.join(narrower(graph, direct["id"]), left_on="id", right_on="term")
+    return own.join(nested.select("trait", id="other"), on=["trait", "id"], how="semi", maintain_order="left")
 
 
 def known_names(graph: Graph, names: Sequence[str]) -> set[str]:
@@ -73,6 +84,11 @@ def did_you_mean(names: list[str]) -> Message:
 def is_term(graph: Graph, name: str) -> bool:
     bearers = graph.table("names").filter(one_of("kind", TERM_KINDS), key=name_key(name))
     return not bearers.collect().is_empty()
+
+
+def _counterparts_of(graph: Graph, terms: pl.DataFrame) -> pl.DataFrame:
+    paired = terms.select("trait", "id").join(counterparts(graph), on="id")
+    return paired.select("trait", pl.col("other").alias("id"), "relation").sort("id")
 
 
 @once_per_graph
@@ -128,12 +144,11 @@ def _named(graph: Graph, names: list[str]) -> pl.DataFrame:
         .select("kind", trait="input", id="id")
     )
     # 分蘖 is an organ and a process, but as a trait it is tillering.
-    as_traits = exact.filter(one_of("kind", _TRAIT_KINDS))["trait"]
+    as_traits = set(exact.filter(one_of("kind", _TRAIT_KINDS))["trait"])
     loose = [name for name in names if name not in as_traits and not _ID.fullmatch(name)]
-    meant = terms_meaning(graph, senses_of_names(loose)).filter(
-        (pl.col("kind") == "Phenotype")
-        | ~((pl.col("kind") == "Phenotype").any().over("trait") | one_of("trait", exact["trait"]))
-    )
+    is_trait = pl.col("kind") == "Phenotype"
+    has_no_better = ~is_trait.any().over("trait") & ~one_of("trait", exact["trait"])
+    meant = terms_meaning(graph, senses_of_names(loose)).filter(is_trait | has_no_better)
     exact = pl.concat([exact.join(meant, on="trait", how="anti"), meant.select(exact.columns).sort("id")])
     # Asked as a trait, an organ means its traits too: tiller number, tiller angle.
     of_organs = [
@@ -155,7 +170,7 @@ def _named(graph: Graph, names: list[str]) -> pl.DataFrame:
         [exact.drop("kind"), pl.concat([*of_organs, alike.select("trait", "id")]).unique().sort("id")]
     )
     # No term is called zinc uptake, but one is called zinc transport.
-    unknown = senses_of_names([name for name in loose if name not in found["trait"]])
+    unknown = senses_of_names(sorted(set(loose) - set(found["trait"])))
     return pl.concat([found, terms_meaning(graph, related(unknown, "includes")).drop("kind")])
 
 

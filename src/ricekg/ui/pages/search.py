@@ -1,5 +1,6 @@
 """The first page: one box for any name, region or question."""
 
+import polars as pl
 import streamlit as st
 
 from ricekg import RicekgError, Workspace
@@ -58,6 +59,8 @@ def _results(text: str) -> None:
         return
     found = ask(Workspace.find, text)
     named = found.drop_nulls("id")
+    if _describes_genes_by_trait(text, named) and _is_answered(text):
+        return
     completed = ask(Workspace.complete, text).join(named, on="id", how="anti", maintain_order="left")
     suggested = [link("", name, style="chip", q=name) for name in found["suggestions"][0]]
     suggested += [entity(row, style="chip") for row in completed.iter_rows(named=True)]
@@ -80,6 +83,17 @@ def _results(text: str) -> None:
             empty = _("Nothing holds all of these words. Try fewer words, a locus id, or the other language.")
             cells = {**USUAL, "name": _hit}
             table(hits, "search", ["name", "id", "kind"], cells, empty=empty, page_size=10)
+
+
+def _describes_genes_by_trait(text: str, named: pl.DataFrame) -> bool:
+    """Whether `text` asks for a trait's genes, though some bear it as their name: 稻瘟病抗性基因."""
+    is_description = (pl.col("kind") == "Gene") & pl.col("field").is_in(["name", "name_zh"])
+    if named.is_empty() or len(named.filter(~is_description)):
+        return False
+    try:
+        return "Phenotype" in ask(Workspace.trait_terms, text)["kind"]
+    except RicekgError:
+        return False
 
 
 def _is_answered(text: str) -> bool:
