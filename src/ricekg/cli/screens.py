@@ -22,7 +22,8 @@ _MOST_COLUMNS = 8
 _LARGEST_MATRIX = 10
 # The columns of an answer to `ask`, in the order in which they give way on a narrow screen.
 _DETAIL = """input status suggestions assembly strand term_ids address root_id child_id parent_id gene_id
-from_id authors sources path known region end msu terms start name_zh placement score description"""
+from_id authors sources path known region end msu terms start name_zh placement score description
+statements matched"""
 _SCREENS: dict[str, Screen] = {}
 
 
@@ -72,15 +73,19 @@ def screen(*operations: str) -> Callable[[Screen], Screen]:
 
 
 def _answered(request: Request) -> Rows | None:
+    import polars as pl
+
     answer, notes = request.workspace.run(request.workspace.ask, **request.call.arguments)
     note("read_as", "Read as: {reading}", reading=answer.reading)
     for message in notes:
         note(message)
-    note("command", "Command: {command}", command=answer.command)
     rows: Rows = answer.rows
     if not request.is_for_reading:
         note("summary", "{text}", text=answer.summary)
-        return rows
+        if not answer.verdict:
+            return rows
+        # A program must see the verdict even where nothing bears the claim out.
+        return (rows if len(rows) else rows.clear(1)).with_columns(verdict=pl.lit(answer.verdict))
     print(answer.summary, flush=True)
     if rows.is_empty():
         return None

@@ -10,6 +10,7 @@ from ricekg.ui.session import run, workspace
 _GENES, _TRAIT = ("Os01g0883800", "Os05g0333200"), "TO:0000207"
 _FIRST_QUESTIONS = (
     partial(run, Workspace.ask, "哪些基因影响株高"),
+    partial(run, Workspace.ask, "a dwarf mutant with small grains"),
     partial(run, Workspace.candidates, "chr1:38-39Mb", trait=_TRAIT),
     partial(run, Workspace.path_between, *_GENES),
     partial(run, Workspace.enrich, _GENES),

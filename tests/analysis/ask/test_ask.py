@@ -63,7 +63,7 @@ def test_the_command_shown_gives_the_answer(sample_workspace, question, capsys):
         assert status == 0, err
         return json.loads(out), err
 
-    answer, remarks = rows("ask", question)
+    answer, remarks = rows("ask", question, "--explain")
     (command,) = (line for line in remarks.splitlines() if line.startswith("Command: ricekg "))
     assert rows(*shlex.split(command)[2:])[0] == answer
 
@@ -97,13 +97,13 @@ def test_papers_keep_to_the_years_asked(sample_workspace):
     ("question", "summary"),
     [
         ("SD1影响株高吗", "Yes: SD1."),
-        ("Is SD1 on chromosome 2?", "No, not as far as the graph records: SD1."),
-        ("SD1、Wx中哪些影响株高", "Yes: SD1. No, not as far as the graph records: Wx."),
+        ("Is SD1 on chromosome 2?", "No: SD1. It is on chromosome 1."),
+        ("SD1、Wx中哪些影响株高", "Yes: SD1. Unknown: Wx."),
         ("Does Ehd1 regulate Hd3a?", "Yes: Ehd1."),
-        ("Is Ehd1 regulated by Hd3a?", "No, not as far as the graph records: Ehd1."),
+        ("Is Ehd1 regulated by Hd3a?", "Unknown: Ehd1."),
         ("Is IR8 an ancestor of 汕优63?", "Yes: IR8."),
-        ("汕优63是IR8的祖先吗", "No, not as far as the graph records: 汕优63."),
-        ("明恢63是汕优63的母本吗", "No, not as far as the graph records: 明恢63."),
+        ("汕优63是IR8的祖先吗", "Unknown: 汕优63."),
+        ("明恢63是汕优63的母本吗", "Unknown: 明恢63."),
         ("汕优63含有sd1吗", "Descended from a donor: 汕优63."),
         ("第11染色体上有多少个基因", "4 gene(s)."),
         ("黄华占抗稻瘟病吗", "黄华占, blast: 抗."),
@@ -118,8 +118,8 @@ def test_summaries(sample_workspace, question, summary):
     [
         ("小麦的株高基因", "'小麦'"),
         ("2020年克隆的株高基因", "'2020年'"),
-        ("genes that increase plant height", "'increase'"),
-        ("height genes on the short arm of chr1", "'short arm'"),
+        ("dwarf mutants not on chr1 with odd leaves", "'odd leaves'"),
+        ("how many odd dwarf mutants", "'odd'"),
         ("XYZ99的功能", "'XYZ99'"),
         ("南粳9999的亲本", "'南粳9999'"),
         ("genes not affecting plant height", "does not record what a gene does not do"),
@@ -205,13 +205,13 @@ def test_an_ambiguous_name_says_what_was_taken(real_workspace):
     answer = real_workspace.ask("where is GS3")
     assert answer.rows["id"].to_list() == ["Os03g0407400"]
     assert "Os03g0407400" in answer.notes[0] and "Os12g0528400" in answer.notes[0]
-    elsewhere = real_workspace.ask("GS3在12号染色体上吗").summary
-    assert elsewhere.startswith("No") and "Os12g0528400" in elsewhere
+    elsewhere = real_workspace.ask("GS3在12号染色体上吗")
+    assert elsewhere.verdict == "no" and "Os12g0528400" in elsewhere.notes[0]
 
 
 def test_the_command_line(sample_workspace, cli):
     done = cli(sample_workspace, "ask", "-", stdin="SD1影响株高吗\n")
-    assert done.stdout.startswith("Yes: SD1.") and "Read as: SD1" in done.stderr
+    assert done.stdout.startswith("Yes: SD1.") and "Read as: a claim about SD1" in done.stderr
     refused = cli(sample_workspace, "ask", "玉米的", "株高基因", "--format", "json")
     assert (refused.returncode, refused.stdout) == (2, "") and "玉米" in refused.stderr
 
@@ -242,13 +242,16 @@ def test_no_text_breaks_it(sample_workspace, question):
 @given(st.sampled_from(WORDINGS), st.sampled_from(["玉米", "qwerty", "饕餮"]), st.booleans())
 @settings(max_examples=30)
 def test_a_foreign_word_is_never_ignored(sample_workspace, wording, word, is_first):
-    with pytest.raises(RicekgError, match=word):
-        sample_workspace.ask(f"{word} {wording[0]}" if is_first else f"{wording[0]} {word}")
+    try:
+        said = sample_workspace.ask(f"{word} {wording[0]}" if is_first else f"{wording[0]} {word}").summary
+    except RicekgError as error:
+        said = str(error)
+    assert word in said
 
 
 def test_the_manuals_questions_are_understood(sample_workspace):
     manual = (Path(__file__).parents[3] / "docs" / "ask.md").read_text(encoding="utf-8")
-    rows = [line for line in manual.splitlines() if line.startswith("| ")]
+    rows = [line for line in manual.partition("## How it reads")[0].splitlines() if line.startswith("| ")]
     questions = [question for row in rows for question in row.split("`")[1::2]]
     assert len(questions) > 40
     assert all(sample_workspace.ask(question).reading for question in questions)

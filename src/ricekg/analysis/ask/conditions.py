@@ -2,14 +2,16 @@
 
 import re
 
+from ricekg.analysis.ask import directions
+from ricekg.analysis.ask.cypher import literal
 from ricekg.analysis.ask.logic import Condition, Fact, Joined, Link, junction
 from ricekg.analysis.ask.question import Question, first_few, is_a
 from ricekg.analysis.ask.vocabulary import TO, Tag, whole_numbers
 from ricekg.analysis.ask.words import Word
+from ricekg.analysis.lookup.protein_classes import class_named, members
 from ricekg.analysis.traits.trait_terms import NARROWER, spoken_name, trait_terms
 from ricekg.core.messages import SEMICOLONS, Message, RicekgError, _, joined
 from ricekg.core.notes import note
-from ricekg.core.remedies import Call
 from ricekg.kg.hierarchy import findings
 from ricekg.layers.genome.regions import ASSEMBLY, PEAK_WINDOW, chromosome_number, parse_length, parse_regions
 
@@ -34,6 +36,7 @@ NO_ATLAS = Message("no_atlas", "Expression is known only where a sentence states
 def read_conditions(question: Question) -> dict[Word, Condition]:
     """Genes that are part of no condition are left, as what the question is about."""
     found = _places(question) | _families(question) | _partners(question) | _terms(question)
+    found = _signed(question, found) | _classes(question)
     found |= _donors(question, is_alone=not found)
     for word in question.take(Tag.CLONED, Tag.UNCLONED):
         # "Which variety was it cloned from" asks for the donor.
@@ -41,6 +44,29 @@ def read_conditions(question: Question) -> dict[Word, Condition]:
             cloned = Fact(_("cloned"), "coalesce(g.cloned, false)")
             found[word] = cloned if word.tag == Tag.CLONED else Joined("NOT", (cloned,))
             note("cloned_means", "Cloned means listed as such by ricedata.cn, whose list is not complete.")
+    return found
+
+
+def _signed(question: Question, found: dict[Word, Condition]) -> dict[Word, Condition]:
+    """A direction is applied only where one link could have it."""
+    if not question.directed:
+        return found
+    links = [(word, link) for word, link in found.items() if isinstance(link, Link)]
+    if len(links) != 1 or links[0][1].types not in ((), ("REGULATES",)) or question.find(Tag.NOT):
+        raise directions.unclear(next(word for word in question.directed if word.tag in directions.WAYS))
+    word, link = links[0]
+    sign = directions.sign_asked(question.directed, word)
+    note("signed_only", "Only links whose direction is stated count. A sign is that of the working gene.")
+    reading = _("{link}, with the sign {sign}", link=link.reading, sign=sign)
+    return found | {word: link._replace(reading=reading, sign=sign)}
+
+
+def _classes(question: Question) -> dict[Word, Condition]:
+    found: dict[Word, Condition] = {}
+    for word in question.take(Tag.PROTEIN):
+        genes = members(question.graph, class_named(word.text) or "").filter("is_sure")["gene"].sort()
+        found[word] = Fact(_("of the class {name}", name=word.text), f"g.id IN {literal(genes)}")
+        question.use(*question.beside(word, Tag.FAMILY))
     return found
 
 
@@ -71,9 +97,9 @@ def read_term(question: Question, word: Word) -> tuple[str, tuple[str, ...], str
         meant = [one for one in meant if one.kind == "Phenotype" and one.field != "related"] or meant
     for cue in filter(None, (question.after(word), question.before(word))):
         is_adjacent = cue.start == (word.end if cue.is_chinese else word.end + 1)
-        if members := [entity for entity in meant if entity.kind == _GROUP_CUES.get(cue.tag)]:
+        if grouped := [entity for entity in meant if entity.kind == _GROUP_CUES.get(cue.tag)]:
             question.use(cue)
-            meant = members
+            meant = grouped
         elif is_adjacent and meant[0].kind in _CLASSES.get(cue.tag, ()):
             question.use(cue)
     name = meant[0].matched
@@ -104,14 +130,6 @@ def _terms(question: Question) -> dict[Word, Condition]:
         else:
             name, ids, shown = read_term(question, word)
             link = Link(_("linked to {term}", term=shown), ids, trait=name)
-        last = question.words[question.words.index(word) - 1]
-        if last.tag == Tag.TERM and last.start < word.start:
-            note(
-                "two_terms",
-                "{a} and {b} are two terms, so a gene needs a link to each.",
-                a=last.text,
-                b=word.text,
-            )
         found[word] = link
     if any(entity.kind in _CLASSES[Tag.STRESSES] for word in found for entity in word.meant):
         question.take(Tag.RESISTS)
@@ -136,7 +154,9 @@ def _places(question: Question) -> dict[Word, Condition]:
         )
         owners.add(owner)
         ends = re.sub(TO, "-", span.text.lower()).replace(" ", "")
-        found[span] = junction("OR", [_region(f"chr{number}:{ends}", window) for number in _numbers(owner)])
+        found[span] = junction(
+            "OR", [_region(f"chr{number}:{ends}", window) for number in chromosomes_of(owner)]
+        )
     if not spans and (window is not None or question.find(Tag.NEAR)):
         for word in question.find(Tag.GENE):
             found[word] = _around(question, word, PEAK_WINDOW if window is None else window)
@@ -144,7 +164,9 @@ def _places(question: Question) -> dict[Word, Condition]:
         question.take(Tag.NEAR, Tag.FROM, Tag.OR_LESS)
     for word in chromosomes:
         if word not in owners:
-            facts = (Fact(_("on chromosome {n}", n=n), f"g.chromosome = {n}", n) for n in _numbers(word))
+            facts = (
+                Fact(_("on chromosome {n}", n=n), f"g.chromosome = {n}", n) for n in chromosomes_of(word)
+            )
             found[word] = junction("OR", list(facts))
     return found
 
@@ -153,7 +175,7 @@ def _length(word: Word) -> int:
     return parse_length(word.text.lstrip("±+/- "))
 
 
-def _numbers(word: Word) -> list[int]:
+def chromosomes_of(word: Word) -> list[int]:
     numbers: list[int] = []
     for part in re.split("[,、/和与及或]|and|or", word.text.lower()):
         ends = [chromosome_number(str(number)) for number in whole_numbers(part)]
@@ -190,19 +212,14 @@ def _families(question: Question) -> dict[Word, Condition]:
     gene = question.entity(genes[-1])
     families = findings(question.graph).filter(subject=gene.id, type="MEMBER_OF").collect()["object"]
     if families.is_empty():
-        raise RicekgError(
-            "no_family",
-            "The graph has no family of that name, and records none for {gene}. Try {call}.",
-            gene=gene,
-            call=Call("genes", {"names": f"{gene.label.rstrip('0123456789')}*"}),
-        )
+        raise RicekgError("no_family", "The graph records no family for {gene}.", gene=gene)
     return {genes[-1]: Link(_("in a family of {gene}", gene=gene), tuple(families), types=("MEMBER_OF",))}
 
 
 def _partners(question: Question) -> dict[Word, Condition]:
     """Genes that the wanted genes interact with, regulate or are regulated by."""
     found: dict[Word, Condition] = {}
-    is_open = bool(question.find(Tag.GENES, Tag.WHICH, Tag.WHO, Tag.COUNT))
+    is_open = bool(question.find(Tag.GENES, Tag.PROTEIN, Tag.WHICH, Tag.WHO, Tag.COUNT))
     if question.find(Tag.PATH, Tag.HOW) and not question.find(Tag.INTERACTS, Tag.REGULATES):
         return found
     for verb in question.find(*_GENE_VERBS):

@@ -43,7 +43,7 @@ class Selection(NamedTuple):
         return 'r.tier = "curated"' if self.curated_only else 'r.tier <> "predicted"'
 
     def match(self) -> str:
-        """Binds `g`, and if the condition has links, `evidence` and `cited`."""
+        """Binds `g`, and if the condition has links, their `evidence` and how many `statements` they have."""
         links = self.links
 
         def spell(leaf: Link | Fact) -> str:
@@ -61,13 +61,14 @@ class Selection(NamedTuple):
             )
         each = [_test(link) for link in links]
         wanted = [f"t.id IN {literal(id for link in links for id in link.ids)}", self.tier, *named]
-        wanted += [f"({' OR '.join(each)})"] if any(link.types for link in links) else []
+        wanted += [f"({' OR '.join(each)})"] if any(link.types or link.sign for link in links) else []
         counts = "".join(
             f", sum(CASE WHEN {test} THEN 1 ELSE 0 END) AS link{n}" for n, test in enumerate(each, 1)
         )
         return (
             f"MATCH (t:Entity){UNDER}(u)-[r]-(g:Gene){where(wanted)} WITH g{counts}, collect(DISTINCT "
-            f'type(r) + " " + u.name + " (" + r.tier + "): " + r.evidence[0]) AS evidence{where(tests)}'
+            f'type(r) + " " + u.name + " (" + r.tier + "): " + r.evidence[0]) AS evidence, '
+            f"sum(size(r.evidence)) AS statements{where(tests)}"
         )
 
 
@@ -85,8 +86,9 @@ def query(cypher: str) -> Call:
 
 def genes(chosen: Selection, in_full: bool) -> Call:
     extra = ["g.aliases AS aliases", "g.detail AS detail"] if in_full else []
-    extra += ["evidence"] if chosen.links else []
-    return query(f"{chosen.match()} RETURN {', '.join([_GENE, *extra])} ORDER BY id")
+    extra += ["evidence", "statements"] if chosen.links else []
+    order = "statements DESC, id" if chosen.links else "id"
+    return query(f"{chosen.match()} RETURN {', '.join([_GENE, *extra])} ORDER BY {order}")
 
 
 def facets(chosen: Selection, wanted: list[Facet], with_place: bool, shared: bool) -> Call:
@@ -172,5 +174,6 @@ def relatives(ids: list[str], steps: list[tuple[bool, str | None]]) -> Call:
 def _test(link: Link) -> str:
     tests = [f"t.id IN {literal(link.ids)}"]
     tests += [f"type(r) IN {literal(link.types)}"] if link.types else []
+    tests += [f'r.sign = "{link.sign}"'] if link.sign else []
     tests += [] if link.is_subject is None else [f"id({'g' if link.is_subject else 'u'}) = id(startNode(r))"]
     return " AND ".join(tests)

@@ -8,7 +8,7 @@ import polars as pl
 from ricekg.analysis.ask import cypher
 from ricekg.analysis.ask.question import Plan, Question, is_a
 from ricekg.analysis.ask.repeats import POSSESSIVES, is_nested, two_steps
-from ricekg.analysis.ask.summaries import counting, listing, verdict
+from ricekg.analysis.ask.summaries import Among, counting, listing
 from ricekg.analysis.ask.vocabulary import Tag, whole_numbers
 from ricekg.analysis.ask.words import Word
 from ricekg.core.messages import AND, OR, RicekgError, _, joined, phrase
@@ -95,7 +95,7 @@ def pedigree(question: Question) -> Plan | None:
     if others:
         asked = {word.text: {entity.id for entity in word.meant} for word in others}
         reading = _("whether {names} is among {relatives}", names=list(asked), relatives=reading)
-        return Plan(reading, call, verdict(asked, key))
+        return Plan(reading, call, Among(asked, key))
     return Plan(reading, call, listing(what, name, key))
 
 

@@ -83,13 +83,7 @@ def _check_single(question: Question, name: Word, title: Word) -> None:
     rest = "".join(word.text for word in question.words if word.start >= title.end)
     is_plural = title.text.lower().endswith("s") or re.fullmatch(r"一?共?有(?:哪些|多少个?|几个)\W*", rest)
     if is_plural and len(question.find(Tag.GENE)) == 1 and not question.find(Tag.INTERACTS):
-        raise RicekgError(
-            "one_gene_only",
-            "{name} is one gene's name, and no family's or domain's. "
-            "{op:search} and {call} find genes by description and by symbol.",
-            name=name.text,
-            call=Call("genes", {"names": f"{name.text}*"}),
-        )
+        raise RicekgError("one_gene_only", "{name} is one gene's name, and no family's.", name=name.text)
 
 
 def _path(question: Question) -> Plan | None:
@@ -160,10 +154,14 @@ def _genes(question: Question) -> Plan:
             note("same_gene", "Some of these names are the same gene's.")
         reading = _("the position, ids and function of {genes}", genes=reading)
         return Plan(reading, Call("genes", {"names": chosen.ids}), summaries.gene_facts)
+    if len(names) == 1 and question.find(Tag.WHICH) and question.find(Tag.GENES):
+        raise RicekgError(
+            "genes_wanted", "It asks for genes, but names one and does not say how they relate."
+        )
     if names:
         if chosen.links:
             note("direct_only", "Only direct links count here. Ask how they connect to see indirect ones.")
-        return Plan(reading, cypher.genes(chosen, in_full=False), summaries.verdict(names, "id"))
+        return Plan(reading, cypher.genes(chosen, in_full=False), summaries.Among(names, "id"))
     summary = partial(summaries.gene_count, by_chromosome=Tag.WHERE in asked)
     if found := _candidates(question, chosen, reading):
         return Plan(*found, summary)
@@ -280,7 +278,7 @@ def _papers(question: Question, chosen: Selection, reading: str, shared: bool) -
 
 def _candidates(question: Question, chosen: Selection, reading: str) -> tuple[str, Call] | None:
     parts = parts_of(chosen.condition, "AND") if chosen.condition else ()
-    traits = [part for part in parts if isinstance(part, Link) and part.trait]
+    traits = [part for part in parts if isinstance(part, Link) and part.trait and not part.sign]
     others = [part for part in parts if part not in traits]
     is_asked = bool(question.find(Tag.CANDIDATES))
     if len(others) != 1 or len(traits) > (1 if is_asked else 0) or chosen.curated_only:
@@ -309,4 +307,7 @@ def _trait(chosen: Selection) -> Call | None:
     if len(places) > 1 or not tree:
         return None
     chromosome = places[0].chromosome if places else None
-    return Call("trait", {"name": tree, "chromosome": chromosome, "curated_only": chosen.curated_only})
+    signed = {"sign": chosen.links[0].sign} if chosen.links[0].sign else {}
+    return Call(
+        "trait", {"name": tree, "chromosome": chromosome, "curated_only": chosen.curated_only, **signed}
+    )

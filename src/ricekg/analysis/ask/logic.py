@@ -22,6 +22,7 @@ class Link(NamedTuple):
     trait: str | None = None
     types: tuple[str, ...] = ()
     is_subject: bool | None = None
+    sign: str | None = None
 
 
 class Fact(NamedTuple):

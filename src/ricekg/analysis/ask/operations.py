@@ -1,6 +1,6 @@
 """Plain questions."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from ricekg.core import topics
 from ricekg.core.messages import _
@@ -17,7 +17,7 @@ _ALREADY_SAID |= {"no_descendants", "no_parents"}
 class Answer(NamedTuple):
     """`rows` are what `call` gives, or `command` in a terminal.
 
-    `summary` is the count, or the yes or no, that they amount to.
+    `summary` is what they amount to, in words. `verdict` is None unless the question asks yes or no.
     """
 
     rows: Rows
@@ -27,6 +27,7 @@ class Answer(NamedTuple):
     cypher: str | None
     notes: list[str]
     call: Call
+    verdict: Literal["yes", "no", "unknown"] | None = None
 
 
 class Asking(WorkspaceBase, topic=topics.ASKING):
@@ -35,19 +36,24 @@ class Asking(WorkspaceBase, topic=topics.ASKING):
         self,
         question: Annotated[str, Help("In Chinese or English.", is_prose=True, may_be_piped=True)],
         *,
+        explain: Annotated[bool, Help("Also show the command or the Cypher that gives these rows.")] = False,
         encoding: Encoding = None,
     ) -> Answer:
         """Answer a plain question, such as 哪些基因影响千粒重 or "where is SD1".
 
-        A word that cannot be used is a `RicekgError`.
+        What cannot be read exactly is searched for. If that would drop a condition, it is a `RicekgError`.
         """
         from ricekg.analysis.ask.planning import read
+        from ricekg.analysis.ask.summaries import Among
         from ricekg.cli.spelling import command_line
 
-        plan, notes, namesakes = read(self._graph(), texts([question])[0])
-        rows, caveats = self._result(plan.call)
+        plan, notes, namesakes, nearest = read(self._graph(), texts([question])[0])
+        rows, caveats = self._result(plan.call) if plan.rows is None else (plan.rows, [])
         notes += [caveat for caveat in caveats if caveat.id not in _ALREADY_SAID]
         summary = plan.summarise(rows)
+        verdict = rows["verdict"][0] if "verdict" in rows.columns else None
+        if isinstance(plan.summarise, Among):
+            verdict = plan.summarise.verdict(rows)
         # Sources split some genes between namesakes, so an empty answer may be true of only one.
         for gene, other in namesakes if rows.is_empty() else ():
             if len(found := self._result(other.call).rows):
@@ -57,10 +63,17 @@ class Asking(WorkspaceBase, topic=topics.ASKING):
                     answer=other.summarise(found),
                 )
                 break
+        else:
+            wants_genes = rows.is_empty() and "symbol" in rows.columns and not verdict
+            if wants_genes and (found_plan := nearest()) and found_plan.rows is not None:
+                plan, rows = found_plan, found_plan.rows
+                summary += "\n" + plan.summarise(rows)
         for message in notes:
             note(message)
         command, cypher = command_line(plan.call), plan.call.arguments.get("cypher")
-        return Answer(rows, summary, plan.reading, command, cypher, list(map(str, notes)), plan.call)
+        if explain:
+            note("command", "Command: {command}", command=command)
+        return Answer(rows, summary, plan.reading, command, cypher, list(map(str, notes)), plan.call, verdict)
 
     def _result(self, call: Call) -> Result[Rows]:
         with collecting() as notes:

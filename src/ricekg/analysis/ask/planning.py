@@ -1,14 +1,16 @@
 """From a question to the command that answers it, or to the reason why there is none."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice, product
 from typing import NamedTuple
 
-from ricekg.analysis.ask import gene_questions, variety_questions
+from ricekg.analysis.ask import directions, gene_questions, variety_questions, yes_or_no
 from ricekg.analysis.ask.descent import DOWN, UP
 from ricekg.analysis.ask.question import Plan, Question, quoted
 from ricekg.analysis.ask.repeats import check_relations
+from ricekg.analysis.ask.searching import searched
 from ricekg.analysis.ask.vocabulary import Tag
 from ricekg.analysis.ask.words import Entity, Word, cut, tag_for
 from ricekg.analysis.lookup.find import find
@@ -27,10 +29,11 @@ _SUGGESTED_FOR = 3
 # These may be left over, as no answer depends on them.
 _IDLE = {Tag.FILLER, Tag.WHICH, Tag.WHETHER, Tag.COUNT, Tag.AND, Tag.JOIN, Tag.OPEN, Tag.CLOSE}
 _REFUSALS = {
-    Tag.SPECIES: phrase("the graph holds cultivated rice only, and no homologues"),
-    Tag.DIRECTION: phrase("most links do not say in which direction a gene acts; ask what affects the trait"),
-    Tag.SEQUENCE: phrase("the graph holds no sequences, alleles or mutant lines"),
+    Tag.SPECIES: phrase("the graph holds rice only"),
+    Tag.SEQUENCE: phrase("the graph holds no sequences"),
 }
+# These faults are the question's own, and a search would only hide them.
+_FINAL = {"two_steps", "two_sets", "unpaired_brackets", "or_reach", "no_such_chromosome"}
 _VARIETIES_FROM = phrase("Varieties come from {op:crawl_varieties} and {op:add kind=varieties}.")
 _IN_NAMES = (Tag.UNKNOWN, Tag.TERM, Tag.VARIETY, Tag.AMOUNT, Tag.SUBSPECIES, Tag.COMPARED)
 _OF_VARIETIES = (Tag.VARIETIES, Tag.FOUNDERS, Tag.SUBSPECIES, Tag.BREEDING, Tag.PARTNERS, Tag.APPROVED)
@@ -40,6 +43,7 @@ class Reading(NamedTuple):
     plan: Plan
     notes: list[Message]
     namesakes: Iterator[tuple[Entity, Plan]]  # the same question of each other gene that bears a name in it
+    nearest: Callable[[], Plan | None] = lambda: None  # what to show if the plan gives no genes
 
 
 def read(graph: Graph, text: str) -> Reading:
@@ -50,14 +54,36 @@ def read(graph: Graph, text: str) -> Reading:
             n=len(text),
             most=LONGEST_QUESTION,
         )
-    words = cut(graph, text)
-    reasons = _unusable(graph, words)
+    words = cut(graph, text := text.rstrip("? "))
+    question = Question(graph, words)
+    if is_claim := yes_or_no.is_claim(words, text):
+        with collecting() as notes:
+            if plan := yes_or_no.checked(Question(graph, words), text):
+                return Reading(plan, notes, iter(()))
+    # "The transporter of silicon" relates its words in a way that links to each of them do not.
+    is_described = question.find(Tag.PROTEIN) and question.find(Tag.TERM) and not is_claim
+    if is_described and not question.find(Tag.AND, Tag.JOIN, Tag.OR) and (plan := searched(question, text)):
+        return Reading(plan, [], iter(()))
+    reasons, is_readable = [], not question.find(Tag.UNKNOWN, *_REFUSALS)
     # A name of several kinds is taken as its likeliest kind, unless only another makes sense.
-    for choice in islice(product(*map(_senses, words)), 0 if reasons else _MOST_READINGS):
+    for choice in islice(product(*map(_senses, words)), _MOST_READINGS if is_readable else 0):
         try:
-            return Reading(*_plan(graph, list(choice)), _namesakes(graph, list(choice)))
+            plan, notes = _plan(graph, list(choice))
         except RicekgError as error:
             reasons = reasons or [error.message]
+            continue
+        if is_claim and question.find(Tag.TERM, Tag.PROTEIN) and len(question.find(Tag.GENE)) == 1:
+            break  # the grammar would take any link for a yes
+        reading = Reading(plan, notes, _namesakes(graph, list(choice)))
+        is_narrow = len(question.find(Tag.TERM)) > 1 or question.find(Tag.GENE, Tag.PROTEIN, *directions.WAYS)
+        is_plain = is_narrow and not question.find(Tag.AND, Tag.NOT, Tag.SHARED, Tag.OPEN)
+        return reading._replace(nearest=partial(searched, question, text)) if is_plain else reading
+    if is_claim:
+        return Reading(yes_or_no.unchecked(question, text), [], iter(()))
+    is_final = _is_about_varieties(question) or any(reason.id in _FINAL for reason in reasons)
+    if not is_final and (plan := searched(question, text)):
+        return Reading(plan, [], iter(()))
+    reasons = reasons or _unusable(graph, words)
     raise RicekgError(
         "not_understood",
         "The question was not understood. {reasons}\nQuestions such as these work:{examples}",
@@ -82,7 +108,12 @@ def _senses(word: Word) -> list[Word]:
 
 def _plan(graph: Graph, words: list[Word]) -> tuple[Plan, list[Message]]:
     """The plan with its notes, which are held back as another reading may be taken."""
-    check_relations(question := Question(graph, words))
+    question = Question(graph, directions.without_direction(words))
+    if question.words != words and not _is_about_varieties(question):
+        question.directed = words
+    else:
+        question.words = words
+    check_relations(question)
     with collecting() as notes:
         plan = (variety_questions if _is_about_varieties(question) else gene_questions).plan(question)
     if len([word for word in question.words if word.tag == Tag.TERM]) < 2:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import polars as pl
+
 from ricekg.analysis.ask.summaries import Summary
 from ricekg.analysis.ask.vocabulary import Tag
 from ricekg.analysis.ask.words import Entity, Word
@@ -16,11 +18,12 @@ _OTHERS_NAMED = 4
 
 
 class Plan(NamedTuple):
-    """The answer and the command shown are both made from `call`, so they cannot differ."""
+    """The answer and its command are both made from `call`. What only `ask` can answer brings its `rows`."""
 
     reading: str
     call: Call
     summarise: Summary
+    rows: pl.DataFrame | None = None
 
 
 @dataclass
@@ -28,6 +31,7 @@ class Question:
     graph: Graph
     words: list[Word]
     used: set[Word] = field(default_factory=set)
+    directed: list[Word] = field(default_factory=list)  # the words as they were, if they give a direction
 
     def find(self, *tags: Tag) -> list[Word]:
         return [word for word in self.words if word.tag in tags and word not in self.used]

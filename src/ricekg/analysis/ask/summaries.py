@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence, Set
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
+from ricekg.analysis.claims.verdicts import Verdict
 from ricekg.analysis.traits.trait_terms import spoken_name
 from ricekg.core.messages import SEMICOLONS, SENTENCES, Message, _, joined, phrase
 from ricekg.kg.layer import CURATED
@@ -58,18 +59,32 @@ def listing(what: str, name: str, key: str) -> Summary:
     return summary
 
 
-def verdict(asked: Mapping[str, Set[str]], key: str) -> Summary:
-    """Yes for each name that has one of its ids among the rows."""
+def verdict_on(verdict: str, names: Sequence[str]) -> str:
+    if verdict == "unknown":
+        return _("Unknown: {names}.", names=names)
+    return _("Yes: {names}.", names=names) if verdict == "yes" else _("No: {names}.", names=names)
 
-    def summary(rows: pl.DataFrame) -> str:
-        present = set(rows[key])
-        yes = [name for name, ids in asked.items() if ids & present]
-        parts = [_("Yes: {names}.", names=yes)] if yes else []
-        if no := [name for name in asked if name not in yes]:
-            parts.append(_("No, not as far as the graph records: {names}.", names=no))
+
+class Among(NamedTuple):
+    """Yes for each name that has one of its ids among the rows. To be missing is seldom to be ruled out."""
+
+    asked: Mapping[str, Set[str]]
+    key: str
+    otherwise: Verdict = "unknown"
+
+    def __call__(self, rows: pl.DataFrame) -> str:
+        yes = self._present(rows)
+        parts = [verdict_on("yes", yes)] if yes else []
+        if rest := [name for name in self.asked if name not in yes]:
+            parts.append(verdict_on(self.otherwise, rest))
+            parts += [_("The graph has no such record.")] if self.otherwise == "unknown" else []
         return str(joined(parts, SENTENCES))
 
-    return summary
+    def verdict(self, rows: pl.DataFrame) -> Verdict:
+        return "yes" if len(self._present(rows)) == len(self.asked) else self.otherwise
+
+    def _present(self, rows: pl.DataFrame) -> list[str]:
+        return [name for name, ids in self.asked.items() if ids & set(rows[self.key])]
 
 
 def gene_count(rows: pl.DataFrame, by_chromosome: bool = False) -> str:

@@ -15,6 +15,7 @@ class Tag(Enum):
     TERM = auto()
     VARIETY = auto()
     FIELD = auto()
+    PROTEIN = auto()
     UNKNOWN = auto()
 
     # Places and amounts.
@@ -26,10 +27,18 @@ class Tag(Enum):
     GRADE = auto()
     AMOUNT = auto()
 
-    # Conditions that the graph cannot test. They are refused with a reason.
+    # What the graph cannot test.
     SPECIES = auto()
-    DIRECTION = auto()
+    HOMOLOGUE = auto()
     SEQUENCE = auto()
+
+    # Direction, and what was done to the gene.
+    RAISES = auto()
+    LOWERS = auto()
+    DELAYS = auto()
+    HASTENS = auto()
+    LOSS = auto()
+    GAIN = auto()
 
     # The form of the question.
     COUNT = auto()

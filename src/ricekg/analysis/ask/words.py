@@ -10,6 +10,7 @@ import polars as pl
 
 from ricekg.analysis.ask.vocabulary import Tag, tag_of
 from ricekg.analysis.lookup.find import find
+from ricekg.analysis.lookup.protein_classes import class_named
 from ricekg.analysis.traits.trait_terms import NAMED, spoken_name, trait_terms
 from ricekg.core.messages import RicekgError, _
 from ricekg.core.names import HAN, lookup_key, name_key
@@ -22,7 +23,7 @@ from ricekg.layers.varieties.traits import key_named
 _ATOM = re.compile(r"[A-Za-z0-9]+|\S")
 _MOST_ATOMS = 20
 _MOST_RETRIED = 4
-_RATED = re.compile("[高中][抗感]|易?感(?![光温])")
+_QUALIFIED = re.compile("^(?:[高中][抗感]|易?感(?![光温]))|延迟|推迟|提[前早]")
 GROUPS = ("GeneFamily", "Domain")
 # The cheapest cut wins. 抗稻瘟病基因 is also some genes' full name, but that is not what people mean by it.
 _CUE, _NAME, _FILLER, _GUESS, _FULL_NAME, _UNKNOWN = 100, 101, 102, 150, 600, 1000
@@ -120,6 +121,10 @@ def _senses(
     words: str, entities: list[Entity], is_atom: bool
 ) -> Iterator[tuple[int, Tag, tuple[Entity, ...]]]:
     cue = tag_of(words)
+    if not cue and class_named(words):
+        # WRKY is first of all a family's name, but no gene or keyword is what "kinase" means.
+        is_family = any(entity.kind in GROUPS for entity in entities) and words.isupper()
+        cue = None if is_family else Tag.PROTEIN
     if cue:
         # 9311 is a variety before it is a number.
         namesakes = tuple(entity for entity in entities if entity.kind == "Variety" and cue == Tag.AMOUNT)
@@ -141,8 +146,8 @@ def _fits(words: str, entity: Entity) -> bool:
     """Keys ignore spaces and case, which would find the gene SGS3 in `what's GS3`."""
     if entity.kind not in ("Gene", *TERM_KINDS) or words.isdigit():
         return False
-    # 高抗稻瘟病 and 感稻瘟病 are names of the trait, but say more than that.
-    if entity.kind == "Phenotype" and _RATED.match(words):
+    # 高抗稻瘟病 and 延迟抽穗 are names of traits, but say more than that.
+    if entity.kind == "Phenotype" and _QUALIFIED.search(words):
         return False
     if words.isascii() and words.isalpha() and len(words) < 3 and entity.kind != "Gene":
         return entity.match == "exact"

@@ -30,6 +30,7 @@ from ricekg.kg.inputs.records import (
 from ricekg.kg.schema import NODE_PROPERTIES, TERM_KINDS
 from ricekg.layers.genome.usual_symbols import symbol_usage
 from ricekg.layers.literature import extracted_links as texts
+from ricekg.layers.literature.abstracts import filed_abstracts
 from ricekg.layers.literature.doubtful_links import split_doubtful
 from ricekg.layers.literature.retractions import without_retracted
 from ricekg.layers.literature.titles import title_passages
@@ -122,6 +123,7 @@ def assemble(
         "evidence": evidence,
         "names": names.sort("key", "id", "name"),
         "descriptions": descriptions,
+        "abstracts": filed_abstracts(records, keys),
         "review": review.sort(pl.all()),
         "doubtful_links": in_order(doubtful),
         "skipped": skipped.sort("source", "reason", "record"),

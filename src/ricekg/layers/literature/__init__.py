@@ -17,6 +17,7 @@ LAYER = Layer(
                "Europe PMC, https://europepmc.org",
                (Part("abstracts", "literature.europepmc_records:read", '"resultList"', many=True),)),
     ),
+    side_tables={"abstracts": phrase("abstracts that curators filed under genes")},
     resolver="literature.paper_identity:resolve_papers",
     kinds=(
         Kind("Paper", phrase("Paper"), phrase("a paper, or a document of yours"), "Publication", "#8a949c"),

@@ -14,7 +14,7 @@ from ricekg.ui.vocabulary import is_chinese
 
 _MOST_COLUMNS = 7
 # These stay in the downloads.
-_DETAIL = r"input|status|suggestions|assembly|strand|msu|address|path|score|placement|.*_ids?"
+_DETAIL = r"input|status|suggestions|assembly|strand|msu|address|path|score|statements|placement|.*_ids?"
 
 
 def show(answer: Answer, notes: list[Message]) -> None:

@@ -1,0 +1,1 @@
+"""Whether the evidence bears out a claim about a gene."""

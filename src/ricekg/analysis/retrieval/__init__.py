@@ -1,0 +1,1 @@
+"""Ranked search of what is written about genes, in Chinese and English."""
