@@ -9,6 +9,7 @@ from ricekg.analysis.ask.amounts import years
 from ricekg.analysis.ask.conditions import NO_ATLAS, read_conditions, read_term
 from ricekg.analysis.ask.cypher import Facet, Selection
 from ricekg.analysis.ask.logic import Fact, Joined, Link, combine, leaves, parts_of, written
+from ricekg.analysis.ask.partners import partner_rows
 from ricekg.analysis.ask.question import Plan, Question, is_a
 from ricekg.analysis.ask.repeats import check_verbs
 from ricekg.analysis.ask.summaries import counting, narrowed
@@ -171,7 +172,8 @@ def _genes(question: Question) -> Plan:
             "Genes with no position are left out. Ask for candidates to see those that may lie there.",
         )
     in_full = Tag.ABOUT in asked
-    return Plan(reading, (not in_full and _trait(chosen)) or cypher.genes(chosen, in_full), summary)
+    call = (not in_full and _trait(chosen)) or cypher.genes(chosen, in_full)
+    return Plan(reading, call, summary, None if in_full else partner_rows(question.graph, chosen))
 
 
 def _selection(question: Question) -> tuple[Selection, str, dict[str, set[str]]]:

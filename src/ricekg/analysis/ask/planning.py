@@ -64,7 +64,8 @@ def read(graph: Graph, text: str) -> Reading:
     is_described = question.find(Tag.PROTEIN) and question.find(Tag.TERM) and not is_claim
     if is_described and not question.find(Tag.AND, Tag.JOIN, Tag.OR) and (plan := searched(question, text)):
         return Reading(plan, [], iter(()))
-    reasons, is_readable = [], not question.find(Tag.UNKNOWN, *_REFUSALS)
+    reasons: list[Message] = []
+    is_readable = not question.find(Tag.UNKNOWN, *_REFUSALS)
     # A name of several kinds is taken as its likeliest kind, unless only another makes sense.
     for choice in islice(product(*map(_senses, words)), _MOST_READINGS if is_readable else 0):
         try:

@@ -18,7 +18,7 @@ _OTHERS_NAMED = 4
 
 
 class Plan(NamedTuple):
-    """The answer and its command are both made from `call`. What only `ask` can answer brings its `rows`."""
+    """The command shown is made from `call`, and so is the answer, unless its `rows` are known already."""
 
     reading: str
     call: Call

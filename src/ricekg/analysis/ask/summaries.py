@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence, Set
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
@@ -65,7 +66,8 @@ def verdict_on(verdict: str, names: Sequence[str]) -> str:
     return _("Yes: {names}.", names=names) if verdict == "yes" else _("No: {names}.", names=names)
 
 
-class Among(NamedTuple):
+@dataclass(frozen=True)
+class Among:
     """Yes for each name that has one of its ids among the rows. To be missing is seldom to be ruled out."""
 
     asked: Mapping[str, Set[str]]

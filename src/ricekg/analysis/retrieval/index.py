@@ -103,7 +103,7 @@ def _literature(graph: Graph) -> pl.LazyFrame:
         stated.select("source", "paper", gene=end, text="sentence", weight=1.0)
         for end in ("subject", "object")
     ]
-    whole = pl.concat(part.lazy().select(_COLUMNS) for part in (shared, named, *ends))
+    whole = pl.concat(part.select(_COLUMNS) for part in (shared.lazy(), named.lazy(), *ends))
     return whole.with_columns(pl.col("text").str.strip_chars(" ."))
 
 

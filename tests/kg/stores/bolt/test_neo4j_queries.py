@@ -43,7 +43,7 @@ QUESTIONS = [
     "DEP1的互作蛋白",
     "1号和5号染色体上影响株高或粒重、但不影响分蘖数的基因",
     "curated plant height genes on chr1:30000000-40000000 that are cloned",
-    "SD1影响株高吗",
+    "SD1、Wx中哪些影响株高",
     "第12染色体上已克隆的基因",
     "What else is SD1 called?",
     "Where is Chalk5 expressed?",
