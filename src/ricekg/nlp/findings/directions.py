@@ -25,7 +25,9 @@ def trait_direction(outline: Outline, actor: int, place: int) -> int:
         changes = changes[:1]
     if changes and wording.form in ("amount", "response") and classes[changes[0]] in ("EARLY", "LATE"):
         return 0
-    if changes and _is_a_rescue(outline, actor, place, changes[0]):
+    if changes and (
+        _is_a_rescue(outline, actor, place, changes[0]) or _is_an_aim(outline, place, changes[0])
+    ):
         return 0
     if changes:
         way = 1
@@ -65,6 +67,12 @@ def _is_a_rescue(outline: Outline, actor: int, place: int, change: int) -> bool:
     return is_undone and has_another_agent
 
 
+def _is_an_aim(outline: Outline, place: int, change: int) -> bool:
+    """Whether breeders use the gene `to improve grain size`, which they may do by knocking it out."""
+    is_purpose = outline.words[change].startswith("improv") and outline.words[change - 1] in ("to", "for")
+    return is_purpose and outline.traits[place].form == "amount"
+
+
 def _is_unclear(outline: Outline, actor: int, place: int) -> bool:
     """Whether the change may be due to an allele of unknown strength, or to another gene's mutant."""
     own, words = outline.actors[actor], set(outline.words)
@@ -75,6 +83,12 @@ def _is_unclear(outline: Outline, actor: int, place: int) -> bool:
     if own.experiment is None and actor < place and _is_an_object(outline, actor):
         return True
     first, last = sorted((actor, place))
+    # In `the mutation ..., suggesting that A represses B`, the conclusion is about the gene, not its mutant.
+    concluding = (
+        at for at in outline.actors if actor < at < place and "REPORTS" in outline.classes[actor:at]
+    )
+    if own.experiment and any(not outline.actors[at].experiment for at in concluding):
+        return True
     return any(
         other.experiment and other.experiment != own.experiment and first < at < last
         for at, other in outline.actors.items()
@@ -166,8 +180,13 @@ def gene_direction(outline: Outline, regulator: int, target: int) -> int:
         # In `B fell in RNAi lines and rose in overexpression lines`, each line has its own verb.
         lines = (at for at, one in outline.actors.items() if one.experiment and at < regulator)
         previous = max(lines, default=target) if outline.actors[regulator].experiment else target
+        # In `raised by A but lowered by C`, each agent has its own.
+        of_agent = [one for one in between[1:] if classes[one - 1] == "TURNS" and classes[one + 1] == "by"]
         changes = (
-            [one for one in between if one > previous][:1] or between[:1] or _changes_before(outline, target)
+            of_agent[-1:]
+            or [one for one in between if one > previous][:1]
+            or between[:1]
+            or _changes_before(outline, target)
         )
     else:
         before = [one for one in _changes_before(outline, target) if one > regulator]
