@@ -64,8 +64,9 @@ def test_a_traits_genes_are_found_in_either_word_order(visitor, workspace):
 
 
 def test_a_trait_is_drawn_on_the_chromosomes_and_its_table_downloads_whole(visitor, workspace):
-    genes = workspace.trait(HEIGHT)["id"].to_list()
-    visitor.go(f"/entity?id={HEIGHT}")
+    morphology = "TO:0000017"  # over a page of genes
+    genes = workspace.trait(morphology)["id"].to_list()
+    visitor.go(f"/entity?id={morphology}")
     visitor.sees(f"{len(genes)} genes")
     visitor.sees("chr12", "[data-testid=stVegaLiteChart]")
     with visitor.download("CSV").open(encoding="utf-8-sig") as file:

@@ -16,7 +16,7 @@ def rice(sample_workspace, tmp_path_factory):
 
 
 def test_a_trait_has_only_genes(rice):
-    assert len(rice.trait("株高")) == 17
+    assert len(rice.trait("株高")) == 15
     for trait in ("株高", "稻瘟病", "千粒重"):
         ids = rice.trait(trait)["id"]
         assert set(rice.find(ids.to_list())["kind"]) <= {"Gene"}

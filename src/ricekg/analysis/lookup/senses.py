@@ -80,7 +80,7 @@ def _spaced(text: pl.Expr) -> pl.Expr:
 def _equivalents() -> tuple[list[str], list[str]]:
     """Wordings, the longest first, and what replaces each."""
     own = {other: usual for usual, others in WORDINGS["same"].items() for other in others.split("|")}
-    stimuli = {}
+    stimuli: dict[str, str] = {}
     for entry in entries():
         if entry.kind in _STIMULI:
             names = [name.lower() for name in (entry.name, *entry.synonyms) if name.isascii()]
