@@ -90,7 +90,7 @@ def _best_clues(voices: pl.LazyFrame, about: str) -> pl.LazyFrame:
     """`why` each gene is there, and the `finding` that shows it: from a paper, if one has it."""
     is_telling = pl.col("text").is_not_null() & (pl.col("clue") != "title on another gene")
     # One stray word on alleles does not make a gene of twenty mutant papers a natural variant.
-    is_natural, is_engineered = NATURAL.template == _WHY, ENGINEERED.template == _WHY
+    is_natural, is_engineered = _WHY.eq(NATURAL.template), _WHY.eq(ENGINEERED.template)
     natural, engineered = (
         pl.col("voice").filter(is_sort).n_unique().over("id", about)
         for is_sort in (is_natural, is_engineered)
