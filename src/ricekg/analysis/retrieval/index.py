@@ -24,7 +24,8 @@ def passages(graph: Graph) -> pl.DataFrame:
     """Each `text` once, with its `source` and `paper`, and its `weight` for each `gene` that it is about."""
     with progress(phrase("Indexing the texts, once for this graph")):
         genes = graph.table("nodes").filter(kind="Gene").select(gene="id")
-        retracted = graph.table("nodes").filter(pl.col("retracted")).select(paper="id")
+        # A pattern, as graphs built by 0.2.0 lack the column.
+        retracted = graph.table("nodes").filter(pl.any_horizontal(False, "^retracted$")).select(paper="id")
         parts = (_names(graph), _descriptions(graph), _terms(graph), _literature(graph))
         return (
             pl.concat((part.select(_COLUMNS) for part in parts), how="vertical_relaxed")

@@ -106,7 +106,8 @@ def _is_answered(text: str) -> bool:
             notice(error.message, tone="warning")
         return False
     answer.show(reply, notes)
-    return True
+    # A search of genes' texts leaves terms and papers still to be searched.
+    return reply.call.operation != "ask" or reply.verdict is not None
 
 
 def _hit(row: Row) -> object:
