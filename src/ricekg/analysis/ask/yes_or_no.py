@@ -80,7 +80,8 @@ def _plan(question: Question, text: str, subject: Word, judged: Judgement) -> Pl
         verdict=pl.lit(judged.verdict), evidence=pl.Series([list(judged.evidence)], dtype=pl.List(pl.String))
     )
     summary = str(joined([verdict_on(judged.verdict, [subject.text]), judged.why], SENTENCES))
-    reading = _("a claim about {genes}", genes=genes)
+    terms = [word for word in question.words if word.tag == Tag.TERM and word in question.used]
+    reading = _("a claim about {genes}", genes=[*genes, *(read_term(question, word)[2] for word in terms)])
     return Plan(reading, Call("ask", {"question": text}), lambda rows: summary, rows)
 
 
