@@ -10,7 +10,7 @@ from ricekg.core.folder import Folder
 from ricekg.core.language import LANGUAGES, language_of
 from ricekg.core.messages import Message, RicekgError, not_one_of
 from ricekg.core.notes import collecting
-from ricekg.core.operations import Access, Help, PathLike, Result, Rows, Texts, register
+from ricekg.core.operations import Access, Help, PathLike, Result, Texts, register
 from ricekg.kg.snapshots import Snapshot, current_snapshot
 
 if TYPE_CHECKING:
@@ -128,12 +128,6 @@ def listed(items: Iterable[Texts], file: PathLike | None, headers: tuple[str, ..
     from ricekg.files.tables import read_list
 
     return texts(items) + read_list(Path(file).expanduser(), headers)
-
-
-def frame(rows: Iterable[Iterable[Any]], /, **schema: Any) -> Rows:
-    import polars as pl
-
-    return pl.DataFrame([tuple(row) for row in rows], schema=schema, orient="row")
 
 
 def is_table(given: object) -> bool:

@@ -59,7 +59,8 @@ def read_batch(code: str, packed: bytes, batch: str) -> str:
 
         raise other_code(get_worker().address)
     passages = [
-        Passage(text, gene, tuple(names), section) for text, gene, names, section in json.loads(batch)
+        Passage(*(tuple(field) if isinstance(field, list) else field for field in fields))
+        for fields in json.loads(batch)
     ]
     with _one_batch_at_a_time:
         return json.dumps(_reader(bytes(packed)).read(passages))

@@ -23,8 +23,8 @@ def test_a_trait_has_only_genes(rice):
 
 
 def test_the_background_holds_only_genes(rice):
-    terms = rice.enrich("SD1 D1 GID1 SLR1", ontologies="TO")
-    assert terms["background_size"].unique().to_list() == [61]
+    terms = rice.enrich("SD1 D1 GID1 SLR1", ontologies="TO", whole_genome=True)
+    assert terms["background_size"].unique().to_list() == [60]  # of 61 genes, one has no locus
 
 
 def test_only_genes_are_candidates_or_examples(rice):

@@ -35,4 +35,5 @@ def test_real_routes_pass_papers_on_a_gene_but_no_overview(real_workspace):
     names = real_workspace.path_between("sd1", "Hd1", limit=10)["name"]
     assert "days to heading" in names
     assert not names.str.contains("Agronomic Trait Improvement|genomic tale").any()
-    assert real_workspace.path_between("Ghd7", "Ehd1")["name"].str.contains("Ehd1 Repressor").any()
+    routes = real_workspace.path_between("Ghd7", "Ehd1", limit=10)
+    assert routes["type"][1] == "REGULATES" and "Paper" in routes["kind"]

@@ -38,6 +38,7 @@ def awkward(small_workspace, tmp_path_factory):
     ]
     prediction = {"subject": "Os01g0883800", "type": "PREDICTED_AS", "object": ODD_ID, "tier": "predicted"}
     prediction |= {"sources": ["annotator"], "evidence": [NAME], "probability": 1e-7}
+    prediction["papers"] = ["PMID:11961544"]
     tables = {
         "nodes": pl.concat([nodes.filter(pl.col("id") != "TO:0000207"), pl.DataFrame(new, nodes.schema)]),
         "edges": pl.concat([edges, pl.DataFrame([prediction])], how="diagonal"),

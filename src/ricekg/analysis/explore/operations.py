@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from ricekg.core.frames import frame
 from ricekg.core.operations import PathLike, Paths, Rows, Texts, operation
-from ricekg.kg.workspace_base import WorkspaceBase, flatten, frame, texts
+from ricekg.kg.workspace_base import WorkspaceBase, flatten, texts
 
 
 class Explore(WorkspaceBase):

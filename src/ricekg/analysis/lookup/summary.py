@@ -10,6 +10,7 @@ from ricekg.analysis.lookup.gene_papers import paper_facts, ranked_papers
 from ricekg.analysis.lookup.protein import protein_claims
 from ricekg.analysis.lookup.strength import CAUSAL
 from ricekg.analysis.lookup.wording import FLOWERING, effect, short_citation, spoken
+from ricekg.core.frames import frame
 from ricekg.core.messages import SEMICOLONS, Message, _, joined, phrase, unpacked, verbatim
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.inputs.registry import source_label
@@ -17,7 +18,6 @@ from ricekg.kg.inputs.source import load_function
 from ricekg.kg.layer import PREDICTED
 from ricekg.kg.schema import LAYERS
 from ricekg.kg.summary_lines import Claim, Line
-from ricekg.kg.workspace_base import frame
 from ricekg.layers.genome.usual_symbols import DISPUTED_LOCUS
 
 type Row = Mapping[str, Any]

@@ -10,10 +10,10 @@ from ricekg.analysis.lookup.strength import CAUSAL, REASONS
 from ricekg.analysis.lookup.wording import effect
 from ricekg.analysis.reading.papers import finding_papers
 from ricekg.analysis.traits.trait_genes import terms_asked, trait_genes
+from ricekg.core.frames import frame
 from ricekg.core.messages import SENTENCES, Message, RicekgError, _, joined, phrase
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.inputs.registry import source_label
-from ricekg.kg.workspace_base import frame
 
 _EXPERIMENTS = (phrase("mutant"), phrase("knock-down"), phrase("overexpression"), phrase("natural variation"))
 

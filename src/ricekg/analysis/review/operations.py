@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from ricekg.core import topics
+from ricekg.core.frames import frame
 from ricekg.core.messages import RicekgError
 from ricekg.core.notes import note
 from ricekg.core.operations import Access, Help, Rows, Texts, operation
 from ricekg.kg.corrections import Correction, read_corrections, write_corrections
-from ricekg.kg.workspace_base import WorkspaceBase, frame, texts
+from ricekg.kg.workspace_base import WorkspaceBase, texts
 
 _CORRECTION = " ".join(Correction._fields)
 

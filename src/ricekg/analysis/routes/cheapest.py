@@ -9,6 +9,7 @@ import polars as pl
 
 from ricekg.analysis.lookup.find import candidates_for, find, shown_name
 from ricekg.analysis.traits.trait_terms import NARROWER, trait_terms
+from ricekg.core.frames import frame
 from ricekg.core.messages import RicekgError
 from ricekg.core.notes import note
 from ricekg.kg.derived import kept_on_disk
@@ -16,7 +17,6 @@ from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import NESTING, findings
 from ricekg.kg.layer import CURATED
 from ricekg.kg.schema import RELATIONSHIPS, TERM_KINDS
-from ricekg.kg.workspace_base import frame
 
 MOST_STEPS = 5
 MOST_GENES_OF_A_PAPER = 10

@@ -20,13 +20,14 @@ from ricekg.analysis.traits.trait_terms import (
     trait_terms,
 )
 from ricekg.analysis.traits.trait_tree import TraitTree
+from ricekg.core.frames import frame
 from ricekg.core.messages import SEMICOLONS, RicekgError, joined, phrase
 from ricekg.core.names import plain
 from ricekg.core.notes import note
 from ricekg.kg.graph import Graph, one_of
 from ricekg.kg.hierarchy import annotations
 from ricekg.kg.layer import CURATED
-from ricekg.kg.workspace_base import frame, texts
+from ricekg.kg.workspace_base import texts
 from ricekg.layers.genome.regions import chromosome_number
 
 GENE_COLUMNS = ("id", "symbol", "name_zh", "msu", "chromosome", "start", "end", "strand")

@@ -4,9 +4,9 @@ from itertools import chain, product
 
 import polars as pl
 
+from ricekg.core.frames import frame
 from ricekg.core.messages import Message, RicekgError, phrase
 from ricekg.kg.schema import KINDS, RELATIONSHIPS
-from ricekg.kg.workspace_base import frame
 
 
 def check_graph(nodes: pl.DataFrame, edges: pl.DataFrame) -> None:

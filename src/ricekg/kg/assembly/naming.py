@@ -2,11 +2,11 @@
 
 import polars as pl
 
+from ricekg.core.frames import frame
 from ricekg.core.messages import Message
 from ricekg.kg.assembly.identity import Conflict, name_keys
 from ricekg.kg.inputs.records import Gene, Name, Records
 from ricekg.kg.layer import PREDICTED
-from ricekg.kg.workspace_base import frame
 from ricekg.layers.genome.usual_symbols import (
     disputed_loci,
     locus_conflicts,

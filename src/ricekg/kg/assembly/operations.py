@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from ricekg.core import topics
+from ricekg.core.frames import frame
 from ricekg.core.messages import SENTENCES, Message, RicekgError, _, joined, phrase, worded
 from ricekg.core.notes import note
 from ricekg.core.operations import Access, Help, Rows, operation
@@ -17,7 +18,7 @@ from ricekg.kg.inputs.operations import (
     Release,
     failed_downloads,
 )
-from ricekg.kg.workspace_base import frame, texts
+from ricekg.kg.workspace_base import texts
 
 Method = Annotated[Literal["default", "noun-rule"], Help("noun-rule is the published baseline.")]
 Scheduler = Annotated[str | None, Help("Read text on the Dask cluster at this address.")]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Self
 
 from ricekg.core import topics
+from ricekg.core.frames import frame
 from ricekg.core.language import speaking
 from ricekg.core.messages import RicekgError, phrase
 from ricekg.core.notes import note
@@ -14,7 +15,7 @@ from ricekg.kg.inputs.registry import unknown_source
 from ricekg.kg.layer import PREDICTED
 from ricekg.kg.snapshots import current_snapshot
 from ricekg.kg.stores.operations import Cypher, Params, Timeout
-from ricekg.kg.workspace_base import frame, texts
+from ricekg.kg.workspace_base import texts
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
 from ricekg.core import topics
+from ricekg.core.frames import frame
 from ricekg.core.language import translation
 from ricekg.core.messages import RicekgError
 from ricekg.core.notes import note
@@ -15,7 +16,7 @@ from ricekg.core.operations import Access, Encoding, Help, Pairs, Paths, Rows, T
 from ricekg.crawler.site import BASE_URL
 from ricekg.kg.inputs.registry import DOWNLOADABLE, SOURCES
 from ricekg.kg.stores.operations import SOURCES_FILE
-from ricekg.kg.workspace_base import WorkspaceBase, flatten, frame
+from ricekg.kg.workspace_base import WorkspaceBase, flatten
 
 if TYPE_CHECKING:
     from ricekg.kg.inputs.intake import Added

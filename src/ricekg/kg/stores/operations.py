@@ -5,10 +5,11 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any
 
 from ricekg.core import topics
+from ricekg.core.frames import frame
 from ricekg.core.messages import OR, _, joined
 from ricekg.core.operations import Access, Encoding, Help, Rows, Texts, Values, operation
 from ricekg.kg.snapshots import Snapshot, current_snapshot
-from ricekg.kg.workspace_base import WorkspaceBase, frame, texts
+from ricekg.kg.workspace_base import WorkspaceBase, texts
 
 if TYPE_CHECKING:
     import polars as pl

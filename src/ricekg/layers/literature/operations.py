@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from ricekg.core import topics
 from ricekg.core.atomic import replacing
+from ricekg.core.frames import frame
 from ricekg.core.messages import RicekgError
 from ricekg.core.operations import Access, Encoding, Help, PathLike, Paths, Rows, Texts, operation
 from ricekg.kg.assembly.operations import Method, Scheduler
 from ricekg.kg.corrections import read_corrections
-from ricekg.kg.workspace_base import ListFile, WorkspaceBase, flatten, frame, listed, texts
+from ricekg.kg.workspace_base import ListFile, WorkspaceBase, flatten, listed, texts
 
 if TYPE_CHECKING:
     from ricekg.nlp.term_types import Typer

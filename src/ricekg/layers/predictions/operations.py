@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 from ricekg.annotators.settings import Names, Settings, Table
 from ricekg.core import topics
+from ricekg.core.frames import frame
 from ricekg.core.messages import RicekgError
 from ricekg.core.notes import note
 from ricekg.core.operations import OPERATIONS, Access, Encoding, Help, PathLike, Rows, Texts, operation
-from ricekg.kg.workspace_base import WorkspaceBase, frame, texts
+from ricekg.kg.workspace_base import WorkspaceBase, texts
 
 if TYPE_CHECKING:
     from ricekg.annotators.saved import SavedModel

@@ -9,11 +9,11 @@ import numpy as np
 import polars as pl
 
 from ricekg.analysis.lookup.find import candidates_for, find
+from ricekg.core.frames import frame
 from ricekg.core.messages import SEMICOLONS, Message, RicekgError, _, joined, phrase
 from ricekg.core.notes import note
 from ricekg.core.operations import Rows
 from ricekg.kg.graph import Graph
-from ricekg.kg.workspace_base import frame
 from ricekg.layers.varieties.ancestry import Ancestry, Descent, in_cycles
 from ricekg.layers.varieties.naming import HYBRID
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ricekg.kg.stores.cypher.tokens import GUARDED, NESTING, Token, tokens_of, with_replaced
 from ricekg.kg.stores.neo4j.server import CHUNK, STATE
@@ -10,11 +11,14 @@ _BACKTICKED = re.compile(f"`({'|'.join(GUARDED)})`", re.IGNORECASE)
 
 
 def without_own_nodes(cypher: str) -> str:
-    """Keeps ricekg's bookkeeping out of `MATCH (n)`. Having no relationships, it fits no other pattern."""
+    """Keep ricekg's bookkeeping out of `MATCH (n)` and of paths with no steps. It has no relationships."""
     tokens, changes = list(tokens_of(cypher)), {}
     for place, token in enumerate(tokens):
         for pattern in _items(tokens, place + 1, is_patterns=True) if token.keyword == "MATCH" else ():
             node = pattern[2:] if pattern[1:] and pattern[1].text == "=" else pattern
+            texts = [one.text for one in node]
+            if ("*", "0") in pairwise(texts) and ")" in texts:
+                node = node[: texts.index(")") + 1]
             if len(node) in (2, 3) and (node[0].text, node[-1].text) == ("(", ")"):
                 name = node[1].text if len(node) == 3 else ""
                 # `!` cannot share a clause with labels written as :A:B, so it serves only where it must.
