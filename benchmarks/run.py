@@ -24,6 +24,12 @@ RUNS = {
     "tagger": [""],
     "extraction": ["{folder}"],
     "entity_typing": ["--published"],
+    "findings": ["{graph}"],
+    "landmarks": ["{graph} {gold}/landmarks.tsv"],
+    "key_papers": ["{graph}"],
+    "asking": ["{graph} {gold}"],
+    "enrichment": ["{graph}"],
+    "short_encodings": [""],
     "candidates": ["{folder}"],
     "variety_parsers": [""],
     "kinship": ["", "--parents 100", "--parents 600"],
@@ -44,6 +50,7 @@ def build_real_graph(path: Path) -> None:
 
 def run(name: str, folder: Path) -> bool:
     places = {"graph": folder / "graph", "sample": folder / "sample", "folder": folder / name}
+    places["gold"] = DATA / "gold"
     if "{graph}" in RUNS[name][0]:
         build_real_graph(places["graph"])
     if "{sample}" in RUNS[name][0]:
