@@ -178,3 +178,12 @@ def test_an_ontology_reads_the_same_with_other_line_ends(tmp_path):
         return list(ontology.read(RawFile("to.obo", saved(tmp_path, "to.obo", text))))
 
     assert records(OBO.replace("\n", " \r")) == records(OBO)
+
+
+def test_a_stored_file_that_is_now_refused_is_named_with_its_remedy(workspace, tmp_path, monkeypatch):
+    workspace.add("documents", saved(tmp_path, "note.txt", "SD1影响株高。".encode()))
+    shutil.rmtree(workspace.path / "cache")
+    monkeypatch.setattr("ricekg.files.text.MAX_BYTES", 5)
+    with pytest.raises(RicekgError, match=r"safely: note\.txt holds more.*remove\(") as raised:
+        workspace.build()
+    assert raised.value.message.id == "held_input_refused"

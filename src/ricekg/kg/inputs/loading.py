@@ -78,7 +78,7 @@ def cached_records(
 
 
 def _held_records(folder: Folder, source: Source, part: Part, file: RawFile, content: str) -> Records:
-    """A file that was taken in before its encoding was doubted stays as it was read then."""
+    """A stored file's records. One taken in before its encoding was doubted is read as it was then."""
     try:
         return cached_records(folder, source, part, file, content)[0]
     except AmbiguousEncoding:
@@ -89,6 +89,14 @@ def _held_records(folder: Folder, source: Source, part: Part, file: RawFile, con
             add=Call("add", {"kind": source.name, "paths": str(file.path), "encoding": "gbk"}),
         )
         return cached_records(folder, source, part, replace(file, encoding="utf-8"), content)[0]
+    except RicekgError as error:
+        raise RicekgError(
+            "held_input_refused",
+            "An input that an earlier ricekg took cannot be read safely: {cause} "
+            "Then add it under the same name, or run {remove}. The graph in use stays.",
+            cause=renamed(error.message, str(file.path), file.name),
+            remove=removal(source.name, file.name),
+        ) from error
 
 
 def _page_records(folder: Folder) -> Records:
