@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+import polars as pl
 import pytest
 
-from ricekg.nlp.extraction import Passage
+from ricekg.nlp.extraction import Extractor, Passage
 
 NAMES = {
     "Os07g0261200": "Ghd7",
@@ -36,3 +37,23 @@ def test_a_sentence_gives_its_links_and_no_others(extractor, text, links):
         if link.type in ("AFFECTS", "REGULATES", "INTERACTS_WITH")
     }
     assert found == {link.strip() for link in links.split(",") if link}
+
+
+@pytest.mark.parametrize(
+    ("text", "link"),
+    [
+        ("D14 physically interacts with SLR1.", ("D14", "INTERACTS_WITH", "SLR1", None)),
+        ("D14-dependent degradation of D53.", ("D14", "REGULATES", "D53", "-")),
+        ("D53的降解依赖D14。", ("D14", "REGULATES", "D53", "-")),
+        ("SLR1 is an up-regulator of Ehd1.", ("SLR1", "REGULATES", "Ehd1", "+")),
+    ],
+)
+def test_names_that_look_like_codes_or_descriptions_keep_their_links(text, link):
+    names = ["D14", "D53", "SLR1", "Ehd1", "regulator of Ehd1"]
+    rows = [
+        (name, f"Os01g010{number}000", "Gene", "name" if " " in name else "symbol", 1.0)
+        for number, name in enumerate(names)
+    ]
+    extractor = Extractor(pl.DataFrame(rows, schema=["name", "id", "kind", "field", "weight"], orient="row"))
+    (reading,) = extractor.read([Passage(text)])
+    assert [(one.subject.text, one.type, one.object.text, one.sign) for one in reading.relations] == [link]

@@ -75,6 +75,9 @@ _SET_ASIDE = re.compile(
 _OF_AMOUNT = re.compile(
     "(?<!ver)(?<!ver-)express|ranscri|mRNA|regulat|repressed|suppressed|induc|accumulat|level|activit|abundan"
 )
+_ASIDE = re.compile(
+    r"(?:, | \()(?:an? |the (?:\S+ ){0,3}(?:regulat|repress|suppress|inhibit|activat)or(?: of| for|[,.)]))"
+)
 _OTHER_WAY = re.compile(rf"\b(?:{_WAY}) (?:and|or) (?:the )?$")
 _CLAUSE_START = re.compile(r".*(?:[;:]|\b(?=(?:that|but|whereas|while|although|and) ))", re.DOTALL)
 
@@ -141,7 +144,7 @@ class Cast:
         genes = own or genes  # alone, `in the absence of Ghd7` is a mutant
         for listed in _lists(outline, offset, genes):
             actor = self._named(outline, offset, listed, named[-1].end if named else 0)
-            actor.has_aside = outline.startswith((", a ", ", an ", " (a ", " (an "), actor.end)
+            actor.has_aside = bool(_ASIDE.match(outline, actor.end))
             if actor.experiment and (
                 other := _OTHER_WAY.search(outline, max(0, actor.start - 30), actor.start)
             ):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ricekg.nlp.findings.actors import Actor, Cast
 from ricekg.nlp.findings.directions import gene_direction, trait_direction
 from ricekg.nlp.findings.outline import GENE, TRAIT, Outline
-from ricekg.nlp.findings.word_classes import CHANGES, VERBS
+from ricekg.nlp.findings.word_classes import CHANGES, ROLES, VERBS
 from ricekg.nlp.mentions.spans import Span
 
 _FARTHEST_TRAIT, _FARTHEST_GENE = 40, 22
@@ -19,9 +19,11 @@ _STRUCTURE = frozenset(
     {"by", "in", "of", "with", "to", "that", "which", "and", ",", "through", "via", "(", "as"}
 )
 _LONGEST_PATH = 5
-_ROLES = frozenset(
-    {"gene", "genes", "repressor", "activator", "inducer", "promoter", "suppressor", "regulator"}
+_ROLES = ROLES | {"gene", "genes", "promoter", "positive", "negative"}
+_KINSHIP = frozenset(
+    {"related", "homologous", "orthologous", "similar", "identical", "homology", "identity", "similarity"}
 )
+_DEGREES = frozenset({"more", "less", "high", "higher", "highest", "low", "lower", "strong", "weak"})
 
 
 class Candidate(NamedTuple):
@@ -79,6 +81,8 @@ def _between_genes(outline: Outline, cast: Cast, is_title: bool) -> Iterator[Can
         ]
         if not pairs or last - first > _FARTHEST_GENE or outline.is_denied(first, last):
             continue
+        if _are_only_alike(outline, first, last):
+            continue
         features = [
             *_between(outline, first, last, ""),
             *_of_actor(outline, cast, first, "a"),
@@ -117,6 +121,16 @@ def _between_genes(outline: Outline, cast: Cast, is_title: bool) -> Iterator[Can
                 yield Candidate("binds", actor, "INTERACTS_WITH", [pair], 0, outline.is_hedged(at), features)
 
 
+def _are_only_alike(outline: Outline, first: int, last: int) -> bool:
+    """Whether all that links two genes is their likeness: `A is more closely related to B than to C`."""
+    words, classes, between = outline.words, outline.classes, range(first + 1, last)
+    if outline.actors[first].experiment or outline.actors[last].experiment:
+        return False
+    return any(words[at] in _KINSHIP and words[at + 1] in ("to", "with") for at in between) and all(
+        classes[at] not in VERBS or classes[at] == "SHOWS" or words[at] in _DEGREES for at in between
+    )
+
+
 def _is_a_gene(outline: Outline, at: int) -> bool:
     """Whether an actor can be bound or regulated, unlike `these plants` and the `its` of `its dwarfism`."""
     word = outline.actors[at].stands_in
@@ -146,9 +160,11 @@ def _ends_an_opening(outline: Outline, at: int) -> bool:
 def _is_in_an_aside(outline: Outline, at: int, place: int) -> bool:
     """Whether the trait is another gene's, as B's in `A binds B, a regulator of grain length`."""
     words = outline.words
-    for other in range(place + 2, place + 4):  # `the floral repressor B`
-        if other in outline.actors and other != at and _ROLES.issuperset(words[place + 1 : other]):
-            return True
+    for other in range(place + 1, place + 5):  # `the floral repressor B`, `the repressor of flowering B`
+        if other in outline.actors and other != at:
+            is_role = other > place + 1 and _ROLES.issuperset(words[place + 1 : other])
+            if is_role or at < outline.role_start(other) < place:
+                return True
     return any(
         actor.has_aside and at < other < place and {",", ")"}.isdisjoint(words[other + 2 : place])
         for other, actor in outline.actors.items()

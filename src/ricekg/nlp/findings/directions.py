@@ -140,7 +140,8 @@ def _changes_after(outline: Outline, place: int, actor: int) -> list[int]:
 def _changes_before(outline: Outline, place: int) -> list[int]:
     """The word of change that governs a place, and any that undoes it: `suppresses early flowering`."""
     classes, words = outline.classes, outline.words
-    for before in range(place - 1, max(outline.clause[place], place - _FARTHEST) - 1, -1):
+    start = outline.role_start(place) if place in outline.actors else place
+    for before in range(start - 1, max(outline.clause[place], place - _FARTHEST) - 1, -1):
         kind = classes[before]
         if kind == "during":
             break
@@ -159,6 +160,7 @@ def _changes_before(outline: Outline, place: int) -> list[int]:
                 return []
             is_undone = classes[before - 1] == "INHIBITS" and kind in ("EARLY", "LATE", "MORE", "LESS")
             is_undone |= classes[before - 1] == "LESS" and words[before].endswith(("ment", "tion"))
+            is_undone |= classes[before - 1] == "INHIBITS" and words[before] == "degradation"
             return [before, before - 1] if is_undone else [before]
         if kind in VERBS and classes[before - 1] not in CHANGES and words[before] != "associated":
             # `a positive role in regulating`: the direction is further back.
@@ -190,10 +192,19 @@ def gene_direction(outline: Outline, regulator: int, target: int) -> int:
         )
     else:
         before = [one for one in _changes_before(outline, target) if one > regulator]
+        if _is_degraded(outline, target) and before:
+            return -_WAY[classes[before[0]]]  # `promotes B degradation`
+        if len(before) > 1 and outline.words[before[0]] == "degradation":
+            return 1  # `inhibits the degradation of B`
         changes = before or _changes_after(outline, target, 0) or _predicate(outline, target)
     if not changes or classes[changes[0]] in ("EARLY", "LATE"):
         return 0
     return _WAY[classes[changes[0]]]
+
+
+def _is_degraded(outline: Outline, place: int) -> bool:
+    following = outline.words[place + 1 : place + 3]
+    return following[0] == "degradation" or following == ["protein", "degradation"]
 
 
 def _predicate(outline: Outline, place: int) -> list[int]:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 
 from ricekg.nlp.findings.actors import Actor
-from ricekg.nlp.findings.word_classes import CLASS_OF, VERBS
+from ricekg.nlp.findings.word_classes import CLASS_OF, ROLES, VERBS
 from ricekg.nlp.findings.wordings import Wording
 from ricekg.nlp.relations.cues import DENIED_AHEAD
 
@@ -95,6 +95,20 @@ class Outline:
             return False
         has_verb = classes[place + 2] in VERBS or classes[place + 2] == "IS"
         return has_verb and not VERBS.isdisjoint(classes[first:place])
+
+    def role_start(self, gene: int) -> int:
+        """Where the words that say what a verb's object is begin: `[negative regulator of flowering,] B`."""
+        words = self.words
+        start = gene - 1 if words[gene - 1] == "," else gene
+        if start > 2 and words[start - 1] == TRAIT and words[start - 2] in ("of", "for"):
+            start -= 2
+        if words[start - 1] not in ROLES:
+            return gene
+        start -= 1
+        while words[start - 1] in (TRAIT, "positive", "negative", "key", "major", "transcriptional"):
+            start -= 1
+        is_object = self.classes[start - 1] in VERBS or words[start - 1] == "of"
+        return start if is_object else gene
 
     def is_denied(self, first: int, last: int) -> bool:
         """Whether what links the words at these two places is denied, or only asked."""

@@ -13,4 +13,9 @@ CLASS_OF = {
     for form in ([word[:-1] + ending for ending in _ENDINGS] if word.endswith("+") else [word])
 } | {"promoter": "PROMOTER", "results": "results", "controls": "CONTROLS"}
 CHANGES = frozenset({"MORE", "LESS", "PROMOTES", "INHIBITS", "LATE", "EARLY"})
+ROLES = frozenset(
+    noun + ending
+    for noun in ("repressor", "activator", "inducer", "suppressor", "regulator", "inhibitor", "enhancer")
+    for ending in ("", "s")
+)
 VERBS = CHANGES | {"NEEDED", "CONTROLS", "CAUSES", "SHOWS", "BINDS", "MODIFIES", "RESCUES"}

@@ -79,6 +79,8 @@ def _graph(names: pl.DataFrame) -> pl.DataFrame:
     field = pl.col("field")
     # The ontologies' synonyms include database codes such as PH and SALTTL.
     is_code = (field == "synonym") & _NAME.str.contains("^[A-Z][A-Za-z0-9-]{0,2}$|^[A-Z0-9-]+$")
+    # In running text, `a regulator of Ehd1` describes some gene and names none.
+    is_a_role = _IS_GENE & _NAME.str.contains(r"(?i)^(?:regulat|repress|activat)or of [a-z]+\d+$")
     return (
         names.select(pl.col(column).cast(dtype) for column, dtype in _SCHEMA.items())
         .with_columns(pl.col("weight").fill_null(0))
@@ -87,6 +89,7 @@ def _graph(names: pl.DataFrame) -> pl.DataFrame:
             pl.col("kind").is_in([*MENTION_TYPES, "Stage"]),
             field.is_in(["symbol", "name", "name_zh", "synonym"]) | (_IS_GENE & (field == "id")),
             pl.col("kind").is_in(["Gene", "Variety"]) | ~is_code,
+            ~is_a_role,
         )
     )
 

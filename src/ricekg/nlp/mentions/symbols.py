@@ -44,6 +44,7 @@ _ABOUT_GENES = re.compile(
     r"基因(?!型)|(?<!粗)蛋白(?!质)|突变|表达(?!式)|编码|转录|互作(?!效应)|同源|克隆|磷酸化|合酶|成酶|激酶|信号|通路|QTL|cDNA|Os[A-Z]"
     r"|\b(?=\w)(?:genes?|proteins?|mutants?|encod|(?:over-?)?express|transcri|allele|loc(?:us|i)\b)"
 )
+_ABOUT_PROTEINS = re.compile(r"interacts with|(?:dependent|mediated) degradation of|\d ?的?降解(?![率菌膜])")
 _ABOUT_GENETICS = re.compile(r"基因(?!型)|突变|QTL|\b(?:genes?|mutants?|alleles?)\b")
 _AS_A_CODE = re.compile(r"\)? ?(?:预?处理|[组区]|模式|品种|小区|溶液|浓度|谱|卫星)| (?:treatments?|plots?)\b")
 _CONTEXT = 150
@@ -154,6 +155,8 @@ def _is_gene(word: str, start: int, text: Text, vocabulary: Vocabulary, own: set
     if numbered and senses and letters > 2:
         return True
     if not _ABOUT_GENES.search(text.folded, max(0, start - _CONTEXT), end + _CONTEXT):
+        if numbered and senses and _ABOUT_PROTEINS.search(text.folded, max(0, start - 30), end + 30):
+            return True
         return numbered and letters > 1 and (bool(senses) or (letters > 2 and in_chinese))
     if numbered:
         return bool(senses) or (letters > 1 and not re.search(r"\d{3}", word)) or letters > 2

@@ -11,6 +11,7 @@ from ricekg.nlp.passages import Effect
 from ricekg.nlp.relations import cues
 from ricekg.nlp.relations.clauses import Clause
 from ricekg.nlp.relations.descriptions import described_traits
+from ricekg.nlp.relations.gene_pairs import between_genes
 from ricekg.nlp.relations.places import CHANGE_AFTER, NEAR, Place, direction, effect_on, is_negated, places
 
 
@@ -68,16 +69,6 @@ _NOT_A_STIMULUS = re.compile(
     rf"{_MEASURE_AFTER.pattern}| ?的?(?:生物)?(?:合成|代谢|转运|运输|吸收|积累|受体|抑制剂)"
     r"| ?(?:诱导|响应|应答)(?:表达)?的?基因| (?:(?:bio)?synthe|transport|uptake|metabol|accumul)|-\w+ genes"
 )
-_ACTIVE_REGULATION = re.compile(
-    rf"(?:{cues.REGULATION.pattern})(?!机制|网络|因子|子)"
-    rf"(?:[^，ⓅⒶ是a-z]{{0,10}}|(?: (?!with|by|in )\S+){{0,4}} )$"
-)
-_INTERACT_TOGETHER = re.compile(
-    r"[^，与和]{0,12}(?:互作|相互作用)(?!结构域|蛋白)| (?:\w+ly )?interact(?!\w* with)"
-)
-_NOT_A_TARGET = re.compile(
-    r" ?(?:的?突变|介导|依赖|途径|的?同源|之间|互作结构域)|[ -](?:mutant|mediated|dep|plants|seedlings)"
-)
 
 
 def claims(text: Text, clause: Clause, vocabulary: Vocabulary) -> Iterator[Claim]:
@@ -87,7 +78,7 @@ def claims(text: Text, clause: Clause, vocabulary: Vocabulary) -> Iterator[Claim
         if place.items == clause.subjects[:1] or is_negated(place) or _describes_another_gene(clause, place):
             continue
         if place.items[0].type == "Gene":
-            yield from _between_genes(clause, place)
+            yield from (Claim(*link) for link in between_genes(clause, place))
             continue
         for item in place.items:
             for type_, object_, effect in _about_term(text, clause, place, item, vocabulary):
@@ -250,35 +241,3 @@ def _is_expressed_in(clause: Clause, place: Place) -> bool:
     ):
         return False
     return bool(cues.EXPRESSION.search(clause.outline))
-
-
-def _between_genes(clause: Clause, place: Place) -> Iterator[Claim]:
-    others = [item for item in place.items if item not in clause.subjects]
-    if place.items[0] in clause.subjects:
-        # A和B互作 lists both partners as subjects.
-        if _INTERACT_TOGETHER.match(place.after) and (others or len(place.items) == 2):
-            yield from (
-                Claim(place.items[0], "INTERACTS_WITH", item, None) for item in others or place.items[1:]
-            )
-        return
-    if not others:
-        return
-    if clause.has_another_agent or _NOT_A_TARGET.match(place.after):
-        return
-    before, after = place.before[-NEAR * 2 :], place.after[:NEAR]
-    binds = re.search(r"(?:interact\w* (?:\w+ )?with|binds? to) (?:\S+ ){0,2}$", before) or (
-        re.search("(?<![ⒸⒶ])[与和同][^，与]{0,14}$", before) and cues.INTERACTION.search(after)
-    )
-    # What follows `binds` may be a gene's promoter and not its protein.
-    is_dna = re.search("启动子|promoter", after)
-    for subject in (subject for subject in clause.subjects if subject.start <= others[0].start):
-        for other in others:
-            if binds:
-                yield Claim(subject, "REGULATES" if is_dna else "INTERACTS_WITH", other, None)
-            elif cues.PASSIVE.search(before[-NEAR:]):
-                if cues.REGULATION.search(verb := after if clause.is_chinese else before):
-                    yield Claim(other, "REGULATES", subject, direction(verb))
-            elif regulation := _ACTIVE_REGULATION.search(before):
-                yield Claim(subject, "REGULATES", other, direction(before[max(0, regulation.start() - 12) :]))
-            elif clause.perturbation and cues.EXPRESSION.search(before[-NEAR:] + after) and direction(after):
-                yield Claim(subject, "REGULATES", other, direction(after))

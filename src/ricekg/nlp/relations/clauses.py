@@ -52,7 +52,7 @@ _NAMED_NEXT = re.compile(
     r"| (?:family )?(?:transcription factor|gene|protein),? Ⓖ"
 )
 _OBJECT_BEFORE = re.compile(
-    rf"(?:{cues.REGULATION.pattern}|{cues.UP.pattern}|{cues.DOWN.pattern}|影响|依赖|通过|独立于|位于|结合|导致|引起"
+    rf"(?:{cues.REGULATION.pattern}|{cues.UP.pattern}|{cues.DOWN.pattern}|影响|依赖|通过|独立于|位于|结合|导致|引起|促使"
     rf"|[与同受被对]|\b(?:with|by|to|through|via)\b)(?:[^，。]{{0,12}}|(?: \S+){{0,4}} )$"
 )
 _OWN_EXPRESSION = re.compile(r"(?:[Ⓖ、和与及, ]|and|基因|等|的)*(?:表达|转录|mRNA|expression|transcript)")
@@ -78,7 +78,12 @@ _WILD_TYPE = re.compile(
 _DOUBLE_MUTANT = re.compile(" Ⓖ+ ?(?:双突|double mutant)")
 # Recessive resistance alleles, QTLs, proteins and names in full are written in lower case too.
 _MUTANT_SYMBOL = re.compile(r"(?!xa|pi|bph|q|.*[a-z]{4}(?:in|ase)s?$)\S+")
-_SET_ASIDE = re.compile("(?<=Ⓖ) ?而(?:非|不是) ?Ⓖ+")
+_WITHOUT = "在?(?:缺[少乏失]|没有)(?:有?功能性?的?)? ?Ⓖ+"
+# Genes that are named only to say that they do not matter: A而非B, 即使缺少B.
+_SET_ASIDE = re.compile(
+    f"(?<=Ⓖ) ?而(?:非|不是) ?Ⓖ+|即[使便]{_WITHOUT}"
+    f"|{_WITHOUT}(?= ?(?:基因)?(?:时|的(?:情况|条件)下)，? ?Ⓖ+ ?(?:也|仍|依然))"
+)
 _OPEN_LIST = re.compile("Ⓖ, Ⓖ+, $")
 _REPORTERS = frozenset({"GUS", "GFP", "YFP", "LUC", "Tos17", "Ds", "Ac"})
 
