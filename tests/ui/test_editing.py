@@ -37,6 +37,25 @@ def test_login_download_crawl_upload_and_build(tmp_path, serving, open_tab):
             assert visitor.problems == []
 
 
+def test_a_corrected_table_replaces_the_first_and_its_columns_can_be_named(tmp_path, serving, open_tab):
+    workspace = Workspace(tmp_path / "own")
+    with serving(workspace) as server:
+        visitor = open_tab(server, "zh")
+        visitor.go("/sources?tab=add")
+        visitor.choose("文件来源", "自有品种表")
+        for height, outcome in ((95, "新增"), (115, "已替换")):
+            visitor.upload("lines.csv", f"第一栏,株高(cm)\n测甲,{height}\n".encode("gbk"))
+            visitor.settle()
+            if not (box := visitor.page.get_by_label("name", exact=True)).is_visible():
+                visitor.page.get_by_text("列与编码").click()
+            box.fill("第一栏")
+            visitor.page.get_by_role("button", name="添加", exact=True).click()
+            visitor.sees(outcome, "#table-added")
+        visitor.sees("第一栏")
+    workspace.build()
+    assert workspace.varieties().select("name", "plant_height_cm_min").rows() == [("测甲", 115)]
+
+
 def log_in(visitor):
     visitor.sees("还没有图谱")
     visitor.page.locator(".notice a").click()

@@ -120,7 +120,7 @@ def _traits(findings: pl.DataFrame, places: Mapping[str, int]) -> Line:
     is_told = pl.col("sign").is_not_null() | has_paper
     is_repeated = pl.col("evidence").list.eval(_VOICE.filter(_SAID["sign"].is_not_null())).list.n_unique() > 1
     main = shown.filter(share >= pl.when(is_repeated).then(_MAIN_SHARE / 3).otherwise(_MAIN_SHARE))
-    main = main.filter(is_told | ~is_told.any())
+    main = main.filter(is_told | ~is_told.any() | (share == 1))
     distinct: list[Row] = []
     for link in main.to_dicts():
         place = next((place for place, other in enumerate(distinct) if _is_same_trait(link, other)), None)

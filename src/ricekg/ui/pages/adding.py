@@ -8,7 +8,6 @@ import polars as pl
 import streamlit as st
 
 from ricekg import Workspace
-from ricekg.core.encoding import reading_as
 from ricekg.core.messages import Message, _, phrase
 from ricekg.crawler.site import BASE_URL
 from ricekg.kg.inputs.registry import DOWNLOADABLE, RAP_RELEASE, SOURCES
@@ -121,8 +120,8 @@ def _add(
     encoding: str | None,
     force: bool,
 ) -> pl.DataFrame:
-    with saved(uploads) as paths, reading_as(encoding):
-        rows = target.add(kind, paths, columns=columns, force=force)
+    with saved(uploads) as paths:
+        rows = target.add(kind, paths, columns=columns, force=force, encoding=encoding)
     return rows.with_columns(pl.col("file", "outcome").map_elements(without_upload_folder, pl.String))
 
 
