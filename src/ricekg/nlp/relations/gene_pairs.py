@@ -21,7 +21,7 @@ _NOT_A_TARGET = re.compile(
 )
 _DEGRADATION = " ?(?:蛋白)?[的被]?(?:泛素化[和与及并、]?|蛋白酶体|发生|快速)*降解"
 _DEGRADED = re.compile(_DEGRADATION)
-_OWN_DEGRADATION = re.compile(f"Ⓖ{_DEGRADATION}(?! ?Ⓖ)")
+_OWN_DEGRADATION = re.compile(f"Ⓖ{_DEGRADATION}(?!了? ?(?:Ⓖ|$))")
 _DEGRADES = re.compile("降解了? ?$")
 _BRINGS_ABOUT = re.compile("(?:使得?|介导|导致|引[起发]|触发)了? ?$")
 _HINDERS = re.compile("(?:阻[止断]|防止|延缓)了? ?$")
