@@ -59,7 +59,7 @@ def read_batch(code: str, packed: bytes, batch: str) -> str:
 
         raise other_code(get_worker().address)
     passages = [
-        Passage(*(tuple(field) if isinstance(field, list) else field for field in fields))
+        Passage._make(tuple(field) if isinstance(field, list) else field for field in fields)
         for fields in json.loads(batch)
     ]
     with _one_batch_at_a_time:
