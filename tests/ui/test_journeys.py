@@ -56,6 +56,14 @@ def test_a_question_is_answered_in_the_same_box(visitor):
     visitor.sees(SD1, "#table-answer")
 
 
+def test_a_question_mark_changes_nothing_in_the_box(visitor):
+    for mark in ("", "?"):
+        visitor.go(f"/?q=what is the sequence of SD1{mark}")
+        visitor.sees("the graph holds no sequences")
+        visitor.go(f"/?q=SD1{mark}")
+        visitor.sees(SD1, "a.card")
+
+
 def test_a_traits_genes_are_found_in_either_word_order(visitor, workspace):
     best = workspace.trait("稻瘟病抗性")["id"][0]
     for wording in ("稻瘟病抗性基因", "抗稻瘟病基因"):

@@ -4,7 +4,7 @@ import polars as pl
 import streamlit as st
 
 from ricekg import RicekgError, Workspace
-from ricekg.core.messages import _
+from ricekg.core.messages import Message, _
 from ricekg.ui.markup import (
     Row,
     chips,
@@ -41,8 +41,8 @@ def page() -> None:
         max_chars=500,
         placeholder=_("A gene, locus, trait, variety, region or question"),
         label_visibility="collapsed",
-    ).strip()
-    if text:
+    )
+    if text := text.strip().rstrip("?？ "):
         _results(text)
     else:
         home.show()
@@ -59,7 +59,7 @@ def _results(text: str) -> None:
         return
     found = ask(Workspace.find, text)
     named = found.drop_nulls("id")
-    if _describes_genes_by_trait(text, named) and _is_answered(text):
+    if _describes_genes_by_trait(text, named) and _answer(text)[0]:
         return
     completed = ask(Workspace.complete, text).join(named, on="id", how="anti", maintain_order="left")
     suggested = [link("", name, style="chip", q=name) for name in found["suggestions"][0]]
@@ -74,10 +74,13 @@ def _results(text: str) -> None:
         if named.is_empty():
             notice(_("No name fits. Try a symbol, or a pattern such as TPS*."))
         return
-    if named.is_empty() and _is_answered(text):
+    is_answered, refusal = _answer(text) if named.is_empty() else (False, None)
+    if is_answered:
         return
     with mistakes_shown(), working(_("Searching ...")):
         hits = ask(Workspace.search, text, limit=200).join(named, on="id", how="anti", maintain_order="left")
+        if refusal and hits.is_empty() and not suggested:
+            notice(refusal, tone="warning")
         if len(hits) or named.is_empty():
             heading(_("In names and descriptions"))
             empty = _("Nothing holds all of these words. Try fewer words, a locus id, or the other language.")
@@ -96,18 +99,16 @@ def _describes_genes_by_trait(text: str, named: pl.DataFrame) -> bool:
         return False
 
 
-def _is_answered(text: str) -> bool:
-    """Answer the text if it makes a question. If it makes none but ends in a question mark, say why."""
+def _answer(text: str) -> tuple[bool, Message | None]:
+    """Answer the text if it makes a question. Tell whether that settles it, and why if it makes none."""
     try:
         with working():
             reply, notes = ask_privately(Workspace.ask, text)
     except RicekgError as error:
-        if text.endswith(("?", "？")):
-            notice(error.message, tone="warning")
-        return False
+        return False, error.message
     answer.show(reply, notes)
     # A search of genes' texts leaves terms and papers still to be searched.
-    return reply.call.operation != "ask" or reply.verdict is not None
+    return reply.call.operation != "ask" or reply.verdict is not None, None
 
 
 def _hit(row: Row) -> object:
