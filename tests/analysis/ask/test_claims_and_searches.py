@@ -20,6 +20,8 @@ from ricekg.cli.main import run
         ("Is Hd3a downstream of Ehd1", "Hd3a是Ehd1的下游基因吗", "yes"),
         ("Is Hd3a regulated by Ehd1", "Hd3a受Ehd1调控吗", "yes"),
         ("Does SD1 affect plant height on the moon", "SD1在月球上影响株高吗", "unknown"),
+        ("Does Ehd1 regulate Hd3a and RFT1", "Ehd1调控Hd3a和RFT1吗", "yes"),
+        ("Does Ehd1 regulate Hd3a and Wx", "Ehd1调控Hd3a和Wx吗", "unknown"),
         ("where is SD1", "SD1在哪里", None),
     ],
 )
@@ -37,6 +39,25 @@ def test_one_verdict_in_both_languages(sample_workspace, english, chinese, verdi
     ],
 )
 def test_a_keyword_is_no_protein_class(real_workspace, question, verdict):
+    assert real_workspace.ask(question).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict"),
+    [
+        ("Is Xa21 a receptor kinase", "yes"),
+        ("Is Hd3a a kinase", "no"),
+        ("Is Gn1a a cytokinin oxidase", "yes"),
+        ("Gn1a编码细胞分裂素氧化酶吗", "yes"),
+        ("Is Wx a cytokinin oxidase", "no"),
+        ("Is SD1 a GA2 oxidase", "unknown"),
+        ("Is GID1 a gibberellin", "unknown"),
+        ("Does Ghd7 promote flowering under long days", "no"),
+        ("Ghd7在长日照下延迟抽穗吗", "yes"),
+        ("Does knocking out OsNRAMP5 reduce cadmium accumulation", "yes"),
+    ],
+)
+def test_descriptions_conditions_and_knockouts(real_workspace, question, verdict):
     assert real_workspace.ask(question).verdict == verdict
 
 

@@ -39,7 +39,7 @@ class Asking(WorkspaceBase, topic=topics.ASKING):
         explain: Annotated[bool, Help("Also show the command or the Cypher that gives these rows.")] = False,
         encoding: Encoding = None,
     ) -> Answer:
-        """Answer a plain question, such as 哪些基因影响千粒重 or "where is SD1".
+        """Answer a plain question, such as 哪些基因影响粒重 or "where is SD1".
 
         What cannot be read exactly is searched for. If that would drop a condition, it is a `RicekgError`.
         """

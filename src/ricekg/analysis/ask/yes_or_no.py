@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import pairwise
 
 import polars as pl
 
@@ -14,8 +15,11 @@ from ricekg.analysis.ask.summaries import verdict_on
 from ricekg.analysis.ask.vocabulary import Tag
 from ricekg.analysis.ask.words import Word
 from ricekg.analysis.claims import verdicts
+from ricekg.analysis.claims.descriptions import described_as
 from ricekg.analysis.claims.verdicts import Judgement
 from ricekg.analysis.lookup.protein_classes import class_named
+from ricekg.analysis.retrieval.concepts import concepts
+from ricekg.analysis.retrieval.stems import pattern_of
 from ricekg.analysis.traits.trait_terms import trait_terms
 from ricekg.core.messages import SENTENCES, RicekgError, _, joined, phrase
 from ricekg.core.remedies import Call
@@ -34,6 +38,17 @@ _TRANSCRIPT = re.compile("(?i)transcription|转录|水平|levels?")
 _RESPONDS = re.compile("(?i)respon[ds](?!ible)|响应|应答")
 _CONFERS = re.compile("(?i)confer|赋予|[抗耐](?!.*性$)")
 _CHIEFLY = re.compile("(?i)主要|特异性?|只|仅|specific(?:ally)?|mainly|only|exclusively|predominantly|mostly")
+_IS_A = re.compile(
+    r"(?i)(?: gene|基因)?(?: encodes?(?: an?| the)? | (?:an?|the) "
+    r"| ?(?:是否)?(?:是不是|是|编码)(?:一[个种])?)(.+?)[吗么]?"
+)
+_IN_DESCRIPTIONS = {*_IDLE, Tag.TERM, Tag.PROTEIN, Tag.UNKNOWN, Tag.GENE, Tag.AMOUNT} - {
+    Tag.JOIN,
+    Tag.CARRIES,
+}
+_PREPOSITION = re.compile(r"(?i)\b(?:of|in|on|for|to|with|against|that)\b|的")
+_UNDER = re.compile("(?i)under|in|在")
+_SETTING = re.compile("(?i)conditions?|条件")
 _UNREAD = phrase("The claim could not be checked. These sentences match its words best.")
 
 
@@ -49,13 +64,12 @@ def checked(question: Question, text: str) -> Plan | None:
     subject, *rest = _from_subject(question.words)
     rest = [word for word in rest if word.tag not in _IDLE or _CHIEFLY.fullmatch(word.text)]
     with suppress(RicekgError):
-        if (
-            test := _of_genes(question, subject, rest)
-            or _of_protein(question, rest)
-            or _of_term(question, rest)
-        ):
+        test = _of_genes(question, subject, rest) or _of_protein(question, rest) or _of_term(question, rest)
+        if tests := [one for one in (test, _of_description(question, text, subject)) if one]:
             gene = question.entity(subject)
-            judged = test(gene.id)
+            judged = tests[0](gene.id)
+            if judged.verdict == "unknown" and tests[1:]:
+                judged = max(judged, tests[1](gene.id), key=lambda one: one.verdict != "unknown")
             evidence = judged.evidence or _nearest(question, text, subject)
             return _plan(question, text, subject, judged._replace(evidence=evidence))
     return None
@@ -98,6 +112,10 @@ def _from_subject(words: list[Word]) -> list[Word]:
 
 def _of_genes(question: Question, subject: Word, words: list[Word]) -> Test | None:
     others = [word for word in words if word.tag == Tag.GENE]
+    if len(others) > 1 and _are_listed(question, others):
+        rest = [word for word in words if word not in others[1:]]
+        each = [_of_genes(question, subject, [one if w == others[0] else w for w in rest]) for one in others]
+        return (lambda gene: _weakest([test(gene) for test in each if test])) if all(each) else None
     if len(others) != 1:
         return None
     graph, other = question.graph, others[0]
@@ -126,6 +144,17 @@ def _of_genes(question: Question, subject: Word, words: list[Word]) -> Test | No
     return test
 
 
+def _are_listed(question: Question, genes: list[Word]) -> bool:
+    return all({word.tag for word in question.between(*pair)} == {Tag.JOIN} for pair in pairwise(genes))
+
+
+def _weakest(parts: list[Judgement]) -> Judgement:
+    """A claim of several parts is as true as the least of them."""
+    weakest = min(parts, key=lambda one: ("no", "unknown", "yes").index(one.verdict))
+    alike = [one.evidence for one in parts if one.verdict == weakest.verdict]
+    return weakest._replace(evidence=list(dict.fromkeys(line for lines in alike for line in lines)))
+
+
 def _is_verb(question: Question, word: Word) -> bool:
     following = question.words[question.words.index(word) + 1 :]
     return bool(following) and following[0].tag == Tag.GENE and word.text.lower().startswith("target")
@@ -143,8 +172,7 @@ def _of_protein(question: Question, words: list[Word]) -> Test | None:
         return None
 
     def test(gene: str) -> Judgement:
-        each = [verdicts.in_class(graph, gene, name) for name in named if name]
-        judged = min(each, key=lambda one: ("no", "unknown", "yes").index(one.verdict))
+        judged = _weakest([verdicts.in_class(graph, gene, name) for name in named if name])
         said = " ".join(judged.evidence).lower()
         are_named = all(word.text.lower() in said or word.meant[0].name.lower() in said for word in agents)
         if judged.verdict == "yes" and not are_named:
@@ -154,7 +182,34 @@ def _of_protein(question: Question, words: list[Word]) -> Test | None:
     return test
 
 
+def _of_description(question: Question, text: str, subject: Word) -> Test | None:
+    """That the gene is, or encodes, what the rest of the question names."""
+    said = _IS_A.fullmatch(text[subject.end :])
+    others = [word for word in question.words if word != subject]
+    if not said or _PREPOSITION.search(said[1]) or not {word.tag for word in others} <= _IN_DESCRIPTIONS:
+        return None
+    is_led = any(word.tag not in _IDLE for word in others if word.start < subject.start)
+    # "Is Gn1a the OsCKX2 gene" asks whether two names are of one gene.
+    named = [word for word in others if word.tag not in _IDLE]
+    is_symbol_alone = len(named) == 1 and named[0].tag == Tag.GENE and is_symbol(named[0])
+    return None if is_led or is_symbol_alone else lambda gene: described_as(question.graph, gene, said[1])
+
+
+def _condition(question: Question, words: list[Word]) -> tuple[str | None, list[Word]]:
+    """A pattern for the setting of an effect, as in "under long days", and the other words."""
+    terms = [word for word in words if word.tag == Tag.TERM]
+    for term in terms if len(terms) == 2 else ():
+        lead = question.words[question.words.index(term) - 1]
+        found = concepts(question.graph, term.text, {})
+        if term.meant[0].kind == "Environment" and _UNDER.fullmatch(lead.text) and len(found) == 1:
+            rest = [word for word in words if word not in (term, lead) and not _SETTING.fullmatch(word.text)]
+            patterns = map(pattern_of, found[0].wordings)
+            return "|".join(rf"\b{one}\b" if one.isascii() else one for one in patterns), rest
+    return None, words
+
+
 def _of_term(question: Question, words: list[Word]) -> Test | None:
+    condition, words = _condition(question, words)
     terms = [word for word in words if word.tag == Tag.TERM]
     if len(terms) != 1:
         return None
@@ -162,6 +217,8 @@ def _of_term(question: Question, words: list[Word]) -> Test | None:
     is_chief = any(_CHIEFLY.fullmatch(word.text) for word in words)
     tags = {word.tag for word in words if not _CHIEFLY.fullmatch(word.text)}
     organs = [entity.id for entity in term.meant if entity.kind in ("Anatomy", "Stage")]
+    if condition and tags.isdisjoint(_ACTS):
+        return None
     if organs and (is_chief or Tag.EXPRESSED in tags) and tags <= {Tag.TERM, Tag.EXPRESSED, Tag.ORGANS}:
         return lambda gene: verdicts.expressed_in(graph, gene, organs, is_chief)
     is_located = term.meant[0].kind == "Function" and tags == {Tag.TERM, Tag.WHERE}
@@ -169,13 +226,15 @@ def _of_term(question: Question, words: list[Word]) -> Test | None:
         return None
     if tags.isdisjoint({*_ACTS, Tag.RELATED, Tag.RESISTS, Tag.REGULATORS}) and class_named(term.text):
         return None
+    if tags == {Tag.TERM} and term.meant[0].kind == "Chemical" and not question.find(Tag.GENES):
+        return None  # to act on gibberellin is not to be one
     found = trait_terms(graph, [read_term(question, term)[0]])
     if any(_RESPONDS.match(word.text) for word in words if word != term):
-        return lambda gene: verdicts.responds_to(graph, gene, found)
+        return None if condition else lambda gene: verdicts.responds_to(graph, gene, found)
     sign = directions.sign_asked(words, term)
     is_conferred = Tag.RESISTS in tags or any(_CONFERS.match(word.text) for word in words)
     if not sign and is_conferred and tags.isdisjoint({Tag.RELATED, Tag.REGULATES}):
         is_given = Tag.AFFECTS not in tags or any(_CONFERS.match(word.text) for word in words if word != term)
         is_resistance = Tag.RESISTS in tags or re.search("(?i)resist|toleran|[抗耐]", term.text)
         sign = ("-" if Tag.LOSS in tags else "+") if is_given and is_resistance else None
-    return lambda gene: verdicts.affects(graph, gene, found, sign)
+    return lambda gene: verdicts.affects(graph, gene, found, sign, condition, Tag.LOSS in tags)

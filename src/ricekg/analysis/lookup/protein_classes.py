@@ -44,6 +44,21 @@ def class_named(words: str) -> str | None:
     return list(classes())[match.lastindex - 1] if match and match.lastindex else None
 
 
+def class_ending(description: str) -> str | None:
+    """The class that the last words put a protein in: oxidoreductase for "cytokinin oxidase"."""
+    starts = {}
+    for name, one in classes().items():
+        marks = "|".join(filter(None, (one.called, one.shown)))
+        if found := re.search(f"(?<![a-z])(?:{marks})(?: protein|蛋白)?$", description.lower()):
+            starts[name] = found.start()
+    return min(starts, key=starts.__getitem__, default=None)
+
+
+def names_of(graph: Graph, gene: str) -> pl.DataFrame:
+    """Each `text` by which a `source` names the gene or its protein."""
+    return _statements(graph).filter(gene=gene, kind=_NAME)
+
+
 def members(graph: Graph, name: str, genes: list[str] | None = None) -> pl.DataFrame:
     """Each `gene` that anything puts in the class, with the `evidence`, and whether it `is_sure`.
 
