@@ -87,7 +87,7 @@ def main() -> None:
     halves = [("design", "held out")[hashlib.sha256(gene.encode()).digest()[0] % 2] for gene in cases["gene"]]
     cases = cases.with_columns(half=pl.Series(halves), ignore=pl.col("ignore").fill_null("").str.split(","))
 
-    shutil.rmtree(workspace.path / "cache", ignore_errors=True)
+    shutil.rmtree(workspace.path / "cache/derived", ignore_errors=True)
     start = time.process_time()
     ranked = workspace.candidates(file=file)
     seconds = time.process_time() - start
