@@ -9,6 +9,8 @@ from ricekg import Workspace
 from ricekg.analysis.lookup.summary import READ_BY_PROGRAM
 from ricekg.core.messages import _, unpacked
 from ricekg.core.names import name_key
+from ricekg.kg.corrections import LINK_TYPES
+from ricekg.kg.layer import PREDICTED
 from ricekg.kg.schema import TERM_KINDS
 from ricekg.layers.genome.regions import CHROMOSOME_LENGTHS
 from ricekg.ui.components import draw
@@ -158,7 +160,8 @@ def _overview(card: Row) -> None:
 
 
 def _chip(row: Row) -> object:
-    scored = score(row)
+    # How surely a sentence was read belongs with its evidence, and would crowd every chip.
+    scored = score(row) if row["tier"] == PREDICTED or row["type"] not in LINK_TYPES else None
     return joined((entity(row, style="chip"), scored and tag("span.quiet", scored)), " ")
 
 
